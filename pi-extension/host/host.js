@@ -1,0 +1,84 @@
+// The Node host as a library. It implements docs/host-interface.md.
+import fs from "node:fs";
+import { runCall } from "./call.js";
+import { Instance } from "./instance.js";
+
+export { Trap } from "./instance.js";
+
+/** @typedef {import("./call.js").Request} Request */
+/** @typedef {import("./call.js").Result} Result */
+
+// One for a long call and one for the quick calls beside it.
+const WARM_INSTANCES = 2;
+
+/** Runs calls on one module. Warm instances do not keep the process alive. */
+export class Host {
+  #file;
+  /** @type {WebAssembly.Module | undefined} */
+  #module;
+  /** @type {Instance[]} */
+  #idle = [];
+  /** @type {Map<AbortController, Promise<Result>>} */
+  #calls = new Map();
+
+  /** @param {string | URL} file The module, read at the first call. */
+  constructor(file) {
+    this.#file = file;
+  }
+
+  /**
+   * Calls never queue: each takes a warm instance or starts another. An aborted
+   * call still has the core's result; one that trapped rejects with a `Trap`.
+   * @param {Request} request
+   * @returns {Promise<Result>}
+   */
+  async call(request) {
+    const controller = new AbortController();
+    const abort = () => controller.abort();
+    if (request.signal?.aborted) abort();
+    request.signal?.addEventListener("abort", abort);
+    const result = this.#callOnInstance(request, controller.signal);
+    this.#calls.set(controller, result);
+    try {
+      return await result;
+    } finally {
+      this.#calls.delete(controller);
+      request.signal?.removeEventListener("abort", abort);
+    }
+  }
+
+  /** Aborts the running calls, waits for them and drops the warm instances. */
+  async close() {
+    for (const controller of this.#calls.keys()) controller.abort();
+    await Promise.allSettled(this.#calls.values());
+    for (const instance of this.#idle.splice(0)) instance.stop("the host was closed");
+  }
+
+  /**
+   * @param {Request} request
+   * @param {AbortSignal} signal
+   */
+  async #callOnInstance(request, signal) {
+    this.#idle = this.#idle.filter((instance) => !instance.stopped);
+    const instance = this.#idle.pop() ?? this.#start();
+    try {
+      return await runCall(instance, request, signal);
+    } finally {
+      if (!instance.stopped && this.#idle.length < WARM_INSTANCES) this.#idle.push(instance);
+      else instance.stop("it was no longer needed");
+    }
+  }
+
+  #start() {
+    // The thread boots while this one compiles.
+    const instance = new Instance();
+    try {
+      this.#module ??= new WebAssembly.Module(fs.readFileSync(this.#file));
+    } catch (error) {
+      instance.stop("its module did not load");
+      throw error;
+    }
+    instance.load(this.#module);
+    return instance;
+  }
+}

@@ -1,0 +1,162 @@
+// The `run` primitive.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import fs from "node:fs";
+import path from "node:path";
+import { atExit } from "./at-exit.js";
+import { aborted, Refusal } from "./errors.js";
+import { endGroup, GRACE_MS, signalGroup } from "./process-group.js";
+import { toFlag, toNumber } from "./wire.js";
+
+const WINDOWS = process.platform === "win32";
+const DRAIN_MS = 100;
+// A longer delay makes Node's timers fire at once.
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/**
+ * @param {Buffer[]} fields
+ * @param {AbortSignal} signal
+ * @returns {Promise<import("./wire.js").Field[]>}
+ */
+export async function runProgram(fields, signal) {
+  const { dir, input, timeout, limit, tail, settings, program, args } = parse(fields);
+  const leader = timeout > 0 && !WINDOWS;
+  const child = spawn(locate(program), args, {
+    argv0: program,
+    cwd: dir,
+    env: environmentWith(settings),
+    detached: leader,
+    stdio: [input.length > 0 ? "pipe" : "ignore", "pipe", "pipe"],
+    windowsHide: true,
+  });
+  await once(child, "spawn");
+  const exited = once(child, "exit");
+  // A program may exit without reading its input.
+  child.stdin?.on("error", () => {}).end(input);
+
+  /** @type {"timeout" | "overflow" | undefined} */
+  let interruption;
+  /** @type {Promise<void> | undefined} */
+  let ending;
+  /** @type {NodeJS.Timeout | undefined} */
+  let timer;
+  const outputs = [new Output(), new Output()];
+  const [stdout, stderr] = outputs;
+  const end = () => {
+    ending ??= endGroup(child, leader).then(async () => {
+      await exited;
+      // A process that left the group may hold the output open for ever.
+      timer = setTimeout(() => child.stdio.forEach((stream) => stream?.destroy()), DRAIN_MS).unref();
+    });
+  };
+  /** @param {"timeout" | "overflow"} reason */
+  const interrupt = (reason) => {
+    interruption ??= reason;
+    end();
+  };
+
+  [child.stdout, child.stderr].forEach((stream, index) => {
+    stream?.on("data", (chunk) => {
+      if (tail || stdout.size + stderr.size <= limit) outputs[index].add(chunk, limit);
+      if (!tail && stdout.size + stderr.size > limit) interrupt("overflow");
+    });
+  });
+  if (timeout > 0) timer = setTimeout(interrupt, Math.min(timeout, LONGEST_TIMER_MS), "timeout");
+  child.once("exit", () => {
+    clearTimeout(timer);
+    if (!ending) timer = setTimeout(end, GRACE_MS);
+  });
+  signal.addEventListener("abort", end);
+  if (signal.aborted) end();
+  const forget = atExit(() => signalGroup(child, leader, "SIGKILL"));
+  try {
+    await once(child, "close");
+    await ending;
+  } finally {
+    clearTimeout(timer);
+    signal.removeEventListener("abort", end);
+    forget();
+  }
+
+  if (signal.aborted) throw aborted();
+  if (interruption === "overflow") return [interruption, 0, "", ""];
+  const outcome = interruption ?? (child.exitCode === null ? "signalled" : "exited");
+  return [outcome, outcome === "exited" ? Number(child.exitCode) : 0, stdout.last(limit), stderr.last(limit)];
+}
+
+/** What a program wrote to one stream. */
+class Output {
+  size = 0;
+  /** @type {Buffer[]} */
+  #chunks = [];
+  #kept = 0;
+
+  /**
+   * @param {Buffer} chunk
+   * @param {number} limit
+   */
+  add(chunk, limit) {
+    this.#chunks.push(chunk);
+    this.size += chunk.length;
+    this.#kept += chunk.length;
+    // Trimming only at twice the limit keeps the copying linear.
+    if (this.#kept > 2 * limit) {
+      this.#chunks = [this.last(limit)];
+      this.#kept = limit;
+    }
+  }
+
+  /** @param {number} limit */
+  last(limit) {
+    return Buffer.concat(this.#chunks).subarray(Math.max(0, this.#kept - limit));
+  }
+}
+
+/** @param {Buffer[]} fields */
+function parse([dir, input, timeout, limit, tail, count, ...rest]) {
+  const words = rest.map(String);
+  const [program, ...args] = words.slice(toNumber(count));
+  const settings = words.slice(0, toNumber(count));
+  return { dir: String(dir), input, timeout: toNumber(timeout), limit: toNumber(limit), tail: toFlag(tail), settings, program, args };
+}
+
+/** @param {string[]} settings */
+function environmentWith(settings) {
+  /** @param {string} name */
+  const key = (name) => (WINDOWS ? name.toUpperCase() : name);
+  const variables = new Map(Object.entries(process.env).map((entry) => [key(entry[0]), entry]));
+  for (const setting of settings) {
+    const [name, ...value] = setting.split("=");
+    if (value.length > 0) variables.set(key(name), [name, value.join("=")]);
+    else variables.delete(key(name));
+  }
+  return Object.fromEntries(variables.values());
+}
+
+/**
+ * Node's own search follows relative PATH entries and, on Windows, looks in the
+ * working directory first, so a checked-out file could stand in for git.
+ * @param {string} program
+ */
+function locate(program) {
+  if (program !== path.basename(program)) return program;
+  const names = WINDOWS && !path.extname(program) ? [`${program}.com`, `${program}.exe`] : [program];
+  const found = (process.env.PATH ?? "")
+    .split(path.delimiter)
+    .filter((directory) => path.isAbsolute(directory))
+    .flatMap((directory) => names.map((name) => path.join(directory, name)))
+    .find(isExecutable);
+  if (!found) throw new Refusal("not-found", `${program} is not on PATH`);
+  return found;
+}
+
+/** @param {string} file */
+function isExecutable(file) {
+  try {
+    if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile()) return false;
+    fs.accessSync(file, fs.constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
