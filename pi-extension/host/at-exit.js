@@ -4,7 +4,9 @@
 /** @type {Set<() => void>} */
 const cleanups = new Set();
 
-process.on("exit", () => [...cleanups].reverse().forEach((cleanup) => cleanup()));
+process.on("exit", () => {
+  for (const cleanup of [...cleanups].reverse()) cleanup();
+});
 
 /**
  * @param {() => void} cleanup

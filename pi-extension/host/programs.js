@@ -42,11 +42,14 @@ export async function runProgram(fields, signal) {
   let timer;
   const outputs = [new Output(), new Output()];
   const [stdout, stderr] = outputs;
+  const closeStreams = () => {
+    for (const stream of child.stdio) stream?.destroy();
+  };
   const end = () => {
     ending ??= endGroup(child, leader).then(async () => {
       await exited;
       // A process that left the group may hold the output open for ever.
-      timer = setTimeout(() => child.stdio.forEach((stream) => stream?.destroy()), DRAIN_MS).unref();
+      timer = setTimeout(closeStreams, DRAIN_MS).unref();
     });
   };
   /** @param {"timeout" | "overflow"} reason */
@@ -117,7 +120,16 @@ function parse([dir, input, timeout, limit, tail, count, ...rest]) {
   const words = rest.map(String);
   const [program, ...args] = words.slice(toNumber(count));
   const settings = words.slice(0, toNumber(count));
-  return { dir: String(dir), input, timeout: toNumber(timeout), limit: toNumber(limit), tail: toFlag(tail), settings, program, args };
+  return {
+    dir: String(dir),
+    input,
+    timeout: toNumber(timeout),
+    limit: toNumber(limit),
+    tail: toFlag(tail),
+    settings,
+    program,
+    args,
+  };
 }
 
 /** @param {string[]} settings */

@@ -12,7 +12,7 @@ const PRINTED_LIMIT = 64 * 1024;
 
 /**
  * @param {WebAssembly.Module} module
- * @param {(pointer: number, size: number) => Buffer} memory A view of the guest's memory.
+ * @param {(pointer: number, size: number) => Buffer<ArrayBuffer>} memory A view of the guest's memory.
  */
 export function createWasi(module, memory) {
   let printed = Buffer.alloc(0);

@@ -21,7 +21,8 @@ const PRIMITIVES = {
   stat: files.stat,
   resolve: (file) => [files.resolve(file)],
   mkdir: (directory, mode) => files.mkdir(directory, toNumber(mode)),
-  replace: (file, temporary, bytes, mode, durable) => files.replace(file, temporary, bytes, toNumber(mode), toFlag(durable)),
+  replace: (file, temporary, bytes, mode, durable) =>
+    files.replace(file, temporary, bytes, toNumber(mode), toFlag(durable)),
   rename: fs.renameSync,
   remove: files.remove,
   alive: (pid) => [isAlive(toNumber(pid))],
