@@ -1,0 +1,110 @@
+// Package command is the command line of the wazero host.
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"golang.org/x/term"
+
+	"pocketto/host"
+)
+
+const (
+	// heapLimit is where the garbage collector starts; a usual command stays below.
+	heapLimit = 128 << 20
+	// abortGrace outlasts the ending of a program that ignores SIGTERM.
+	abortGrace = 3 * time.Second
+)
+
+// Run runs module on argv, which starts with the program's
+// name, and returns the exit status. It takes over the process's signals and
+// garbage collector, and leaves the freeing of memory to the process's exit.
+func Run(module []byte, argv []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	result, err := call(module, argv, stdin, stdout, stderr)
+	if err == nil {
+		err = show(result, stdout, stderr)
+	}
+	if err != nil {
+		_, _ = fmt.Fprintln(stderr, "Error:", err)
+		return 1
+	}
+	return result.Status
+}
+
+func call(module []byte, argv []string, stdin io.Reader, stdout, stderr io.Writer) (host.Result, error) {
+	usualGC := debug.SetGCPercent(-1)
+	usualLimit := debug.SetMemoryLimit(heapLimit)
+	core, err := host.New(context.Background(), host.Options{Module: module, CacheDir: cacheDir(), OnCompile: func() {
+		// Compiling, unlike a command, makes a great deal of garbage.
+		debug.SetGCPercent(usualGC)
+		debug.SetMemoryLimit(usualLimit)
+		if isTerminal(stderr) {
+			_, _ = fmt.Fprintln(stderr, "Compiling Pocketto for this machine. This takes a few seconds.")
+		}
+	}})
+	if err != nil {
+		return host.Result{}, err
+	}
+	return core.Run(abortOnSignal(), host.Request{
+		Args: argv[1:], Program: programPath(argv[0]), Terminal: isTerminal(stdout), Input: stdin, Progress: stderr,
+	})
+}
+
+func show(result host.Result, stdout, stderr io.Writer) error {
+	var err error
+	if result.Stdout != "" {
+		_, err = io.WriteString(stdout, result.Stdout)
+	}
+	_, _ = io.WriteString(stderr, result.Stderr)
+	// A reader that has seen enough, such as head, is no failure.
+	if err != nil && !errors.Is(err, syscall.EPIPE) {
+		return fmt.Errorf("write the output: %w", err)
+	}
+	return nil
+}
+
+func abortOnSignal() context.Context {
+	// Dying of a closed stderr would leave locks behind. Ignoring the signal
+	// instead would be inherited by the programs that we start.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// Should the core be stuck, a later signal ends the process the usual way.
+	context.AfterFunc(ctx, func() { time.AfterFunc(abortGrace, stop) })
+	return ctx
+}
+
+func cacheDir() string {
+	if dir := os.Getenv("POCKETTO_CACHE_DIR"); dir != "" {
+		return dir
+	}
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(dir, "pocketto")
+}
+
+// programPath keeps symbolic links, since the link is the name that the user knows.
+func programPath(name string) string {
+	path, err := exec.LookPath(name)
+	if err != nil && !errors.Is(err, exec.ErrDot) {
+		return ""
+	}
+	path, _ = filepath.Abs(path)
+	return path
+}
+
+func isTerminal(stream io.Writer) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}

@@ -1,0 +1,87 @@
+package system
+
+import (
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+func (*Call) read(args arguments) ([]string, error) {
+	content, err := readFile(args[0], args.number(1))
+	return []string{content}, err
+}
+
+func readFile(path string, limit int64) (string, error) {
+	// Looking first keeps us from opening a device or waking a pipe's writer.
+	if err := requireRegular(os.Stat(path)); err != nil {
+		return "", err
+	}
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return "", err
+	}
+	defer func() { _ = file.Close() }()
+	if err := requireRegular(file.Stat()); err != nil {
+		return "", err
+	}
+	return readAtMost(file, limit)
+}
+
+func requireRegular(info fs.FileInfo, err error) error {
+	switch {
+	case err != nil:
+		return err
+	case info.IsDir():
+		return syscall.EISDIR
+	case !info.Mode().IsRegular():
+		return errNotRegular
+	}
+	return nil
+}
+
+func readAtMost(source io.Reader, limit int64) (string, error) {
+	var content strings.Builder
+	size, err := io.Copy(&content, io.LimitReader(source, limit+1))
+	if size > limit {
+		return "", errTooLarge
+	}
+	return content.String(), err
+}
+
+func (*Call) list(args arguments) ([]string, error) {
+	entries, err := os.ReadDir(args[0])
+	results := make([]string, 0, 2*len(entries))
+	for _, entry := range entries {
+		results = append(results, entry.Name(), fileKind(entry.Type()))
+	}
+	return results, err
+}
+
+func (*Call) stat(args arguments) ([]string, error) {
+	info, err := os.Stat(args[0])
+	if err != nil {
+		return nil, err
+	}
+	inode, mine, err := identify(args[0], info)
+	return []string{fileKind(info.Mode()), number(info.Size()), number(info.ModTime().UnixMilli()), inode, flag(mine)}, err
+}
+
+func (*Call) resolve(args arguments) ([]string, error) {
+	path, err := filepath.EvalSymlinks(args[0])
+	return []string{filepath.ToSlash(path)}, err
+}
+
+func fileKind(mode fs.FileMode) string {
+	switch {
+	case mode.IsRegular():
+		return "file"
+	case mode.IsDir():
+		return "dir"
+	case mode&fs.ModeSymlink != 0:
+		return "link"
+	}
+	return "other"
+}

@@ -1,0 +1,101 @@
+package system
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+func (*Call) mkdir(args arguments) ([]string, error) {
+	err := os.MkdirAll(args[0], fs.FileMode(args.number(1)).Perm())
+	if errors.Is(err, syscall.ENOTDIR) {
+		// MkdirAll blames a parent even when the name itself is taken.
+		if _, statErr := os.Lstat(args[0]); statErr == nil {
+			err = &fs.PathError{Op: "mkdir", Path: args[0], Err: fs.ErrExist}
+		}
+	}
+	return nil, err
+}
+
+func (*Call) rename(args arguments) ([]string, error) { return nil, renameFile(args[0], args[1]) }
+
+func (*Call) remove(args arguments) ([]string, error) { return nil, os.Remove(args[0]) }
+
+func (*Call) replace(args arguments) ([]string, error) {
+	path := args[0]
+	temporary := newFile{path: args[1], content: args[2], mode: fs.FileMode(args.number(3)).Perm(), durable: args.flag(4)}
+	if old, err := os.Lstat(path); err == nil && old.Mode().IsRegular() {
+		temporary.mode, temporary.ignoreUmask = old.Mode().Perm(), true
+	}
+	if err := temporary.create(); err != nil {
+		return nil, err
+	}
+	if err := renameFile(temporary.path, path); err != nil {
+		_ = os.Remove(temporary.path)
+		return nil, err
+	}
+	if temporary.durable {
+		return nil, flushDirectory(filepath.Dir(path))
+	}
+	return nil, nil
+}
+
+func (c *Call) claim(args arguments) ([]string, error) {
+	path := args[0]
+	temporary := newFile{path: args[1], content: args[2], mode: 0o600, durable: true}
+	if err := temporary.create(); err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.Remove(temporary.path) }()
+	if err := os.Link(temporary.path, path); err != nil {
+		return nil, err
+	}
+	c.claims[path] = temporary.content
+	return nil, nil
+}
+
+func (c *Call) release(args arguments) ([]string, error) {
+	path := args[0]
+	ours, claimed := c.claims[path]
+	if !claimed {
+		return nil, nil
+	}
+	current, err := readFile(path, int64(len(ours)))
+	if err == nil && current == ours {
+		err = os.Remove(path)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errTooLarge) {
+		return nil, err
+	}
+	delete(c.claims, path)
+	return nil, nil
+}
+
+type newFile struct {
+	path, content string
+	mode          fs.FileMode
+	ignoreUmask   bool
+	durable       bool
+}
+
+// create writes the file whole or not at all. It never touches an existing one.
+func (f newFile) create() error {
+	file, err := os.OpenFile(f.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, f.mode)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(f.content)
+	if err == nil && f.ignoreUmask {
+		err = file.Chmod(f.mode)
+	}
+	if err == nil && f.durable {
+		err = file.Sync()
+	}
+	if err = cmp.Or(err, file.Close()); err != nil {
+		_ = os.Remove(f.path)
+	}
+	return err
+}
