@@ -1,6 +1,6 @@
-import fs from "node:fs";
 import { codeOf, Refusal } from "./errors.js";
 import { create, discard, read } from "./files.js";
+import { fs } from "./fs.js";
 
 /** The lock files that one call holds. */
 export class Claims {

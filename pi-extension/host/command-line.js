@@ -1,4 +1,5 @@
 // Carries one command line to a module, and its result to the process's streams.
+import { createRequire } from "node:module";
 import { codeOf, messageOf } from "./errors.js";
 import { Host } from "./host.js";
 
@@ -30,7 +31,7 @@ async function callUntilSignalled(module, args) {
   const abort = () => controller.abort();
   for (const name of ABORTING_SIGNALS) process.on(name, abort);
   try {
-    return await new Host(module).call({
+    return await new Host(module, { beforeCompile: tuneForOneCall }).call({
       args,
       program: process.argv[1],
       terminal: process.stdout.isTTY === true,
@@ -41,6 +42,15 @@ async function callUntilSignalled(module, args) {
   } finally {
     for (const name of ABORTING_SIGNALS) process.off(name, abort);
   }
+}
+
+// One call is over before optimised code would pay off, and runs few of the module's functions.
+// A changed flag voids Node's cache of its own compiled code, so this waits for the thread to boot.
+function tuneForOneCall() {
+  /** @type {typeof import("node:v8")} */
+  const v8 = createRequire(import.meta.url)("node:v8");
+  v8.setFlagsFromString("--liftoff-only");
+  v8.setFlagsFromString("--wasm-lazy-validation");
 }
 
 /**

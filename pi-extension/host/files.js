@@ -1,7 +1,8 @@
 // The file primitives. Paths stay bytes, so names that are not UTF-8 survive.
-import fs from "node:fs";
+
 import path from "node:path";
 import { Refusal, tooLarge } from "./errors.js";
+import { fs } from "./fs.js";
 import { wirePath } from "./wire.js";
 
 const { O_RDONLY, O_NONBLOCK = 0, O_NOCTTY = 0 } = fs.constants;
@@ -136,13 +137,13 @@ function flushParent(file) {
   }
 }
 
-/** @param {fs.Stats} stats */
+/** @param {import("node:fs").Stats} stats */
 function requireRegular(stats) {
   if (stats.isDirectory()) throw new Refusal("is-directory", "is a directory");
   if (!stats.isFile()) throw new Refusal("not-regular", "not a regular file");
 }
 
-/** @param {Pick<fs.Stats, "isFile" | "isDirectory" | "isSymbolicLink">} entry */
+/** @param {Pick<import("node:fs").Stats, "isFile" | "isDirectory" | "isSymbolicLink">} entry */
 function kindOf(entry) {
   if (entry.isFile()) return "file";
   if (entry.isDirectory()) return "dir";

@@ -1,6 +1,7 @@
 // The Node host as a library. It implements docs/host-interface.md.
-import fs from "node:fs";
-import { runCall } from "./call.js";
+
+import { messageOf } from "./errors.js";
+import { fs } from "./fs.js";
 import { Instance } from "./instance.js";
 
 export { Trap } from "./instance.js";
@@ -14,6 +15,7 @@ const WARM_INSTANCES = 2;
 /** Runs calls on one module. Warm instances do not keep the process alive. */
 export class Host {
   #file;
+  #beforeCompile;
   /** @type {WebAssembly.Module | undefined} */
   #module;
   /** @type {Instance[]} */
@@ -21,9 +23,13 @@ export class Host {
   /** @type {Map<AbortController, Promise<Result>>} */
   #calls = new Map();
 
-  /** @param {string | URL} file The module, read at the first call. */
-  constructor(file) {
+  /**
+   * @param {string | URL} file The module, read at the first call.
+   * @param {{ beforeCompile?: () => void }} [options] `beforeCompile` runs once the first thread has booted.
+   */
+  constructor(file, { beforeCompile } = {}) {
     this.#file = file;
+    this.#beforeCompile = beforeCompile;
   }
 
   /**
@@ -51,7 +57,7 @@ export class Host {
   async close() {
     for (const controller of this.#calls.keys()) controller.abort();
     await Promise.allSettled(this.#calls.values());
-    for (const instance of this.#idle.splice(0)) instance.stop("the host was closed");
+    for (const instance of this.#idle.splice(0)) instance.stop();
   }
 
   /**
@@ -60,25 +66,26 @@ export class Host {
    */
   async #callOnInstance(request, signal) {
     this.#idle = this.#idle.filter((instance) => !instance.stopped);
-    const instance = this.#idle.pop() ?? this.#start();
+    const instance = this.#idle.pop() ?? new Instance(() => this.#compile());
     try {
+      // Loaded this late so that it loads while the thread boots.
+      const { runCall } = await import("./call.js");
       return await runCall(instance, request, signal);
     } finally {
       if (!instance.stopped && this.#idle.length < WARM_INSTANCES) this.#idle.push(instance);
-      else instance.stop("it was no longer needed");
+      else instance.stop();
     }
   }
 
-  #start() {
-    // The thread boots while this one compiles.
-    const instance = new Instance();
+  #compile() {
+    if (this.#module) return this.#module;
     try {
-      this.#module ??= new WebAssembly.Module(fs.readFileSync(this.#file));
-    } catch (error) {
-      instance.stop("its module did not load");
-      throw error;
+      const bytes = fs.readFileSync(this.#file);
+      this.#beforeCompile?.();
+      this.#module = new WebAssembly.Module(bytes);
+      return this.#module;
+    } catch (cause) {
+      throw new Error(`cannot load ${this.#file}: ${messageOf(cause)}`, { cause });
     }
-    instance.load(this.#module);
-    return instance;
   }
 }

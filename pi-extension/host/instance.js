@@ -5,6 +5,13 @@ import { ABORTED, REPLIED, SLOT_COUNT } from "./protocol.js";
 // Long enough to end a stubborn program first, and for the guest to say so.
 const ABORT_PATIENCE_MS = 5000;
 
+/**
+ * @typedef {object} Running
+ * @property {(primitive: Uint8Array) => Promise<Uint8Array>} perform
+ * @property {(finish: Uint8Array) => void} resolve
+ * @property {(failure: Error) => void} reject
+ */
+
 /** The guest stopped without a result. */
 export class Trap extends Error {
   /** @param {string} cause */
@@ -24,25 +31,26 @@ export class Instance {
     stdout: true,
     stderr: true,
   });
-  /** @type {Trap | undefined} */
-  #trap;
-  /** @type {{ perform(primitive: Uint8Array): Promise<Uint8Array>, resolve(finish: Uint8Array): void, reject(trap: Trap): void } | undefined} */
+  /** @type {Promise<void>} */
+  #loaded;
+  /** @type {Error | undefined} */
+  #failure;
+  /** @type {Running | undefined} */
   #current;
 
-  constructor() {
+  /** @param {() => WebAssembly.Module} compile Called once the thread has booted. */
+  constructor(compile) {
     this.#worker.on("message", (report) => this.#receive(report));
-    this.#worker.on("error", (error) => this.stop(messageOf(error)));
-    this.#worker.on("exit", () => this.stop("its thread ended"));
+    this.#worker.on("error", (error) => this.stop(new Trap(messageOf(error))));
+    this.#worker.on("exit", () => this.stop(new Trap("its thread ended")));
     this.#worker.unref();
+    this.#loaded = new Promise((resolve) => this.#worker.once("online", resolve))
+      .then(() => this.#worker.postMessage({ module: compile() }))
+      .catch((error) => this.stop(error));
   }
 
   get stopped() {
-    return this.#trap !== undefined;
-  }
-
-  /** @param {WebAssembly.Module} module */
-  load(module) {
-    this.#worker.postMessage({ module });
+    return this.#failure !== undefined;
   }
 
   /**
@@ -52,12 +60,12 @@ export class Instance {
    * @returns {Promise<Uint8Array>} The guest's `finish` message.
    */
   async run(request, perform, signal) {
-    if (this.#trap) throw this.#trap;
+    if (this.#failure) throw this.#failure;
     /** @type {NodeJS.Timeout | undefined} */
     let watchdog;
     const abort = () => {
       this.#raise(ABORTED);
-      watchdog = setTimeout(() => this.stop("it kept running after the call was aborted"), ABORT_PATIENCE_MS);
+      watchdog = setTimeout(() => this.stop(new Trap("it ignored the abort")), ABORT_PATIENCE_MS);
     };
     Atomics.store(this.#shared, ABORTED, 0);
     if (signal.aborted) abort();
@@ -66,7 +74,7 @@ export class Instance {
     try {
       return await new Promise((resolve, reject) => {
         this.#current = { perform, resolve, reject };
-        this.#worker.postMessage({ request });
+        void this.#loaded.then(() => this.#worker.postMessage({ request }));
       });
     } finally {
       this.#current = undefined;
@@ -76,17 +84,17 @@ export class Instance {
     }
   }
 
-  /** @param {string} cause */
-  stop(cause) {
-    if (this.#trap) return;
-    this.#trap = new Trap(cause);
-    this.#current?.reject(this.#trap);
+  /** @param {Error} failure What a running call rejects with. */
+  stop(failure = new Error("the instance was stopped")) {
+    if (this.#failure) return;
+    this.#failure = failure;
+    this.#current?.reject(failure);
     void this.#worker.terminate();
   }
 
   /** @param {import("./protocol.js").Report} report */
   async #receive(report) {
-    if ("trap" in report) this.stop(report.trap);
+    if ("trap" in report) this.stop(new Trap(report.trap));
     else if ("finish" in report) this.#current?.resolve(report.finish);
     else if (this.#current) {
       this.#worker.postMessage(await this.#current.perform(report.primitive));

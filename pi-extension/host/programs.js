@@ -1,10 +1,10 @@
 // The `run` primitive.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import fs from "node:fs";
 import path from "node:path";
 import { atExit } from "./at-exit.js";
 import { aborted, Refusal } from "./errors.js";
+import { fs } from "./fs.js";
 import { endGroup, GRACE_MS, signalGroup } from "./process-group.js";
 import { toFlag, toNumber } from "./wire.js";
 

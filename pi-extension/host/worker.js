@@ -1,9 +1,10 @@
 // The thread that the guest runs on. It performs the primitives that answer at
 // once, and waits for the main thread to perform those that belong to a call.
-import fs from "node:fs";
+
 import { parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
 import { aborted, codeOf, failure, messageOf } from "./errors.js";
 import * as files from "./files.js";
+import { fs } from "./fs.js";
 import { ABORTED, REPLIED } from "./protocol.js";
 import { createWasi } from "./wasi.js";
 import { decode, encode, toFlag, toNumber } from "./wire.js";
