@@ -48,7 +48,7 @@ export async function runCall(instance, request, signal) {
       case "run":
         return runProgram(args, signal);
       case "progress":
-        return void (await request.onProgress?.(args[0]));
+        return showProgress(request, args[0]);
       case "input": {
         const unread = input;
         input = undefined;
@@ -103,6 +103,18 @@ function resolveWorkingDirectory(dir) {
     return resolve(dir);
   } catch (cause) {
     throw new Error(`cannot use the working directory: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/**
+ * @param {Request} request
+ * @param {Buffer} text
+ */
+async function showProgress({ onProgress }, text) {
+  try {
+    await onProgress?.(text);
+  } catch {
+    // Work goes on even if nobody can watch it.
   }
 }
 

@@ -1,6 +1,7 @@
 // Carries one command line to a module, and its result to the process's streams.
 import { createRequire } from "node:module";
 import { codeOf, messageOf } from "./errors.js";
+import { fs } from "./fs.js";
 import { Host } from "./host.js";
 
 const ABORTING_SIGNALS = ["SIGINT", "SIGTERM"];
@@ -13,11 +14,11 @@ const ABORTING_SIGNALS = ["SIGINT", "SIGTERM"];
 export async function runCommandLine(module, args) {
   try {
     const { status, stdout, stderr } = await callUntilSignalled(module, args);
-    await write("stdout", stdout);
-    await write("stderr", stderr);
+    await printOutput(stdout);
+    await printError(stderr);
     process.exit(status);
   } catch (error) {
-    await write("stderr", `Error: ${messageOf(error)}\n`).catch(() => {});
+    await printError(`Error: ${messageOf(error)}\n`);
     process.exit(1);
   }
 }
@@ -36,7 +37,7 @@ async function callUntilSignalled(module, args) {
       program: process.argv[1],
       terminal: process.stdout.isTTY === true,
       input: () => process.stdin,
-      onProgress: (text) => write("stderr", text),
+      onProgress: printError,
       signal: controller.signal,
     });
   } finally {
@@ -53,17 +54,34 @@ function tuneForOneCall() {
   v8.setFlagsFromString("--wasm-lazy-validation");
 }
 
+/** @param {Uint8Array} bytes */
+async function printOutput(bytes) {
+  try {
+    await write(process.stdout, bytes);
+  } catch (cause) {
+    // A reader may leave once it has what it wants.
+    if (codeOf(cause) !== "EPIPE") throw new Error(`cannot write the output: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** @param {Uint8Array | string} bytes */
+async function printError(bytes) {
+  // If this fails, there is nowhere left to say so.
+  if (bytes.length > 0) await write(process.stderr, bytes).catch(() => {});
+}
+
 /**
- * Settles once the system has all the bytes, or the reader has gone.
- * @param {"stdout" | "stderr"} name
+ * Settles once the system has all the bytes.
+ * @param {NodeJS.WriteStream & { fd: number }} stream
  * @param {Uint8Array | string} bytes
  * @returns {Promise<void>}
  */
-async function write(name, bytes) {
+async function write(stream, bytes) {
   if (bytes.length === 0) return;
-  const stream = process[name];
+  // Node's stream over a file takes a short write, as on a full disk, for a whole one.
+  if (fs.fstatSync(stream.fd).isFile()) return fs.writeFileSync(stream.fd, bytes);
   // The callback gets the error too; without a listener it would also be thrown.
   if (stream.listenerCount("error") === 0) stream.on("error", () => {});
   const error = await new Promise((resolve) => stream.write(bytes, resolve));
-  if (error && codeOf(error) !== "EPIPE") throw new Error(`cannot write to ${name}: ${messageOf(error)}`);
+  if (error) throw error;
 }

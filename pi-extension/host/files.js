@@ -1,7 +1,7 @@
 // The file primitives. Paths stay bytes, so names that are not UTF-8 survive.
 
 import path from "node:path";
-import { Refusal, tooLarge } from "./errors.js";
+import { codeOf, Refusal, tooLarge } from "./errors.js";
 import { fs } from "./fs.js";
 import { wirePath } from "./wire.js";
 
@@ -132,6 +132,9 @@ function flushParent(file) {
   const fd = fs.openSync(Buffer.from(path.dirname(file.toString("latin1")), "latin1"), "r");
   try {
     fs.fsyncSync(fd);
+  } catch (error) {
+    // Nor can some network and shared-folder file systems.
+    if (!["EINVAL", "ENOTSUP", "ENOSYS"].includes(codeOf(error) ?? "")) throw error;
   } finally {
     fs.closeSync(fd);
   }

@@ -3,7 +3,9 @@ import { messageOf } from "./errors.js";
 import { ABORTED, REPLIED, SLOT_COUNT } from "./protocol.js";
 
 // Long enough to end a stubborn program first, and for the guest to say so.
-const ABORT_PATIENCE_MS = 5000;
+const ABORT_PATIENCE_MS = 3000;
+// A module's memory never shrinks, so an instance past this size is not kept.
+const WARM_MEMORY_LIMIT = 128 * 1024 * 1024;
 
 /**
  * @typedef {object} Running
@@ -95,8 +97,10 @@ export class Instance {
   /** @param {import("./protocol.js").Report} report */
   async #receive(report) {
     if ("trap" in report) this.stop(new Trap(report.trap));
-    else if ("finish" in report) this.#current?.resolve(report.finish);
-    else if (this.#current) {
+    else if ("finish" in report) {
+      this.#current?.resolve(report.finish);
+      if (report.memory > WARM_MEMORY_LIMIT) this.stop();
+    } else if (this.#current) {
       this.#worker.postMessage(await this.#current.perform(report.primitive));
       this.#raise(REPLIED);
     }

@@ -1,14 +1,13 @@
 // The `run` primitive.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import path from "node:path";
 import { atExit } from "./at-exit.js";
-import { aborted, Refusal } from "./errors.js";
-import { fs } from "./fs.js";
+import { environmentWith, locate } from "./environment.js";
+import { aborted } from "./errors.js";
+import { Output } from "./output.js";
 import { endGroup, GRACE_MS, signalGroup } from "./process-group.js";
 import { toFlag, toNumber } from "./wire.js";
 
-const WINDOWS = process.platform === "win32";
 const DRAIN_MS = 100;
 // A longer delay makes Node's timers fire at once.
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -20,11 +19,12 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
  */
 export async function runProgram(fields, signal) {
   const { dir, input, timeout, limit, tail, settings, program, args } = parse(fields);
-  const leader = timeout > 0 && !WINDOWS;
-  const child = spawn(locate(program), args, {
+  const leader = timeout > 0 && process.platform !== "win32";
+  const env = environmentWith(settings);
+  const child = spawn(locate(program, env), args, {
     argv0: program,
     cwd: dir,
-    env: environmentWith(settings),
+    env,
     detached: leader,
     stdio: [input.length > 0 ? "pipe" : "ignore", "pipe", "pipe"],
     windowsHide: true,
@@ -87,34 +87,6 @@ export async function runProgram(fields, signal) {
   return [outcome, outcome === "exited" ? Number(child.exitCode) : 0, stdout.last(limit), stderr.last(limit)];
 }
 
-/** What a program wrote to one stream. */
-class Output {
-  size = 0;
-  /** @type {Buffer[]} */
-  #chunks = [];
-  #kept = 0;
-
-  /**
-   * @param {Buffer} chunk
-   * @param {number} limit
-   */
-  add(chunk, limit) {
-    this.#chunks.push(chunk);
-    this.size += chunk.length;
-    this.#kept += chunk.length;
-    // Trimming only at twice the limit keeps the copying linear.
-    if (this.#kept > 2 * limit) {
-      this.#chunks = [this.last(limit)];
-      this.#kept = limit;
-    }
-  }
-
-  /** @param {number} limit */
-  last(limit) {
-    return Buffer.concat(this.#chunks).subarray(Math.max(0, this.#kept - limit));
-  }
-}
-
 /** @param {Buffer[]} fields */
 function parse([dir, input, timeout, limit, tail, count, ...rest]) {
   const words = rest.map(String);
@@ -130,45 +102,4 @@ function parse([dir, input, timeout, limit, tail, count, ...rest]) {
     program,
     args,
   };
-}
-
-/** @param {string[]} settings */
-function environmentWith(settings) {
-  /** @param {string} name */
-  const key = (name) => (WINDOWS ? name.toUpperCase() : name);
-  const variables = new Map(Object.entries(process.env).map((entry) => [key(entry[0]), entry]));
-  for (const setting of settings) {
-    const [name, ...value] = setting.split("=");
-    if (value.length > 0) variables.set(key(name), [name, value.join("=")]);
-    else variables.delete(key(name));
-  }
-  return Object.fromEntries(variables.values());
-}
-
-/**
- * Node's own search follows relative PATH entries and, on Windows, looks in the
- * working directory first, so a checked-out file could stand in for git.
- * @param {string} program
- */
-function locate(program) {
-  if (program !== path.basename(program)) return program;
-  const names = WINDOWS && !path.extname(program) ? [`${program}.com`, `${program}.exe`] : [program];
-  const found = (process.env.PATH ?? "")
-    .split(path.delimiter)
-    .filter((directory) => path.isAbsolute(directory))
-    .flatMap((directory) => names.map((name) => path.join(directory, name)))
-    .find(isExecutable);
-  if (!found) throw new Refusal("not-found", `${program} is not on PATH`);
-  return found;
-}
-
-/** @param {string} file */
-function isExecutable(file) {
-  try {
-    if (!fs.statSync(file, { throwIfNoEntry: false })?.isFile()) return false;
-    fs.accessSync(file, fs.constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }

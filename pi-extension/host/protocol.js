@@ -6,4 +6,4 @@ export const REPLIED = 1;
 export const SLOT_COUNT = 2;
 
 /** @typedef {{ module: WebAssembly.Module } | { request: Uint8Array }} Order */
-/** @typedef {{ primitive: Uint8Array } | { finish: Uint8Array } | { trap: string }} Report */
+/** @typedef {{ primitive: Uint8Array } | { finish: Uint8Array, memory: number } | { trap: string }} Report */

@@ -8,7 +8,7 @@ const REALTIME_CLOCK = 0;
 const CLOCK_EVENT = 0;
 const EVENT_SIZE = 32;
 const RANDOM_BYTES_AT_ONCE = 65536;
-const PRINTED_LIMIT = 64 * 1024;
+const PRINTED_LIMIT = 4096;
 
 /**
  * @param {WebAssembly.Module} module

@@ -49,9 +49,9 @@ let finish;
 port.on("message", (/** @type {import("./protocol.js").Order} */ order) => {
   try {
     if ("module" in order) instantiate(order.module);
-    else report({ finish: run(order.request) });
+    else report({ finish: run(order.request), memory: guest.memory.buffer.byteLength });
   } catch (error) {
-    report({ trap: wasi?.takePrinted() || messageOf(error) });
+    report({ trap: (wasi?.takePrinted() || messageOf(error)).split("\n")[0] });
     port.close();
   }
 });
@@ -131,8 +131,6 @@ function report(message) {
 
 /** @param {number} pid */
 function isAlive(pid) {
-  // Other numbers name groups of processes, or nothing.
-  if (!(pid > 0 && pid < 2 ** 31)) return false;
   try {
     return process.kill(pid, 0);
   } catch (error) {
