@@ -1,0 +1,112 @@
+package git
+
+import (
+	"crypto/sha256"
+	"strconv"
+	"strings"
+)
+
+// Change is one file that a commit changed, by its path from the top.
+type Change struct {
+	Path          string
+	Before, After string // mode and blob; Before is empty in a merge's own changes
+}
+
+// Diff is what one commit changed. The two differ only for a merge.
+type Diff struct {
+	Own   []Change // what its author wrote: for a merge, what differs from every parent
+	Whole []Change // against the first parent
+}
+
+// Diffs lists the changes of many commits in one process.
+func (r *Repo) Diffs(commits []*Commit) (map[string]*Diff, error) {
+	diffs := map[string]*Diff{}
+	var input strings.Builder
+	var answers []*[]Change
+	for _, commit := range commits {
+		if diffs[commit.ID] != nil {
+			continue
+		}
+		diff := &Diff{}
+		diffs[commit.ID], answers = diff, append(answers, &diff.Own)
+		input.WriteString(commit.ID + "\n")
+		if commit.IsMerge() {
+			// A parent named on the line replaces the real ones for the rest of the run, so it comes second.
+			input.WriteString(commit.ID + " " + commit.Parents[0] + "\n")
+			answers = append(answers, &diff.Whole)
+		}
+	}
+	if len(answers) == 0 {
+		return diffs, nil
+	}
+	output, err := r.query(input.String(), "diff-tree", "--stdin", "--always", "--root", "-r", "-c", "--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
+	fields, answer := splitPaths(output), -1
+	for i := 0; i < len(fields); i++ {
+		if fields[i][0] != ':' {
+			answer++
+		} else if i++; i < len(fields) && answer >= 0 && answer < len(answers) {
+			*answers[answer] = append(*answers[answer], rawChange(fields[i-1], fields[i]))
+		}
+	}
+	for _, commit := range commits {
+		if !commit.IsMerge() {
+			diffs[commit.ID].Whole = diffs[commit.ID].Own
+		}
+	}
+	return diffs, err
+}
+
+// rawChange reads ":mode mode blob blob status", which has a colon, mode and blob more for each further parent.
+func rawChange(description, path string) Change {
+	words := strings.Split(strings.TrimLeft(description, ":"), " ")
+	sides := len(words) / 2
+	change := Change{Path: path, After: words[sides-1] + words[2*sides-1]}
+	if sides == 2 {
+		change.Before = words[0] + words[2]
+	}
+	return change
+}
+
+// PatchIDs identifies each commit by the lines that it adds and removes in the
+// paths that count. Unlike `git patch-id`, white space matters, since it can
+// change a program, and the surrounding lines do not, since a rebase moves them.
+func (r *Repo) PatchIDs(commits []string, counts func(path string) bool) (map[string]string, error) {
+	ids := map[string]string{}
+	if len(commits) == 0 {
+		return ids, nil
+	}
+	output, err := r.query(strings.Join(commits, "\n")+"\n", "diff-tree", "--stdin", "--always", "--root", "-r", "-p", "-U0",
+		"--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--full-index", "--no-prefix", "--ignore-submodules=none")
+	hash := sha256.New()
+	var commit, blobs string
+	counted := false
+	for line := range strings.Lines(output + "0000\n") {
+		switch names, isFile := strings.CutPrefix(line, "diff --git "); {
+		case IsID(strings.TrimSuffix(line, "\n")):
+			ids[commit], commit = string(hash.Sum(nil)), strings.TrimSuffix(line, "\n")
+			hash.Reset()
+			continue
+		case isFile:
+			counted = counts(unquotePath(names[:len(names)/2-1]))
+		case strings.HasPrefix(line, "index "):
+			blobs = line
+			continue
+		case strings.HasPrefix(line, "@@ "):
+			continue
+		case strings.HasPrefix(line, "Binary files "):
+			line = blobs
+		}
+		if counted {
+			hash.Write([]byte(line))
+		}
+	}
+	return ids, err
+}
+
+// unquotePath undoes the C-style quoting of an unusual path in a patch.
+func unquotePath(path string) string {
+	if unquoted, err := strconv.Unquote(path); err == nil && path[0] == '"' {
+		return unquoted
+	}
+	return path
+}

@@ -1,0 +1,107 @@
+package git
+
+import (
+	"strconv"
+	"strings"
+)
+
+// unboundedCommits caps a graph that has no known commit to stop at.
+const unboundedCommits = 5000
+
+// Commit is a node of a Graph.
+type Commit struct {
+	ID      string
+	Parents []string
+	Age     int // position in the graph; a parent's is always higher
+}
+
+// Graph is a slice of history, so that ancestry costs no further process.
+type Graph struct {
+	Commits []*Commit // children before parents
+	byID    map[string]*Commit
+}
+
+// Graph lists what the tips reach and the floors do not.
+func (r *Repo) Graph(tips, floors []string) (*Graph, error) {
+	g := &Graph{byID: map[string]*Commit{}}
+	if len(tips) == 0 {
+		return g, nil
+	}
+	input := strings.Join(tips, "\n") + "\n"
+	for _, floor := range floors {
+		input += "^" + floor + "\n"
+	}
+	args := []string{"rev-list", "--parents", "--topo-order", "--stdin"}
+	if len(floors) == 0 {
+		args = append(args, "--max-count="+strconv.Itoa(unboundedCommits))
+	}
+	output, err := r.query(input, args...)
+	for line := range strings.Lines(output) {
+		ids := strings.Split(strings.TrimSuffix(line, "\n"), " ")
+		commit := &Commit{ID: ids[0], Parents: ids[1:], Age: len(g.Commits)}
+		g.Commits, g.byID[commit.ID] = append(g.Commits, commit), commit
+	}
+	return g, err
+}
+
+// Get is the commit, or nil when it lies outside the graph.
+func (g *Graph) Get(id string) *Commit {
+	if g == nil {
+		return nil
+	}
+	return g.byID[id]
+}
+
+// FirstParent is the commit's first parent, or empty.
+func (c *Commit) FirstParent() string {
+	if c == nil || len(c.Parents) == 0 {
+		return ""
+	}
+	return c.Parents[0]
+}
+
+// IsMerge reports whether the commit has several parents.
+func (c *Commit) IsMerge() bool { return c != nil && len(c.Parents) > 1 }
+
+// Walk visits each commit that tip reaches once, going no further where visit says no.
+func (g *Graph) Walk(tip string, visit func(*Commit) bool) {
+	seen := map[string]bool{tip: true}
+	for stack := []string{tip}; len(stack) > 0; {
+		commit := g.Get(stack[len(stack)-1])
+		if stack = stack[:len(stack)-1]; commit == nil || !visit(commit) {
+			continue
+		}
+		for _, parent := range commit.Parents {
+			if !seen[parent] {
+				seen[parent], stack = true, append(stack, parent)
+			}
+		}
+	}
+}
+
+// Reach is the set of commits that tip reaches, with the parents just outside the graph.
+func (g *Graph) Reach(tip string) map[string]bool {
+	reached := map[string]bool{tip: true}
+	g.Walk(tip, func(commit *Commit) bool {
+		for _, parent := range commit.Parents {
+			reached[parent] = true
+		}
+		return true
+	})
+	return reached
+}
+
+// Contains reports whether ancestor is tip or comes before it. A commit
+// outside the graph is older than all inside.
+func (g *Graph) Contains(tip, ancestor string) bool {
+	target := g.Get(ancestor)
+	if tip == ancestor || target == nil {
+		return tip == ancestor || g.Get(tip) != nil
+	}
+	found := false
+	g.Walk(tip, func(commit *Commit) bool {
+		found = found || commit == target
+		return !found && commit.Age < target.Age
+	})
+	return found
+}

@@ -1,0 +1,116 @@
+package git
+
+import (
+	"strings"
+	"time"
+
+	"pocketto/core/diag"
+	"pocketto/core/world"
+)
+
+// HookTimeout bounds a command that may run the user's hooks.
+const HookTimeout = 2 * time.Minute
+
+// Dirt is a path that differs from HEAD. Paths are relative to the top.
+type Dirt struct {
+	Path      string
+	Staged    bool
+	Unstaged  bool
+	Untracked bool
+}
+
+// Status lists what is uncommitted, file by file, with both names of a rename.
+func (r *Repo) Status() ([]Dirt, error) {
+	output, err := r.query("", "status", "--porcelain=v1", "-z", "--untracked-files=all", "--no-renames")
+	var dirt []Dirt
+	for entry := range strings.SplitSeq(output, "\x00") {
+		if len(entry) > 3 {
+			dirt = append(dirt, Dirt{entry[3:], entry[0] != ' ' && entry[0] != '?', entry[1] != ' ', entry[0] == '?'})
+		}
+	}
+	return dirt, err
+}
+
+// Conflicts lists the paths that a merge left unresolved.
+func (r *Repo) Conflicts() ([]string, error) {
+	output, err := r.query("", "diff", "--name-only", "--diff-filter=U", "-z", "--no-ext-diff")
+	return splitPaths(output), err
+}
+
+// Ignored returns those of the paths that are ignored and not tracked.
+func (r *Repo) Ignored(paths []string) ([]string, error) {
+	var input strings.Builder
+	for _, path := range paths {
+		input.WriteString("./" + path + "\x00")
+	}
+	output, _, err := r.ask(input.String(), "check-ignore", "-z", "--stdin")
+	ignored := splitPaths(output)
+	for i := range ignored {
+		ignored[i] = strings.TrimPrefix(ignored[i], "./")
+	}
+	return ignored, err
+}
+
+// Tracks reports whether a path is in the index.
+func (r *Repo) Tracks(path string) (bool, error) {
+	output, err := r.query("", "ls-files", "-z", "--", ":(literal)"+path)
+	return output != "", err
+}
+
+func splitPaths(output string) []string {
+	return strings.FieldsFunc(output, func(r rune) bool { return r == 0 })
+}
+
+// Worktree is one checkout of the repository.
+type Worktree struct {
+	Path, Head, Branch string
+	Gone               bool // registered, but its folder was deleted
+}
+
+// Worktrees lists every checkout, the main one first.
+func (r *Repo) Worktrees() ([]Worktree, error) {
+	output, err := r.query("", "worktree", "list", "--porcelain")
+	var trees []Worktree
+	for line := range strings.SplitSeq(output, "\n") {
+		key, value, _ := strings.Cut(line, " ")
+		if key == "worktree" {
+			trees = append(trees, Worktree{Path: r.W.Abs(value)})
+		} else if len(trees) > 0 {
+			switch tree := &trees[len(trees)-1]; key {
+			case "HEAD":
+				tree.Head = value
+			case "branch":
+				tree.Branch = strings.TrimPrefix(value, "refs/heads/")
+			case "prunable":
+				tree.Gone = true
+			}
+		}
+	}
+	return trees, err
+}
+
+// Attempt runs a command that changes the repository, and leaves its outcome to the caller.
+func (r *Repo) Attempt(timeout time.Duration, input string, args ...string) (world.Outcome, error) {
+	if !r.W.MayWrite {
+		return world.Outcome{}, diag.Fail("INTERNAL_ERROR", "this command may not change the repository")
+	}
+	return r.run(timeout, input, args)
+}
+
+// Change runs such a command, and reports a failure under code.
+func (r *Repo) Change(code string, args ...string) error {
+	outcome, err := r.Attempt(HookTimeout, "", args...)
+	if err == nil && !outcome.Succeeded() {
+		return r.Failure(code, args[0], outcome)
+	}
+	return err
+}
+
+// Stage puts exactly these paths in the index, as they are on disk.
+func (r *Repo) Stage(paths []string) error {
+	outcome, err := r.Attempt(HookTimeout, strings.Join(paths, "\x00")+"\x00", "update-index", "--add", "--remove", "-z", "--stdin")
+	if err == nil && !outcome.Succeeded() {
+		return r.Failure("GIT_ADD_FAILED", "update-index", outcome)
+	}
+	return err
+}

@@ -1,0 +1,99 @@
+package journal
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"pocketto/core/diag"
+	"pocketto/core/jsondoc"
+	"pocketto/core/store"
+	"pocketto/core/world"
+)
+
+const (
+	corrupt       = "LIFECYCLE_CORRUPT"
+	recovery      = "recover the last good version from git (`git log -- FILE`, then `git checkout <commit> -- FILE`)"
+	highestSchema = 2
+)
+
+// Read returns a spec folder's journal, verified, or nil when there is none.
+func Read(w *world.World, specDir string) (*Journal, error) {
+	document, err := store.ReadJSON(w, world.Join(specDir, File), corrupt, recovery)
+	if document == nil {
+		return nil, err
+	}
+	j := &Journal{Document: document, Plan: document.Child("plan"), State: document.Child("plan").Child("state")}
+	if schema := j.Int("schema"); schema < 1 || schema > highestSchema {
+		return nil, diag.Fail("LIFECYCLE_SCHEMA_UNSUPPORTED", "this release reads journals of schema 1 and 2 only").At(j.Where(j.Object, "schema")).
+			Remedy("update Pocketto")
+	}
+	if err := j.verify(); err != nil {
+		return nil, err
+	}
+	return j, nil
+}
+
+func (j *Journal) fault(rule string, object *jsondoc.Object, key, what string) error {
+	return diag.Fail(corrupt, "the journal is damaged: %q must be %s", key, what).Named(rule).At(j.Where(object, key)).Remedy(recovery)
+}
+
+func (j *Journal) verify() error {
+	const shape = "journal-shape"
+	switch {
+	case j.State == nil:
+		return j.fault(shape, j.Object, "plan", `an object with a "state"`)
+	case !store.IsSlug(j.PlanID()):
+		return j.fault(shape, j.Plan, "plan_id", "lower-case words joined by hyphens")
+	case !j.IsList("events") || len(j.List("events")) != len(j.Children("events")):
+		return j.fault(shape, j.Object, "events", "an array of objects")
+	}
+	newest := 0
+	for _, object := range j.Children("events") {
+		event := &Event{Object: object}
+		attempts, counted := event.Delivery().Integer("attempts")
+		switch {
+		case !slices.Contains(Types, event.Type()):
+			return j.fault(shape, object, "type", "one of "+strings.Join(Types, ", "))
+		case event.Revision() <= newest:
+			return j.fault("event-revision", object, "revision", "above that of the event before")
+		case event.ID() != eventID(j.PlanID(), event.Type(), event.Revision()) || event.Text("plan_id") != j.PlanID():
+			return j.fault(shape, object, "event_id", eventID(j.PlanID(), event.Type(), event.Revision()))
+		case !counted || attempts < 0 || !event.Settled() && !slices.Contains([]string{Pending, Claimed, Retryable, Reconciling, Terminal}, event.Status()):
+			return j.fault(shape, object, "delivery", `an object with a known "status" and a count of "attempts"`)
+		case !j.rehash(event):
+			return j.fault("payload-hash", object, "payload_hash", "the hash of the event's payload")
+		}
+		newest, j.Events = event.Revision(), append(j.Events, event)
+	}
+	if revision, ok := j.Plan.Integer("revision"); !ok || revision != newest {
+		return j.fault("event-revision", j.Plan, "revision", "that of the newest event")
+	}
+	return nil
+}
+
+// rehash verifies the payload hash, and so finds the phase of a phase-closed.
+func (j *Journal) rehash(event *Event) bool {
+	draft := Draft{Type: event.Type(), Artifacts: event.Artifacts(), proofRef: event.Get("proof_ref"), proofHash: event.Get("proof_hash")}
+	keys := []string{""}
+	if draft.Type == PhaseClosed {
+		keys = nil
+		for _, artifact := range draft.Artifacts {
+			if artifact.Kind == CloseoutSnapshot {
+				keys = []string{strings.TrimSuffix(strings.TrimPrefix(path.Base(artifact.Path), "closeout-"), ".md")}
+			}
+		}
+		if phases := j.State.Child("phase_status"); keys == nil && phases != nil {
+			for _, member := range phases.Members[:min(len(phases.Members), 100)] {
+				keys = append(keys, member.Key)
+			}
+		}
+	}
+	for _, key := range keys {
+		if draft.PhaseKey = key; draft.Hash(j.PlanID()) == event.Text("payload_hash") {
+			event.PhaseKey = key
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,96 @@
+package layout
+
+import (
+	"path"
+	"strconv"
+	"strings"
+
+	"pocketto/core/diag"
+	"pocketto/core/markdown"
+	"pocketto/core/plan"
+	"pocketto/core/store"
+	"pocketto/core/world"
+)
+
+const hashLabel = "**source-sha256:**"
+
+// Index is what execution-plan/index.md says, whoever wrote it.
+type Index struct {
+	Path       string
+	Feature    string
+	Spec       string
+	SpecPlace  diag.Place
+	SourceName string
+	Hash       string
+	Rows       []Row
+}
+
+// Row is one task of the index's table.
+type Row struct {
+	*plan.Task
+	Phase int
+	File  string // from the plan's folder
+}
+
+// ReadIndex returns the index of a plan's folder, or nil.
+func ReadIndex(w *world.World, dir string) (*Index, error) {
+	index := &Index{Path: world.Join(dir, IndexFile)}
+	raw, found, err := store.ReadBytes(w, index.Path)
+	if !found || err != nil {
+		return nil, err
+	}
+	number := 0
+	for line := range strings.Lines(store.Normalise(raw)) {
+		number++
+		line = strings.TrimSpace(line)
+		place := diag.Place{File: index.Path, Line: number, Column: 1, Source: line}
+		label, value, _ := strings.Cut(line, ":**")
+		value = strings.TrimSpace(value)
+		switch {
+		case number == 1:
+			index.Feature = strings.TrimSuffix(strings.TrimPrefix(line, "# "), " — Execution Index")
+		case label == "**Spec" && index.Spec == "":
+			index.Spec, index.SpecPlace = markdown.Target(value), place
+		case label == "**Source Plan":
+			index.SourceName = path.Base(value)
+		case label+":**" == hashLabel:
+			index.Hash = value
+		case strings.HasPrefix(line, "| T") && len(index.Rows) < plan.MaxTasks:
+			if row, ok := readRow(markdown.Squeeze(line), place); ok {
+				index.Rows = append(index.Rows, row)
+			}
+		}
+	}
+	return index, nil
+}
+
+// readRow finds the cells by their content, since pocketto-pi leaves pipes in names unescaped.
+func readRow(line string, place diag.Place) (Row, bool) {
+	id, rest, _ := strings.Cut(line[len("| "):], " | ")
+	name, rest, _ := strings.Cut(rest, " | Phase ")
+	number, rest, _ := strings.Cut(rest, " | [")
+	_, rest, _ = strings.Cut(rest, "](tasks/")
+	file, annotation, linked := strings.Cut(rest, ") |")
+	phase, _ := strconv.Atoi(number)
+	if !linked || !plan.IsID(id) || phase < 1 || phase > plan.MaxTasks || strings.ContainsAny(file, `/\`) {
+		return Row{}, false
+	}
+	annotation = strings.TrimSpace(strings.TrimSuffix(annotation, "|"))
+	return Row{plan.FromRow(id, markdown.Uncell(name), markdown.Uncell(annotation), place), phase, TasksDir + "/" + file}, true
+}
+
+// Describes reports whether the index was generated from this text of the plan.
+func (i *Index) Describes(source *store.Source) bool {
+	return i != nil && i.SourceName == path.Base(source.Path) && source.HasHash(i.Hash)
+}
+
+// Tasks lists the rows' tasks; a nil index has none.
+func (i *Index) Tasks() []*plan.Task {
+	var tasks []*plan.Task
+	if i != nil {
+		for _, row := range i.Rows {
+			tasks = append(tasks, row.Task)
+		}
+	}
+	return tasks
+}

@@ -1,0 +1,183 @@
+package plan
+
+import (
+	"strings"
+
+	"pocketto/core/markdown"
+)
+
+// Commands lists the packet's distinct test commands, in order. A command is
+// code that follows a label such as "Run test — verify FAIL:" or "Verify:".
+// Code anywhere else is never taken, for it may commit, deploy or delete.
+func (t *Task) Commands() []string {
+	var commands []string
+	seen := map[string]bool{}
+	add := func(found []string) {
+		for _, command := range found {
+			if command != "" && !seen[command] {
+				seen[command] = true
+				commands = append(commands, command)
+			}
+		}
+	}
+	// expected: a label announced commands. testing: the numbered step is about tests.
+	expected, testing := false, false
+	lines := t.lines()
+	for i := 0; i < len(lines); i++ {
+		line := lines[i]
+		text := strings.ReplaceAll(markdown.Unlisted(line.Text), "**", "")
+		switch {
+		case line.Kind == markdown.Fenced:
+			end := i + 1
+			for end < len(lines) && lines[end].Kind == markdown.Fenced && lines[end].Opener == line.Opener {
+				end++
+			}
+			if expected && !line.Open {
+				add(script(lines[i:end]))
+			}
+			i, expected = end-1, false
+		case text == "" || line.Kind == markdown.Comment:
+		case expected && text[0] == '`' && !isStep(line):
+			found := spans(markdown.Unlisted(line.Text), false)
+			add(found)
+			expected = found != nil
+		default:
+			label := labelOf(text)
+			if isStep(line) || line.Kind == markdown.Heading {
+				testing = aboutTests(label)
+			}
+			var found []string
+			found, expected = announced(label, markdown.Unlisted(line.Text), testing)
+			add(found)
+		}
+	}
+	return commands
+}
+
+func isStep(line markdown.Line) bool {
+	text := strings.TrimSpace(line.Text)
+	return text != "" && strings.IndexByte(digits, text[0]) >= 0 && markdown.Unlisted(text) != text
+}
+
+// labelOf is a line's words before its colon or code, in lower case.
+func labelOf(text string) string {
+	if end := strings.IndexAny(text, ":`"); end >= 0 {
+		text = text[:end]
+	}
+	_, text = markdown.SplitHeading(text)
+	if hasPrefixFold(text, "step ") {
+		text = strings.TrimLeft(text[len("step "):], digits+".)—–- ")
+	}
+	return strings.ToLower(markdown.Squeeze(text))
+}
+
+func aboutTests(label string) bool {
+	for _, word := range strings.FieldsFunc(label, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		switch word {
+		case "test", "tests", "verify", "verification", "red", "green", "suite", "lint", "linter", "checks", "typecheck":
+			return !strings.Contains(label, "manual")
+		}
+	}
+	return false
+}
+
+// announced returns the commands on a label's own line, and whether more may follow below.
+func announced(label, text string, testing bool) (commands []string, expected bool) {
+	verb, _, _ := strings.Cut(label, " ")
+	runs := (verb == "run" || verb == "re-run" || verb == "rerun") && (aboutTests(label) || label == verb && testing) ||
+		label == "exact command" || label == "test command" || label == "command" && testing
+	if !runs && (verb != "verify" && verb != "verification" || !aboutTests(label)) {
+		return nil, false
+	}
+	before, _, _, hasCode := markdown.CutCode(text)
+	_, between, hasColon := strings.Cut(before, ":")
+	if strings.Trim(between, "* \t") != "" {
+		return nil, false
+	}
+	if !hasCode {
+		return nil, true
+	}
+	// "Verify `config.json` has a port" names a thing, not a command.
+	if !runs && !hasColon {
+		return nil, false
+	}
+	return spans(text[len(before):], runs), false
+}
+
+// spans takes the code that a text starts with, and any joined to it. Unless
+// the label says to run it, code that is the subject of a sentence is left.
+func spans(text string, certain bool) []string {
+	var commands []string
+	for {
+		before, code, after, found := markdown.CutCode(text)
+		switch joint := strings.Trim(before, " ,;&"); {
+		case found && (joint == "" || joint == "and" || joint == "then" || joint == "and then"):
+			commands, text = append(commands, code), after
+			continue
+		case certain || isRemark(text):
+			return commands
+		}
+		return nil
+	}
+}
+
+func isRemark(text string) bool {
+	first, _, _ := strings.Cut(strings.TrimSpace(text), " ")
+	switch first {
+	case "", "passes", "succeeds", "exits", "must", "should":
+		return true
+	}
+	return strings.ContainsRune("—–-→(.,;#", []rune(first)[0])
+}
+
+// script splits a shell fence into commands, so that each one's failure counts.
+func script(fence []markdown.Line) []string {
+	opener := markdown.Unlisted(fence[0].Text)
+	switch language, _, _ := strings.Cut(strings.TrimSpace(strings.TrimLeft(opener, "`~")), " "); strings.ToLower(language) {
+	case "", "sh", "bash", "zsh", "shell", "console":
+	default:
+		return nil
+	}
+	indent := strings.Repeat(" ", strings.Index(fence[0].Text, opener))
+	var body strings.Builder
+	for _, line := range fence[1 : len(fence)-1] {
+		body.WriteString(strings.TrimPrefix(line.Text, indent) + "\n")
+	}
+	text := body.String()
+	prompted := strings.Contains("\n"+text, "\n$ ")
+	var commands []string
+	setup := ""
+	for line := range strings.Lines(joinContinued.Replace(text)) {
+		line, hasPrompt := strings.CutPrefix(strings.TrimSpace(line), "$ ")
+		word, _, _ := strings.Cut(line, " ")
+		switch {
+		case line == "" || line[0] == '#' || prompted && !hasPrompt:
+		case spansLines(word, line):
+			return []string{"set -e\n" + strings.TrimSpace(text)}
+		case word == "cd" || word == "export" || word == "source" || word == "." || word == "set" || word == line && strings.Contains(word, "="):
+			line, _, _ = strings.Cut(line, " #")
+			if strings.Contains(line, "&&") {
+				commands = append(commands, setup+line)
+				line, _, _ = strings.Cut(line, "&&")
+			}
+			if len(setup) < 4096 {
+				setup += strings.TrimSpace(line) + " && "
+			}
+		default:
+			commands = append(commands, setup+line)
+		}
+	}
+	return commands
+}
+
+var joinContinued = strings.NewReplacer("\\\n", " ", "&&\n", "&& ", "|\n", "| ")
+
+// spansLines reports shell syntax that cannot be run line by line.
+func spansLines(word, line string) bool {
+	switch word {
+	case "if", "for", "while", "until", "case", "(", "{":
+		return true
+	}
+	return strings.Contains(line, "<<") || strings.Contains(line, "=$(") || strings.HasSuffix(line, "{") || strings.HasSuffix(line, "&") ||
+		strings.Count(line, `"`)%2 == 1 || strings.Count(line, "'")%2 == 1
+}
