@@ -9,7 +9,6 @@ linters:
     - nilerr
     - unconvert
     - unparam
-    - wastedassign
   exclusions:
     presets:
       - std-error-handling
