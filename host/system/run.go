@@ -3,7 +3,6 @@ package system
 import (
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -151,12 +150,13 @@ func findProgram(name string, env []string) (string, error) {
 		if !filepath.IsAbs(dir) {
 			continue
 		}
-		path, err := exec.LookPath(filepath.Join(dir, name))
+		candidate := filepath.Join(dir, name)
+		path, err := exec.LookPath(candidate)
 		if err == nil {
 			return path, nil
 		}
-		if errors.Is(err, fs.ErrPermission) && requireRegular(os.Stat(filepath.Join(dir, name))) == nil {
-			failure = err
+		if requireRegular(os.Stat(candidate)) == nil {
+			failure = err // it is there, but cannot be started
 		}
 	}
 	return "", failure

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 )
 
@@ -57,6 +58,9 @@ func (c *Call) claim(args arguments) ([]string, error) {
 	return nil, nil
 }
 
+// noLongerOurs are the failures which show that a claim is gone or replaced.
+var noLongerOurs = []string{"not-found", "too-large", "is-directory", "not-regular"}
+
 func (c *Call) release(args arguments) ([]string, error) {
 	path := args[0]
 	ours, claimed := c.claims[path]
@@ -67,7 +71,7 @@ func (c *Call) release(args arguments) ([]string, error) {
 	if err == nil && current == ours {
 		err = os.Remove(path)
 	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errTooLarge) {
+	if err != nil && !slices.Contains(noLongerOurs, errorKind(err)) {
 		return nil, err
 	}
 	delete(c.claims, path)
