@@ -9,6 +9,17 @@ linters:
     - nilerr
     - unconvert
     - unparam
+  settings:
+    errcheck:
+      # A finding is an error, and these return the one that they change.
+      exclude-functions:
+        - (*pocketto/core/diag.Finding).AsWarning
+        - (*pocketto/core/diag.Finding).At
+        - (*pocketto/core/diag.Finding).In
+        - (*pocketto/core/diag.Finding).Named
+        - (*pocketto/core/diag.Finding).Remedy
+        - (*pocketto/core/diag.Finding).See
+        - (*pocketto/core/diag.Finding).With
   exclusions:
     presets:
       - std-error-handling

@@ -4,6 +4,7 @@ package diag
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sort"
 	"strings"
 
@@ -107,6 +108,11 @@ func (l *List) Add(findings ...*Finding) {
 			*l = append(*l, finding)
 		}
 	}
+}
+
+// Has reports whether the list holds a finding that says the same.
+func (l List) Has(finding *Finding) bool {
+	return slices.ContainsFunc(l, func(f *Finding) bool { return f.Rule == finding.Rule && f.Message == finding.Message })
 }
 
 // Lead is the first error, or nil.

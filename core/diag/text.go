@@ -58,6 +58,18 @@ func Printable(text string) string {
 	}, text)
 }
 
+// WithoutColour drops the colour sequences from a program's output.
+func WithoutColour(output string) string {
+	var out strings.Builder
+	for {
+		before, sequence, found := strings.Cut(output, "\x1b[")
+		if out.WriteString(before); !found {
+			return out.String()
+		}
+		output = strings.TrimPrefix(strings.TrimLeft(sequence, "0123456789;"), "m")
+	}
+}
+
 // Shorten cuts text to at most limit characters.
 func Shorten(text string, limit int) string {
 	if _, rest := cutRunes(text, limit); rest == "" {

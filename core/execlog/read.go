@@ -13,7 +13,7 @@ import (
 
 const (
 	unparseable = "LOG_JSON_UNPARSEABLE"
-	recovery    = "recover the last good version from git (`git log -- FILE`, then `git checkout <commit> -- FILE`),\nor discard the progress with `structure --reset`"
+	recovery    = "recover the last good version from git (in its folder, `git log -- log.json`, then `git checkout <commit> -- log.json`),\nor discard the progress with `structure --reset`"
 )
 
 // Read returns a folder's log, of any pipeline, or nil when there is none.

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"sort"
 	"strconv"
 	"strings"
 )
@@ -104,4 +105,10 @@ func (g *Graph) Contains(tip, ancestor string) bool {
 		return !found && commit.Age < target.Age
 	})
 	return found
+}
+
+// NewestFirst sorts commits of one graph, children before parents.
+func NewestFirst(commits []*Commit) []*Commit {
+	sort.Slice(commits, func(a, b int) bool { return commits[a].Age < commits[b].Age })
+	return commits
 }

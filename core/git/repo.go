@@ -18,12 +18,13 @@ type Repo struct {
 	Top string
 }
 
-// The variables that a hook inherits would point git at another tree or index.
-var environment = []string{
-	"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX",
+// Unbound unsets the variables that a hook inherits, which would point git at another tree or index.
+var Unbound = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
+
+var environment = append([]string{
 	"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
 	"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0", "GIT_FLUSH=0",
-}
+}, Unbound...)
 
 func (r *Repo) run(timeout time.Duration, input string, args []string) (world.Outcome, error) {
 	outcome, err := r.W.Run(world.Program{
@@ -48,13 +49,13 @@ func (r *Repo) query(input string, args ...string) (string, error) {
 	return outcome.Stdout, err
 }
 
-// ask runs a query that answers "no" with exit status 1.
-func (r *Repo) ask(input string, args ...string) (answer string, yes bool, err error) {
+// ask runs a query that may answer nothing, with exit status 1.
+func (r *Repo) ask(input string, args ...string) (string, error) {
 	outcome, err := r.run(0, input, args)
 	if err == nil && (outcome.Ending != world.Exited || outcome.Status > 1) {
 		err = r.Failure("GIT_ERROR", args[0], outcome)
 	}
-	return strings.TrimSuffix(outcome.Stdout, "\n"), outcome.Succeeded(), err
+	return strings.TrimSuffix(outcome.Stdout, "\n"), err
 }
 
 // Failure reports a git command that did not succeed, with what it said.
@@ -114,21 +115,25 @@ func BranchRef(name string) string { return "refs/heads/" + name }
 
 // Branch is the checked-out branch, or empty when HEAD is detached.
 func (r *Repo) Branch() (string, error) {
-	ref, _, err := r.ask("", "symbolic-ref", "--quiet", "HEAD")
+	// Reading HEAD saves a process, except where refs are kept in a reftable.
+	own, _ := r.Dirs()
+	head, _ := r.W.Read(world.Join(own, "HEAD"), 8192)
+	if name, found := strings.CutPrefix(strings.TrimSpace(head), "ref: refs/heads/"); found && name != ".invalid" {
+		return name, nil
+	}
+	ref, err := r.ask("", "symbolic-ref", "--quiet", "HEAD")
 	name, _ := strings.CutPrefix(ref, "refs/heads/")
 	return name, err
 }
 
 // MergeBase is the best common ancestor, or empty.
 func (r *Repo) MergeBase(a, b string) (string, error) {
-	base, _, err := r.ask("", "merge-base", a, b)
-	return base, err
+	return r.ask("", "merge-base", a, b)
 }
 
 // Config is a value of the repository's own configuration, or empty.
 func (r *Repo) Config(key string) (string, error) {
-	value, _, err := r.ask("", "config", "--local", "--get", key)
-	return value, err
+	return r.ask("", "config", "--local", "--get", key)
 }
 
 // HasIdentity reports whether git knows an author and a committer.

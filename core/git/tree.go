@@ -17,6 +17,7 @@ type Dirt struct {
 	Staged    bool
 	Unstaged  bool
 	Untracked bool
+	Deleted   bool
 }
 
 // Status lists what is uncommitted, file by file, with both names of a rename.
@@ -25,7 +26,7 @@ func (r *Repo) Status() ([]Dirt, error) {
 	var dirt []Dirt
 	for entry := range strings.SplitSeq(output, "\x00") {
 		if len(entry) > 3 {
-			dirt = append(dirt, Dirt{entry[3:], entry[0] != ' ' && entry[0] != '?', entry[1] != ' ', entry[0] == '?'})
+			dirt = append(dirt, Dirt{entry[3:], entry[0] != ' ' && entry[0] != '?', entry[1] != ' ', entry[0] == '?', entry[0] == 'D' || entry[1] == 'D'})
 		}
 	}
 	return dirt, err
@@ -43,7 +44,7 @@ func (r *Repo) Ignored(paths []string) ([]string, error) {
 	for _, path := range paths {
 		input.WriteString("./" + path + "\x00")
 	}
-	output, _, err := r.ask(input.String(), "check-ignore", "-z", "--stdin")
+	output, err := r.ask(input.String(), "check-ignore", "-z", "--stdin")
 	ignored := splitPaths(output)
 	for i := range ignored {
 		ignored[i] = strings.TrimPrefix(ignored[i], "./")

@@ -178,7 +178,7 @@ func eventID(planID, eventType string, revision int) string {
 
 // Commit locks a spec's folder, and lets change work on the journal as it then
 // is, or on nil when there is none. It saves the journal that change returns.
-func Commit(w *world.World, specDir string, change func(*Journal) (*Journal, error)) error {
+func Commit(w *world.World, specDir string, change func(*store.Folder, *Journal) (*Journal, error)) error {
 	folder, err := store.SpecGuard.Lock(w, specDir)
 	if err != nil {
 		return err
@@ -188,7 +188,7 @@ func Commit(w *world.World, specDir string, change func(*Journal) (*Journal, err
 	if err != nil {
 		return err
 	}
-	if j, err = change(j); j == nil || err != nil {
+	if j, err = change(folder, j); j == nil || err != nil {
 		return err
 	}
 	return j.Save(folder)

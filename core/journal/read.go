@@ -13,7 +13,7 @@ import (
 
 const (
 	corrupt       = "LIFECYCLE_CORRUPT"
-	recovery      = "recover the last good version from git (`git log -- FILE`, then `git checkout <commit> -- FILE`)"
+	recovery      = "recover the last good version from git (in its folder, `git log -- lifecycle.json`, then `git checkout <commit> -- lifecycle.json`)"
 	highestSchema = 2
 )
 

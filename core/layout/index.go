@@ -22,7 +22,10 @@ type Index struct {
 	SpecPlace  diag.Place
 	SourceName string
 	Hash       string
+	Total      int
 	Rows       []Row
+
+	phased bool // its first phase has a file of its own
 }
 
 // Row is one task of the index's table.
@@ -53,6 +56,10 @@ func ReadIndex(w *world.World, dir string) (*Index, error) {
 			index.Spec, index.SpecPlace = markdown.Target(value), place
 		case label == "**Source Plan":
 			index.SourceName = path.Base(value)
+		case label == "**Total Tasks":
+			index.Total, _ = strconv.Atoi(value)
+		case label == "- **Phase 1":
+			index.phased = !strings.HasPrefix(value, "[index.md]")
 		case label+":**" == hashLabel:
 			index.Hash = value
 		case strings.HasPrefix(line, "| T") && len(index.Rows) < plan.MaxTasks:
@@ -82,6 +89,14 @@ func readRow(line string, place diag.Place) (Row, bool) {
 // Describes reports whether the index was generated from this text of the plan.
 func (i *Index) Describes(source *store.Source) bool {
 	return i != nil && i.SourceName == path.Base(source.Path) && source.HasHash(i.Hash)
+}
+
+// FileOf is the file of a phase, by its number.
+func (i *Index) FileOf(phase int) string {
+	if phase == 1 && !i.phased {
+		return IndexFile
+	}
+	return PhaseFile(phase)
 }
 
 // Tasks lists the rows' tasks; a nil index has none.

@@ -96,7 +96,7 @@ func (l *Layout) renderIndex() string {
 		l.Plan.Feature, l.Plan.Date, l.Plan.Spec, l.sourceName(), hashLabel, l.Hash)
 	fmt.Fprintf(&out, "**Total Tasks:** %d\n**Total Phases:** %d\n\n---\n\n", len(l.Plan.Tasks), len(l.Phases))
 	fmt.Fprintf(&out, "## Execution Flow\n\n```\n%s\n```\n\n---\n\n", l.Schedule.Flow())
-	if len(l.Phases) > 1 {
+	if len(l.Phases) > 1 || l.Phases[0].File != IndexFile {
 		out.WriteString("## Phase Summary\n\n")
 		for i, phase := range l.Phases {
 			fmt.Fprintf(&out, "- **Phase %d:** [%s](%[2]s) — %s (%s)\n", i+1, inLayout(phase.File), phase.Name(), idList(phase.Tasks))

@@ -59,7 +59,7 @@ func (l *Layout) Compare(w *world.World, dir string, previous *Index, policy Pol
 	c.summary(IndexFile, l.renderIndex(), !policy.SourceChanged && previous != nil && len(previous.Rows) == len(l.Plan.Tasks))
 	if previous != nil {
 		for _, row := range previous.Rows {
-			for _, file := range []string{row.File, PhaseFile(row.Phase)} {
+			for _, file := range []string{row.File, previous.FileOf(row.Phase)} {
 				if !c.wanted[file] {
 					c.wanted[file], c.removals = true, append(c.removals, file)
 				}
@@ -142,7 +142,7 @@ func trimLines(text string) string {
 
 // The lines of an index or phase file that state facts. The rest is prose, in
 // which pocketto-pi's differ from ours.
-var factPrefixes = []string{"# ", "**Date:**", "**Spec:**", "**Original plan:**", "**Contains tasks:**", "- **", "| T"}
+var factPrefixes = []string{"# ", "**Date:**", "**Spec:**", "**Total ", "**Original plan:**", "**Contains tasks:**", "- **", "| T"}
 
 // summary compares the index or a phase file.
 func (c *comparison) summary(file, content string, mayStay bool) {

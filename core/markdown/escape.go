@@ -18,13 +18,21 @@ func Plain(text string) string {
 	text = strings.TrimSpace(diag.Printable(text))
 	marker := listMarker(text)
 	for i, r := range text {
-		if strings.ContainsRune("\\`*_[]<>|#~&", r) || i == marker-1 {
+		switch {
+		case r == '<':
+			// An entity, so that not even a program that searches the bytes finds a marker.
+			out.WriteString("&lt;")
+			continue
+		case r == '_' && i > 0 && i+1 < len(text) && inWord(text[i-1]) && inWord(text[i+1]):
+		case strings.ContainsRune("\\`*_[]>|#~&", r), i == marker-1, i == 0 && (r == '-' || r == '='):
 			out.WriteByte('\\')
 		}
 		out.WriteRune(r)
 	}
 	return out.String()
 }
+
+func inWord(c byte) bool { return c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' }
 
 // Fence quotes a block behind a fence that nothing inside it can close.
 func Fence(block string) string {

@@ -6,6 +6,7 @@ import (
 
 	"pocketto/core/diag"
 	"pocketto/core/markdown"
+	"pocketto/core/store"
 )
 
 // File is a path that a plan says a task will write.
@@ -38,8 +39,14 @@ func (t *Task) Files() []File {
 }
 
 // MappedFiles lists, by task, the paths that the File Structure Map gives to one.
-func (p *Plan) MappedFiles() map[string][]File {
+// It reads only the part of the plan above the packets.
+func MappedFiles(source *store.Source) map[string][]File {
 	mapped := map[string][]File{}
+	head, _, _ := strings.Cut(source.Text, "\n## "+packetsHeading)
+	p, _ := open(&store.Source{Path: source.Path, Text: head})
+	if p == nil {
+		return mapped
+	}
 	heading := p.heading("File Structure Map", 0)
 	if heading < 0 {
 		return mapped

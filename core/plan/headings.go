@@ -37,8 +37,7 @@ func (p *Plan) readTasks() diag.List {
 			}
 			current = p.newTask(h, i, &findings)
 			if first := byID[current.ID]; first != nil {
-				findings.Add(diag.Fail("DUPLICATE_TASK_ID", "%s is defined twice", current.ID).At(current.Place).
-					See(first.Place, "first defined here").Remedy("give one of the two an unused number"))
+				findings.Add(current.Duplicates(first))
 				continue
 			}
 			byID[current.ID] = current
@@ -57,6 +56,12 @@ func (p *Plan) readTasks() diag.List {
 		findings.Add(p.judge(s, byID, suspects))
 	}
 	return findings
+}
+
+// Duplicates refuses a task that has the id of an earlier one.
+func (t *Task) Duplicates(first *Task) *diag.Finding {
+	return diag.Fail("DUPLICATE_TASK_ID", "%s is defined twice", t.ID).At(t.Place).
+		See(first.Place, "first defined here").Remedy("give one of the two an unused number")
 }
 
 func (p *Plan) newTask(h heading, line int, findings *diag.List) *Task {

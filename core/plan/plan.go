@@ -176,6 +176,12 @@ func (p *Plan) readTitle() *diag.Finding {
 		At(p.Doc.At(max(line, 0), 0)).Remedy("write the line `# %s%s`", titlePrefix, name)
 }
 
+// Approved reports whether the header's status says so.
+func (p *Plan) Approved() bool {
+	line, _, status := p.Doc.Label("Status")
+	return line < p.first && hasPrefixFold(strings.TrimLeft(status, "*`"), "approved")
+}
+
 // WithStatus is the plan's bytes with its status line set, and all else as it was.
 func (p *Plan) WithStatus(status string) string {
 	raw := strings.SplitAfter(p.Source.Raw, "\n")

@@ -83,7 +83,8 @@ func (t *Task) closeAt(end int) {
 func FromRow(id, name, annotation string, place diag.Place) *Task {
 	number, _ := strconv.Atoi(id[1:])
 	task := &Task{ID: id, Number: number, Name: name, Annotation: annotation, Place: place}
-	task.readAnnotation(func(int) diag.Place { return place })
+	// `structure` has reported whatever is wrong with it.
+	_ = task.readAnnotation(func(int) diag.Place { return place })
 	return task
 }
 

@@ -5,6 +5,7 @@ package store
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"path"
 	"strings"
 	"unicode/utf8"
 
@@ -117,6 +118,9 @@ func Hash(content string) string {
 	return hex.EncodeToString(sum[:])
 }
 
+// NotAnObject is the rule broken by valid JSON of another type.
+const NotAnObject = "not-an-object"
+
 // Document is a JSON file whose top level is an object.
 type Document struct {
 	*jsondoc.Object
@@ -145,11 +149,11 @@ func ParseJSON(source *Source, code, remedy string) (*Document, error) {
 		if object, ok := value.(*jsondoc.Object); ok {
 			return &Document{object, source}, nil
 		}
-		syntax = &jsondoc.SyntaxError{Message: "the top level is not an object"}
+		return nil, diag.Fail(code, "the file must hold one JSON object").Named(NotAnObject).At(source.At(0)).Remedy("%s", remedy)
 	}
 	if at := strings.Index("\n"+source.Text, "\n<<<<<<<"); at >= 0 {
 		return nil, diag.Fail(code, "the file holds git conflict markers").Named("conflict-markers").At(source.At(at)).
-			Remedy("take one side whole with `git checkout --ours -- FILE` or `--theirs`, then repeat the other side's commands;\notherwise %s", remedy)
+			Remedy("take one side whole with `git checkout --ours -- %s` or `--theirs`, and repeat the other side's commands;\notherwise %s", path.Base(source.Path), remedy)
 	}
 	return nil, diag.Fail(code, "not valid JSON: %s", syntax.Message).At(source.At(syntax.Offset)).Remedy("%s", remedy)
 }

@@ -1,0 +1,50 @@
+package gate
+
+// Decision is something that only the user may decide. The zero value is none.
+type Decision struct{ ID, Question string }
+
+// Approve asks for a spec or plan to be approved.
+func Approve(file string) Decision { return Decision{"approve", "Approve " + file + " as it is now?"} }
+
+// Start asks for execution to begin.
+func Start(planDir string) Decision { return Decision{"start", "Start executing " + planDir + "?"} }
+
+// Close asks for a phase, or the plan, to be closed.
+func Close(what, planDir string) Decision {
+	return Decision{"close", "Close " + what + " of " + planDir + "? That is final."}
+}
+
+// Abandon asks for a plan to be given up.
+func Abandon(planDir, reason string) Decision {
+	return Decision{"abandon", "Abandon " + planDir + "? Reason: " + reason}
+}
+
+// Reset asks for a plan's progress to be discarded.
+func Reset(file string) Decision {
+	return Decision{"reset", "Discard the progress of " + file + " and start its log over?"}
+}
+
+// PassByUser asks the user to stand in for the auditor.
+func PassByUser(subject, reason string) Decision {
+	return Decision{"pass", "Pass " + subject + " yourself, with no auditor? Reason: " + reason}
+}
+
+// NoCommit asks for a task to be accepted with no commit of its own.
+func NoCommit(id string) Decision {
+	return Decision{"no-commit", "Accept " + id + " as DONE with no commit of its own?"}
+}
+
+// Reopen asks for two more fix rounds.
+func Reopen(subject string) Decision {
+	return Decision{"recovery", subject + " has failed three times. Allow a new attempt and two more fix rounds?"}
+}
+
+// Relink asks for a commit to stand for reviewed work that it may not equal.
+func Relink(commit string) Decision {
+	return Decision{"relink", "Take " + commit + " as the reviewed work whose commits were squashed or changed?"}
+}
+
+// SkipEvent asks for an event to go undelivered.
+func SkipEvent(event string) Decision {
+	return Decision{"skip-event", "Never deliver the event " + event + "?"}
+}

@@ -1,0 +1,141 @@
+package gate
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"pocketto/core/closeout"
+	"pocketto/core/diag"
+	"pocketto/core/execlog"
+	"pocketto/core/git"
+	"pocketto/core/journal"
+	"pocketto/core/state"
+	"pocketto/core/store"
+	"pocketto/core/world"
+)
+
+// PlanID refuses a folder whose name cannot be part of a branch's.
+func PlanID(s *state.Site) *diag.Finding {
+	if store.IsSlug(s.ID()) {
+		return nil
+	}
+	return diag.Fail("PHASE_BRANCHES_PLAN_ID_INVALID", "a stacked plan's folder must be named with lower-case words joined by hyphens").In(s.Dir).
+		Remedy("rename it, like 2026-03-02-dark-mode")
+}
+
+// IsRegistration reports whether a path from the repository's top is the adapter's registration.
+func IsRegistration(s *state.Snapshot, file string) bool {
+	return world.Join(s.Top, file) == world.Join(s.Root, store.Registration)
+}
+
+// ForeignDirt refuses uncommitted changes that a change of branch would carry along.
+func ForeignDirt(s *state.Snapshot, dirt []git.Dirt) *diag.Finding {
+	return dirtFinding("DIRTY_OUTSIDE_PLAN", "files that are not the plan's are uncommitted", "commit, stash or ignore them", dirt, func(d git.Dirt) bool {
+		return !s.Own(d.Path) && !IsRegistration(s, d.Path)
+	})
+}
+
+func foreignStaged(s *state.Snapshot, dirt []git.Dirt) *diag.Finding {
+	return dirtFinding("STAGED_OUTSIDE_PLAN", "files that are not the plan's are staged", "commit them, or unstage them with `git restore --staged`", dirt, func(d git.Dirt) bool {
+		return d.Staged && (!s.Own(d.Path) || store.IsScratch(path.Base(d.Path)) && !d.Deleted)
+	})
+}
+
+func dirtFinding(code, problem, remedy string, dirt []git.Dirt, foreign func(git.Dirt) bool) *diag.Finding {
+	var paths []string
+	for _, d := range dirt {
+		if foreign(d) {
+			paths = append(paths, d.Path)
+		}
+	}
+	if paths == nil {
+		return nil
+	}
+	return diag.Fail(code, "%s: %s", problem, diag.Some(paths)).With("paths", paths).Remedy("%s", remedy)
+}
+
+// Handoff judges every step of a handoff before the first is taken. Closing
+// says that the caller is about to make the phase DONE and write its section.
+func Handoff(s *state.Snapshot, phase *execlog.Phase, h *state.Handoff, closing bool) diag.List {
+	var findings diag.List
+	if !closing && phase.Status() != execlog.Done {
+		findings.Add(diag.Fail("HANDOFF_PHASE_NOT_DONE", "phase %d is %s, and only a DONE phase is handed off", phase.Order(), phase.Status()).
+			At(at(s, phase.Object, "status")).Remedy("%s", s.Command("close", s.Arg())))
+	}
+	if !closing || h.Closeout.Has(phase.Key()) {
+		findings.Add(section(s, phase, h))
+	}
+	branch := OnPhaseBranch(s, phase)
+	if branch != nil {
+		branch.Code = "PHASE_BRANCH_MISMATCH"
+	}
+	findings.Add(branch)
+	findings.Add(otherWorktrees(s, h)...)
+	findings.Add(Idle(h.Operation), foreignStaged(s, h.Dirt), ForeignDirt(s, h.Dirt))
+	if branch == nil {
+		findings.Add(LostCommits(s, state.PhaseRecords(phase)))
+	}
+	if !h.HasIdentity {
+		findings.Add(Identity("HANDOFF_GIT_IDENTITY"))
+	}
+	// The next branch must start at the commit that ends this phase.
+	commits := closing || h.Copy == "" || slices.ContainsFunc(h.Dirt, func(d git.Dirt) bool { return s.Own(d.Path) && !d.Untracked })
+	if h.NextTip != "" && (h.NextTip != s.History.Head || commits && !h.RecordsIgnored) {
+		findings.Add(BranchConflict(s, phase, h.NextBranch))
+	}
+	if h.Journal != nil && h.Journal.Closing(phase.Key()) == nil {
+		findings.Add(diag.Of(h.Journal.Admit(journal.Draft{Type: journal.PhaseClosed}))...)
+	}
+	return findings
+}
+
+// BranchConflict refuses a next branch that does not start where the phase ends.
+func BranchConflict(s *state.Snapshot, phase *execlog.Phase, branch string) *diag.Finding {
+	return diag.Fail("HANDOFF_BRANCH_CONFLICT", "the branch %s exists already, and would lack the end of phase %d", branch, phase.Order()).
+		Remedy("rename it: %s", s.Words("git", "branch", "-m", branch, branch+"-old"))
+}
+
+// Identity refuses a commit that git could not sign with a name.
+func Identity(code string) *diag.Finding {
+	return diag.Fail(code, "git does not know who is committing").Remedy("set user.name and user.email with `git config`")
+}
+
+// Idle refuses to commit in the middle of a merge or the like.
+func Idle(operation string) *diag.Finding {
+	if operation == "" {
+		return nil
+	}
+	return diag.Fail("GIT_OPERATION_IN_PROGRESS", "a %s is in progress", operation).Remedy("finish it, or run `git %s --abort`", operation)
+}
+
+func section(s *state.Snapshot, phase *execlog.Phase, h *state.Handoff) *diag.Finding {
+	text, refusal := h.Closeout.Section(phase.Key())
+	if refusal != nil && refusal.Fix == "" {
+		return refusal.Remedy("%s writes it and hands off", s.Command("close", s.Arg()))
+	}
+	// A copy that no event vouches for is simply replaced.
+	if refusal == nil && h.Copy != "" && !closeout.SameSection(text, h.Copy) && h.Journal.Closing(phase.Key()) != nil {
+		return diag.Fail("HANDOFF_SNAPSHOT_CONFLICT", "the closeout's section of phase %d has changed since it was handed off", phase.Order()).
+			In(s.Path(closeout.SnapshotFile(phase.Key()))).Remedy("restore the section from this file, and add corrections in a later one")
+	}
+	return refusal
+}
+
+func otherWorktrees(s *state.Snapshot, h *state.Handoff) diag.List {
+	var findings diag.List
+	var active []string
+	for _, tree := range h.Worktrees {
+		if !tree.Gone && (strings.Contains(tree.Path, "/"+store.WorktreeDir+"/") || strings.HasPrefix(tree.Branch, "task/")) {
+			active = append(active, tree.Path)
+			continue
+		}
+		findings.Add(diag.Fail("HANDOFF_FOREIGN_WORKTREE", "the repository has another worktree, which is left alone").AsWarning().
+			In(tree.Path).With("path", tree.Path, "branch", tree.Branch))
+	}
+	if active != nil {
+		findings.Add(diag.Fail("HANDOFF_WORKTREES_ACTIVE", "tasks still have worktrees: %s", diag.Some(active)).With("worktrees", active).
+			Remedy("%s, or `git worktree remove` for one that it keeps", s.Command("worktree", "clean", s.Arg())))
+	}
+	return findings
+}

@@ -1,0 +1,227 @@
+package gate
+
+import (
+	"slices"
+
+	"pocketto/core/diag"
+	"pocketto/core/execlog"
+	"pocketto/core/git"
+	"pocketto/core/plan"
+	"pocketto/core/review"
+	"pocketto/core/state"
+)
+
+// Workable refuses to test, audit or dispatch a task whose turn is over or has not come.
+func Workable(s *state.Snapshot, task *execlog.Task) diag.List {
+	var findings diag.List
+	if task.IsDone() && task.Phase.Status() == execlog.Done {
+		remedy := "put further work in a new plan"
+		if open := s.Log.Open(); open != nil {
+			remedy = "a correction to it is reviewed by the pass of the open phase, " + open.Key()
+		}
+		findings.Add(diag.Fail("PHASE_CLOSED", "the phase of %s is closed, and its verdict is frozen", task.ID).Remedy("%s", remedy))
+		return findings
+	}
+	findings.Add(PlanOpen(s))
+	if !task.IsDone() {
+		findings.Add(Ready(s, task)...)
+	}
+	if findings == nil {
+		findings.Add(OnPhaseBranch(s, task.Phase))
+	}
+	findings.Add(s.Evidence(task).Problem)
+	return findings
+}
+
+// Budget is what a task has used of its recovery window.
+func Budget(s *state.Snapshot, task *execlog.Task) review.Budget {
+	return review.TaskBudget(s.Verdict(task), s.Evidence(task))
+}
+
+// ReopenCommand opens another recovery window for a task or a phase's pass.
+func ReopenCommand(s *state.Snapshot, subject string) []string {
+	return []string{"review", "reopen", s.Arg(), subject}
+}
+
+func checkpoint(s *state.Snapshot, subject string, budget review.Budget) *diag.Finding {
+	if !budget.Exhausted() {
+		return nil
+	}
+	return diag.Fail("RECOVERY_CHECKPOINT", "%s has used its first attempt and both fix rounds", subject).
+		Remedy("the user decides whether to go on: %s", s.Command(ReopenCommand(s, subject)...))
+}
+
+// Judged reports whether a task's verdict is of its work as it now is.
+func Judged(s *state.Snapshot, work *state.Work) bool {
+	commit := s.Verdict(work.Task).Commit()
+	if work.Worktree != nil {
+		return s.History.Stored(commit) == work.Tip
+	}
+	return s.History.Saw(commit, work.Tip) || s.History.Reviews(commit, work.Tip)
+}
+
+// NeedsFix reports whether the work as it now is has failed its tests or its audit.
+func NeedsFix(s *state.Snapshot, work *state.Work) bool {
+	verdict := s.Verdict(work.Task)
+	return work.Run.Status() == review.RunFailed || verdict.Fails() && (verdict.Overall() == review.Failed || verdict.Escalated()) && Judged(s, work)
+}
+
+// Dispatch judges handing a task to an implementer: no packet, no spawn.
+func Dispatch(s *state.Snapshot, work *state.Work, packet *plan.Task) diag.List {
+	task := work.Task
+	findings := Workable(s, task)
+	switch {
+	case task.Status() == execlog.Blocked || task.Phase.Status() == execlog.Blocked:
+		findings.Add(diag.Fail("TASK_BLOCKED", "%s or its phase is BLOCKED", task.ID).Remedy("see what it waits for: %s", s.Command("next", s.Arg())))
+	case packet.Manual:
+		findings.Add(diag.Fail("TASK_IS_MANUAL", "%s is marked [manual], so it is the user's and is never dispatched", task.ID).At(packet.Place).
+			Remedy("hand the user this file"))
+	case task.IsDone() && findings == nil && !NeedsFix(s, work):
+		findings.Add(diag.Fail("TASK_ALREADY_DONE", "%s is DONE, and no finding against it is open", task.ID).Remedy("%s", s.Command("next", s.Arg())))
+	}
+	findings.Add(packet.Incomplete(), checkpoint(s, task.ID, Budget(s, task)), worktreeReady(s, work))
+	return findings
+}
+
+// Audit judges handing a task to an auditor.
+func Audit(s *state.Snapshot, work *state.Work, packet *plan.Task) diag.List {
+	findings := Workable(s, work.Task)
+	if findings.Add(packet.Incomplete()); findings == nil {
+		findings.Add(noChanges(s, work), checkpoint(s, work.Task.ID, Budget(s, work.Task)))
+	}
+	return findings
+}
+
+// Empty reports a task that has changed no file.
+func Empty(work *state.Work) bool {
+	// A correction that is a merge, or that undoes another, has no files of its own to show.
+	return len(work.Files) == 0 && (!work.Task.IsDone() || len(work.Task.Phase.Corrections) == 0 || len(work.Commits) == 0)
+}
+
+func noChanges(s *state.Snapshot, work *state.Work) *diag.Finding {
+	if !Empty(work) {
+		return nil
+	}
+	return diag.Fail("NO_CHANGES", "%s has no committed change to audit, and an empty diff never passes by itself", work.Task.ID).
+		Remedy("commit the work; if it rightly changes nothing, the user says so: %s", s.Command(ByUserCommand(s, work.Task.ID)...))
+}
+
+// ByUserCommand is the user's own pass of a task or a phase.
+func ByUserCommand(s *state.Snapshot, subject string) []string {
+	return []string{"review", "record", s.Arg(), subject, "--by-user", "<reason>"}
+}
+
+// Verify judges running a task's tests, given what is uncommitted in its tree.
+func Verify(s *state.Snapshot, work *state.Work, dirt []string) diag.List {
+	findings := Workable(s, work.Task)
+	findings.Add(worktreeReady(s, work), Uncommitted(dirt), NeedCommit(s))
+	return findings
+}
+
+// NeedCommit refuses a repository in which nothing is committed yet.
+func NeedCommit(s *state.Snapshot) *diag.Finding {
+	if s.History.Head != "" {
+		return nil
+	}
+	return diag.Fail("UNKNOWN_SHA", "this repository has no commit yet").Remedy("commit the work")
+}
+
+// Uncommitted refuses changes to the code that no commit holds.
+func Uncommitted(dirt []string) *diag.Finding {
+	if len(dirt) == 0 {
+		return nil
+	}
+	return diag.Fail("UNCOMMITTED_CHANGES", "the code has uncommitted changes, so the result would not be that of a commit: %s", diag.Some(dirt)).
+		With("paths", dirt).Remedy("commit, remove or ignore them")
+}
+
+// OutOfScope warns of changed files that the task does not declare.
+func OutOfScope(s *state.Snapshot, work *state.Work) *diag.Finding {
+	declared := s.Declared(work.Task)
+	outside := slices.DeleteFunc(slices.Clone(work.Files), func(file string) bool { return state.Declares(declared, file) })
+	if len(declared) == 0 || len(outside) == 0 {
+		return nil
+	}
+	return diag.Warn("outside-scope", "%s changed files that it does not declare: %s", work.Task.ID, diag.Some(outside)).With("paths", outside).
+		Remedy("undo that, or let the auditor judge whether it was needed")
+}
+
+// moved refuses a review of one commit when the work has gone on to another.
+func moved(s *state.Snapshot, revision, tip string) *diag.Finding {
+	if revision == "" {
+		return nil
+	}
+	commit := s.History.Resolve(revision)
+	if commit == "" {
+		_, refusal := liveCommit(s, revision)
+		return refusal
+	}
+	if commit == tip || s.History.Contains(commit, tip) {
+		return nil
+	}
+	return diag.Fail("REVIEW_OUTDATED", "the review is of %s, but the work has gone on to %s", git.Short(commit), git.Short(tip)).Remedy("review that commit")
+}
+
+// Record judges recording an audit. Revision is the commit that the auditor was given, or empty.
+func Record(s *state.Snapshot, work *state.Work, j *review.Judgement, revision string) diag.List {
+	task := work.Task
+	findings := Workable(s, task)
+	if findings.Add(NeedCommit(s), moved(s, revision, work.Tip)); findings != nil {
+		return findings
+	}
+	if j.ByUser == "" {
+		findings.Add(noChanges(s, work), checkpoint(s, task.ID, Budget(s, task)))
+	}
+	switch {
+	case !j.Passes():
+	case work.Run.Status() == review.RunFailed:
+		findings.Add(diag.Fail("TESTS_FAILING", "the latest test run of %s at %s failed, so it cannot pass", task.ID, git.Short(work.Run.Commit())).
+			In(s.Evidence(task).Path).Remedy("fix the code, or a wrong command in the plan, and run: %s", s.Command("verify", s.Arg(), task.ID)))
+	case work.Run.Object == nil && !Empty(work):
+		findings.Add(diag.Warn("tests-not-run", "the tests of %s were not run on this commit", task.ID).Remedy("%s", s.Command("verify", s.Arg(), task.ID)))
+	}
+	return findings
+}
+
+// PhaseTip is the newest commit that a phase's pass must take in.
+func PhaseTip(s *state.Snapshot, phase *execlog.Phase) string {
+	h := s.History
+	commits := h.Stray()
+	for _, record := range state.PhaseRecords(phase) {
+		if commit := h.Get(h.Current(record.Stored)); commit != nil {
+			commits = append(commits, commit)
+		}
+	}
+	if len(commits) == 0 {
+		return h.Head
+	}
+	return git.NewestFirst(commits)[0].ID
+}
+
+// PhasePass judges starting a phase's pass or, with a judgement, recording it.
+func PhasePass(s *state.Snapshot, phase *execlog.Phase, j *review.Judgement, revision string) diag.List {
+	var findings diag.List
+	if phase.Status() == execlog.Done {
+		findings.Add(diag.Fail("PHASE_CLOSED", "phase %d is closed, and its reviews are frozen", phase.Order()).Remedy("%s", s.Command("next", s.Arg())))
+		return findings
+	}
+	findings.Add(unfinished(s, phase), earlierPhases(s, phase), OnPhaseBranch(s, phase), NeedCommit(s), moved(s, revision, PhaseTip(s, phase)))
+	if j == nil || j.ByUser == "" {
+		findings.Add(checkpoint(s, phase.Key(), s.Pass(phase).Budget()))
+	}
+	return findings
+}
+
+// PassSkippable reports a phase whose one audit has seen everything.
+func PassSkippable(s *state.Snapshot, phase *execlog.Phase) bool {
+	pass := s.Pass(phase)
+	return len(phase.Tasks) == 1 && phase.Tasks[0].Commit() != "" && len(phase.Corrections) == 0 && len(s.History.Stray()) == 0 &&
+		Fresh(s, phase.Tasks[0]) == nil && (pass.Missing() || pass.Passes())
+}
+
+// PassNeedsFix reports a pass whose findings stand against the phase as it now is.
+func PassNeedsFix(s *state.Snapshot, phase *execlog.Phase) bool {
+	pass := s.Pass(phase)
+	failed := pass.Problem == nil && (pass.Status() == review.PassFindings || pass.Status() == review.Checkpoint)
+	return failed && s.History.Saw(pass.Commit(), PhaseTip(s, phase))
+}

@@ -1,0 +1,101 @@
+package gate
+
+import (
+	"slices"
+
+	"pocketto/core/diag"
+	"pocketto/core/execlog"
+	"pocketto/core/git"
+	"pocketto/core/state"
+)
+
+// SetUp reports whether a worktree can be worked in. One that pocketto-pi's skills made has no note.
+func SetUp(tree *state.Worktree) bool {
+	return tree.Open && (tree.Note == nil || tree.Note.Bool("ready"))
+}
+
+func worktreeReady(s *state.Snapshot, work *state.Work) *diag.Finding {
+	if work.Worktree == nil || SetUp(work.Worktree) {
+		return nil
+	}
+	return diag.Fail("WORKTREE_NOT_READY", "the worktree of %s is missing, or not set up", work.Task.ID).Remedy("%s", s.Command("worktree", "open", s.Arg(), work.Task.ID))
+}
+
+// WorktreeOpen judges opening or resuming a task's worktree.
+func WorktreeOpen(s *state.Snapshot, task *execlog.Task) diag.List {
+	findings := Workable(s, task)
+	if task.IsDone() || task.Status() == execlog.Blocked || s.Manual(task) {
+		findings.Add(diag.Fail("TASK_NOT_DISPATCHABLE", "%s is DONE, BLOCKED or [manual], so it gets no worktree", task.ID).Remedy("%s", s.Command("next", s.Arg())))
+	}
+	if findings.Add(NeedCommit(s)); findings != nil {
+		return findings
+	}
+	h, tree := s.History, s.Worktree(task.ID)
+	switch {
+	case tree.Occupied:
+		findings.Add(diag.Fail("WORKTREE_PATH_OCCUPIED", "this is not a worktree on the branch %s", tree.Branch).In(tree.Path).
+			Remedy("check that branch out there, or move the folder away"))
+	case tree.Elsewhere || s.Foreign(tree) || tree.Note == nil && !tree.Open && tree.Tip != "" && !h.Live(tree.Tip):
+		findings.Add(diag.Fail("WORKTREE_BRANCH_TAKEN", "the branch %s is checked out elsewhere, or holds work that is not this plan's", tree.Branch).
+			Remedy("finish that work, or rename it: %s", s.Words("git", "branch", "-m", tree.Branch, tree.Branch+"-old")))
+	}
+	return findings
+}
+
+// Conflicted reports that the worktree's tip is one that failed to merge.
+func Conflicted(tree *state.Worktree) bool {
+	return tree != nil && tree.Note.Child("conflict").Text("tip") == tree.Tip
+}
+
+// WorktreeMerge judges merging a task's branch, given what is uncommitted in it and in the main checkout.
+func WorktreeMerge(s *state.Snapshot, work *state.Work, dirt []string, main []git.Dirt) diag.List {
+	task, tree := work.Task, work.Worktree
+	findings := Workable(s, task)
+	if tree == nil {
+		findings.Add(diag.Fail("NO_WORKTREE", "%s has no worktree", task.ID).Remedy("%s", s.Command("next", s.Arg())))
+		return findings
+	}
+	if refusal := passing(s, task); refusal != nil {
+		findings.Add(refusal)
+	} else if !Judged(s, work) {
+		findings.Add(diag.Fail("VERDICT_STALE", "the verdict of %s is not for the tip of %s", task.ID, tree.Branch).
+			At(s.Verdict(task).Where("reviewed_sha")).Remedy("%s", auditRemedy(s, task.ID)))
+	}
+	findings.Add(falseStub(s, task, work.Commits), Uncommitted(dirt))
+	if s.History.Live(tree.Tip) {
+		findings.Add(duplicate(s, task, s.History.MergeOf(tree.Tip)))
+		return findings
+	}
+	// git refuses a merge with anything staged, or over a local change to a file that it brings.
+	var incoming []string
+	for _, commit := range work.Commits {
+		if !commit.IsMerge() {
+			incoming = append(incoming, s.History.Changed(commit.ID)...)
+		}
+	}
+	findings.Add(dirtFinding("MERGE_BLOCKED", "the main checkout has changes in the merge's way", "commit, unstage or stash them", main,
+		func(d git.Dirt) bool { return d.Staged || slices.Contains(incoming, d.Path) }))
+	return findings
+}
+
+// Removable says why a worktree must be kept, given what is uncommitted in it, or is nil.
+func Removable(s *state.Snapshot, tree *state.Worktree, dirt []string) *diag.Finding {
+	h, task := s.History, s.Log.Task(tree.ID)
+	kept := func(why string) *diag.Finding {
+		return diag.Warn("worktree-kept", "the worktree of %s is kept: %s", tree.ID, why).In(tree.Path).
+			Remedy("to discard it yourself: %s", s.Words("git", "worktree", "remove", "--force", tree.Path)+" && "+s.Words("git", "branch", "-D", tree.Branch))
+	}
+	// After a rebase, the tip is merged under another name.
+	relinked := task != nil && h.Current(task.Commit()) != "" && h.Reviews(tree.Tip, h.Stored(task.Commit()))
+	switch {
+	case task != nil && !task.IsDone():
+		return kept("the task is not DONE").Remedy("%s", s.Command("next", s.Arg()))
+	case tree.Occupied || tree.Elsewhere:
+		return kept("its folder or branch is in other use")
+	case len(dirt) > 0:
+		return kept("it has uncommitted changes: " + diag.Some(dirt))
+	case tree.Tip != "" && !h.Live(tree.Tip) && !relinked:
+		return kept("its branch has commits that are not merged")
+	}
+	return nil
+}

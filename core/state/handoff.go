@@ -1,0 +1,108 @@
+package state
+
+import (
+	"pocketto/core/closeout"
+	"pocketto/core/diag"
+	"pocketto/core/execlog"
+	"pocketto/core/git"
+	"pocketto/core/journal"
+	"pocketto/core/store"
+)
+
+// StackBranch is the branch of a stacked phase.
+func (s *Site) StackBranch(phaseKey string) string { return "pocket/" + s.ID() + "/" + phaseKey }
+
+// HandoffMarker is a file that exists from the first step of a handoff to its last.
+func HandoffMarker(repo *git.Repo, planID, phaseKey string) string {
+	return repo.Private("handoff", planID+"."+phaseKey)
+}
+
+// HandedOff reports whether a stacked phase's handoff has run to its end.
+func (s *Snapshot) HandedOff(phase *execlog.Phase) (bool, error) {
+	if next := s.Log.After(phase); phase.Status() != execlog.Done || next != nil && next.Branch() == "" {
+		return false, nil
+	}
+	if s.Git != nil {
+		if marker, err := s.W.Stat(HandoffMarker(s.Git, s.ID(), phase.Key())); marker.Exists() || err != nil {
+			return false, err
+		}
+	}
+	snapshot, err := s.W.Stat(s.Path(closeout.SnapshotFile(phase.Key())))
+	return snapshot.Exists(), err
+}
+
+// AwaitingHandoff is the first DONE phase of an open, stacked plan that is not handed off, or nil.
+func (s *Snapshot) AwaitingHandoff() (*execlog.Phase, error) {
+	for _, phase := range s.Log.Phases {
+		if s.Log.Stacked() && s.Log.Status() != execlog.Done && phase.Status() == execlog.Done {
+			if done, err := s.HandedOff(phase); !done {
+				return phase, err
+			}
+		}
+	}
+	return nil, nil
+}
+
+// Handoff is what a handoff is judged by, beyond the snapshot's history.
+type Handoff struct {
+	Closeout    *closeout.Closeout
+	Copy        string // the snapshot file's bytes; empty when there is none
+	Journal     *journal.Journal
+	NoJournal   *diag.Finding
+	Dirt        []git.Dirt
+	Worktrees   []git.Worktree // the other checkouts
+	Operation   string
+	HasIdentity bool
+	NextBranch  string // empty after the last phase
+	NextTip     string // where that branch is, if it exists
+	// RecordsIgnored is set when that branch exists and git ignores the log, so that nothing will be committed.
+	RecordsIgnored bool
+}
+
+// GatherHandoff gathers the phase and everything that its handoff needs.
+func (s *Snapshot) GatherHandoff(phase *execlog.Phase) (*Handoff, error) {
+	if refusal := s.NeedGit(); refusal != nil {
+		return nil, refusal
+	}
+	h := &Handoff{}
+	if next := s.Log.After(phase); next != nil {
+		h.NextBranch = s.StackBranch(next.Key())
+	}
+	err := s.Gather([]*execlog.Phase{phase}, git.BranchRef(h.NextBranch))
+	if err != nil {
+		return nil, err
+	}
+	h.NextTip = s.History.Resolve(git.BranchRef(h.NextBranch))
+	if h.NextTip != "" {
+		ignored, err := s.Git.Ignored([]string{s.FromTop(s.Path(execlog.File))})
+		if err != nil {
+			return nil, err
+		}
+		h.RecordsIgnored = len(ignored) > 0
+	}
+	if h.Closeout, err = closeout.Read(s.W, s.Dir); err != nil {
+		return nil, err
+	}
+	if h.Copy, _, err = store.ReadBytes(s.W, s.Path(closeout.SnapshotFile(phase.Key()))); err != nil {
+		return nil, err
+	}
+	if h.Journal, h.NoJournal, err = s.Journal(); err != nil {
+		return nil, err
+	}
+	if h.Dirt, err = s.Git.Status(); err != nil {
+		return nil, err
+	}
+	if h.Operation, err = s.Git.Operation(); err != nil {
+		return nil, err
+	}
+	if h.HasIdentity, err = s.Git.HasIdentity(); err != nil {
+		return nil, err
+	}
+	trees, err := s.Git.Worktrees()
+	for _, tree := range trees {
+		if len(trees) > 1 && (tree.Branch == "" || tree.Branch != s.History.Branch) {
+			h.Worktrees = append(h.Worktrees, tree)
+		}
+	}
+	return h, err
+}

@@ -1,0 +1,168 @@
+package state
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"pocketto/core/execlog"
+	"pocketto/core/git"
+)
+
+// SharedKey marks a task that the user accepted with no commit of its own.
+const SharedKey = "duplicate_sha_allowed"
+
+// ownership divides the commits among tasks by ancestry, whatever the order of the log.
+type ownership struct {
+	order     []*execlog.Task // oldest commit first
+	ranges    map[*execlog.Task][]*git.Commit
+	claimed   map[string]bool // by a task
+	corrected map[string]bool
+	closed    map[string]bool            // seen by the pass of a closed phase
+	owners    map[string][]*execlog.Task // by file, filled on first use
+}
+
+// claim gives each DONE task its range, and returns every commit given out.
+func (h *History) claim(s *Snapshot) []*git.Commit {
+	h.ranges, h.claimed, h.corrected = map[*execlog.Task][]*git.Commit{}, map[string]bool{}, map[string]bool{}
+	h.closed = map[string]bool{}
+	var given []*git.Commit
+	tips := map[*execlog.Task]*git.Commit{}
+	for _, record := range Records(h.log) {
+		commit := h.Get(h.Current(record.Stored))
+		if commit != nil && record.Task != nil {
+			tips[record.Task], h.order = commit, append(h.order, record.Task)
+		} else if commit != nil && record.Correction != nil {
+			given = append(given, commit)
+			h.markCorrection(commit)
+		}
+	}
+	for _, phase := range h.log.Phases {
+		if pass := s.Pass(phase); phase.Status() == execlog.Done && pass.Passes() {
+			h.Walk(h.Stored(pass.Commit()), func(commit *git.Commit) bool {
+				seen := h.closed[commit.ID]
+				h.closed[commit.ID] = true
+				return !seen
+			})
+		}
+	}
+	borrows := func(task *execlog.Task) bool { return task.Bool(SharedKey) || s.Verdict(task).Stub() }
+	sort.SliceStable(h.order, func(a, b int) bool {
+		if first, second := tips[h.order[a]], tips[h.order[b]]; first != second {
+			return first.Age > second.Age
+		}
+		return !borrows(h.order[a]) && borrows(h.order[b])
+	})
+	for _, task := range h.order {
+		earlier := h.closed
+		if task.Phase.Status() == execlog.Done {
+			earlier = nil
+		}
+		h.ranges[task] = h.unclaimed(tips[task].ID, true, earlier)
+		for _, commit := range h.ranges[task] {
+			h.claimed[commit.ID] = true
+		}
+		h.claimed[tips[task].ID] = true
+		given = append(given, h.ranges[task]...)
+	}
+	return given
+}
+
+func (h *History) markCorrection(commit *git.Commit) {
+	h.corrected[commit.ID] = true
+	if commit.IsMerge() {
+		before := h.Reach(commit.FirstParent())
+		h.Walk(commit.ID, func(side *git.Commit) bool {
+			h.corrected[side.ID] = h.corrected[side.ID] || !before[side.ID]
+			return !before[side.ID]
+		})
+	}
+}
+
+// unclaimed lists, newest first, what tip reaches that is neither recorded nor
+// other people's. A trunk's commits are other people's, unless the work itself
+// was done on that trunk.
+func (h *History) unclaimed(tip string, mayBeOnTrunk bool, skip map[string]bool) []*git.Commit {
+	var commits []*git.Commit
+	ownLine := map[string]bool{}
+	if mayBeOnTrunk && h.trunk[tip] {
+		for commit := h.Get(tip); commit != nil && !h.claimed[commit.ID]; commit = h.Get(commit.FirstParent()) {
+			ownLine[commit.ID] = true
+		}
+	}
+	h.Walk(tip, func(commit *git.Commit) bool {
+		if h.claimed[commit.ID] || skip[commit.ID] || h.trunk[commit.ID] && !ownLine[commit.ID] {
+			return false
+		}
+		if !h.corrected[commit.ID] {
+			commits = append(commits, commit)
+		}
+		return true
+	})
+	return git.NewestFirst(commits)
+}
+
+// Unclaimed lists, newest first, the plan's commits up to tip that the log does not account for.
+func (h *History) Unclaimed(tip string) []*git.Commit { return h.unclaimed(tip, h.onTrunk, h.closed) }
+
+// Ahead lists, newest first, the commits of a task's branch that HEAD lacks.
+func (h *History) Ahead(tip string) []*git.Commit { return h.unclaimed(tip, false, h.live) }
+
+// Range lists, newest first, a DONE task's own commits.
+func (h *History) Range(task *execlog.Task) []*git.Commit { return h.ranges[task] }
+
+// Owners lists the tasks that last touched these files before a commit.
+func (h *History) Owners(files []string, before string) []string {
+	if h.owners == nil {
+		h.owners = map[string][]*execlog.Task{}
+		for _, task := range h.order {
+			for _, file := range h.Files(h.ranges[task]...) {
+				h.owners[file] = append(h.owners[file], task)
+			}
+		}
+	}
+	var ids []string
+	for _, file := range files {
+		for _, task := range slices.Backward(h.owners[file]) {
+			if before == "" || !h.Contains(h.Current(task.Commit()), before) {
+				ids = append(ids, task.ID)
+				break
+			}
+		}
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// Affected lists the tasks that a correction touches. We store the answer, so
+// that it outlasts the commits; for pocketto-pi's entries it is worked out.
+func (h *History) Affected(correction *execlog.Correction) []string {
+	ids := correction.Texts("affected_tasks")
+	if ids == nil {
+		// pocketto-pi stores unusual paths quoted, so git's own list counts too.
+		commit := h.Current(correction.Commit())
+		ids = h.Owners(append(correction.Texts("files"), h.Changed(commit)...), commit)
+	}
+	if id := correction.ForTask(); id != "" {
+		ids = append(ids, id)
+	}
+	for i := range ids {
+		ids[i] = strings.ToUpper(ids[i])
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// Touching lists the corrections of a phase that affect a task.
+func (h *History) Touching(phase *execlog.Phase, task *execlog.Task) []*execlog.Correction {
+	return slices.DeleteFunc(slices.Clone(phase.Corrections), func(c *execlog.Correction) bool {
+		return !slices.Contains(h.Affected(c), task.ID)
+	})
+}
+
+// Stray lists, oldest first, the commits with changes to the code that no task or correction covers.
+func (h *History) Stray() []*git.Commit {
+	stray := slices.DeleteFunc(h.Unclaimed(h.Head), func(commit *git.Commit) bool { return len(h.Files(commit)) == 0 })
+	slices.Reverse(stray)
+	return stray
+}

@@ -1,0 +1,193 @@
+package state
+
+import (
+	"path"
+	"slices"
+	"sort"
+	"strconv"
+	"strings"
+
+	"pocketto/core/diag"
+	"pocketto/core/execlog"
+	"pocketto/core/git"
+	"pocketto/core/jsondoc"
+	"pocketto/core/plan"
+	"pocketto/core/store"
+	"pocketto/core/world"
+)
+
+// Worktree is the place where a task of a parallel group is, or would be, worked on.
+type Worktree struct {
+	ID        string
+	Path      string
+	Branch    string
+	Tip       string // empty when the branch does not exist
+	Open      bool   // the folder is a checkout of the branch
+	Occupied  bool   // the folder is there, and is something else
+	Elsewhere bool   // the branch is checked out in another folder
+	// Note is what we remember of it, in git's own folder: the plan, whether
+	// set-up is done, the files that set-up provided, and a conflict.
+	Note *jsondoc.Object
+}
+
+// NotePath is where a worktree's note is kept.
+func (s *Snapshot) NotePath(id string) string { return s.Git.Private("worktrees", id+".json") }
+
+// Foreign reports a worktree or branch that another plan made for a task of the same id.
+func (s *Snapshot) Foreign(tree *Worktree) bool {
+	return tree.Note != nil && tree.Note.Text("plan") != s.FromTop(s.Dir) && tree.Tip != "" && (tree.Open || !s.History.Live(tree.Tip))
+}
+
+// Worktree is a gathered task's worktree.
+func (s *Snapshot) Worktree(id string) *Worktree { return s.worktrees[id] }
+
+// Worktrees lists this plan's worktrees, and branches left from them, by task.
+func (s *Snapshot) Worktrees() []*Worktree {
+	var trees []*Worktree
+	for _, tree := range s.worktrees {
+		ours := tree.Note.Text("plan") == s.FromTop(s.Dir) || tree.Note == nil && tree.Open && s.Log.Task(tree.ID) != nil
+		if ours {
+			trees = append(trees, tree)
+		}
+	}
+	sort.Slice(trees, func(a, b int) bool { return trees[a].ID < trees[b].ID })
+	return trees
+}
+
+// InWorktree is the worktree in which an unfinished task is being worked on, or nil.
+func (s *Snapshot) InWorktree(task *execlog.Task) *Worktree {
+	tree := s.worktrees[task.ID]
+	if tree == nil || task.IsDone() || s.Foreign(tree) || !tree.Open && (tree.Note == nil || tree.Tip == "" || s.History.Live(tree.Tip)) {
+		return nil
+	}
+	return tree
+}
+
+// GatherWork gathers a phase, which may be nil, with its tasks' worktrees.
+func (s *Snapshot) GatherWork(phase *execlog.Phase, revisions ...string) error {
+	if refusal := s.NeedGit(); refusal != nil {
+		return refusal
+	}
+	var phases []*execlog.Phase
+	var ids []string
+	if phase != nil {
+		phases, ids = append(phases, phase), execlog.IDs(phase.Unfinished())
+	}
+	folders, err := s.W.List(world.Join(s.Top, store.WorktreeDir))
+	if err != nil {
+		return err
+	}
+	notes, err := s.W.List(path.Dir(s.NotePath("")))
+	if err != nil {
+		return err
+	}
+	for _, entry := range slices.Concat(folders, notes) {
+		ids = append(ids, strings.TrimSuffix(entry.Name, ".json"))
+	}
+	s.worktrees = map[string]*Worktree{}
+	for _, id := range ids {
+		if plan.IsID(id) && s.worktrees[id] == nil {
+			tree := &Worktree{ID: id, Path: world.Join(s.Top, store.WorktreeDir, id), Branch: "task/" + id}
+			tree.Occupied = slices.ContainsFunc(folders, func(e world.Entry) bool { return e.Name == id })
+			if slices.ContainsFunc(notes, func(e world.Entry) bool { return e.Name == id+".json" }) {
+				if note, _ := store.ReadJSON(s.W, s.NotePath(id), "", ""); note != nil {
+					tree.Note = note.Object
+				}
+			}
+			s.worktrees[id], revisions = tree, append(revisions, git.BranchRef(tree.Branch))
+		}
+	}
+	if err := s.Gather(phases, revisions...); err != nil {
+		return err
+	}
+	return s.findCheckouts()
+}
+
+func (s *Snapshot) findCheckouts() error {
+	branches := false
+	for _, tree := range s.worktrees {
+		tree.Tip = s.History.Resolve(git.BranchRef(tree.Branch))
+		branches = branches || tree.Tip != ""
+	}
+	if !branches {
+		return nil
+	}
+	checkouts, err := s.Git.Worktrees()
+	if err != nil {
+		return err
+	}
+	top, err := s.W.Resolve(s.Top)
+	for _, checkout := range checkouts {
+		if tree := s.worktrees[strings.TrimPrefix(checkout.Branch, "task/")]; tree != nil && checkout.Branch == tree.Branch && !checkout.Gone {
+			tree.Open = checkout.Path == world.Join(top, store.WorktreeDir, tree.ID)
+			tree.Occupied, tree.Elsewhere = tree.Occupied && !tree.Open, !tree.Open
+		}
+	}
+	return err
+}
+
+// Stamp tells whether a file that set-up provided has been touched since.
+func Stamp(w *world.World, file string) string {
+	info, _ := w.Stat(file)
+	return strconv.Itoa(info.Size) + " " + store.Timestamp(info.Modified)
+}
+
+// Dirt lists what is uncommitted in a worktree or, for nil, the main checkout,
+// but for what set-up provided.
+func (s *Snapshot) Dirt(tree *Worktree) ([]string, error) {
+	repo := s.Git
+	var provided *jsondoc.Object
+	if tree != nil {
+		repo, provided = &git.Repo{W: s.W, Top: tree.Path}, tree.Note.Child("provided")
+	}
+	dirt, err := repo.Status()
+	var paths []string
+	for _, d := range dirt {
+		if !provided.Has(d.Path) || provided.Text(d.Path) != Stamp(s.W, world.Join(repo.Top, d.Path)) {
+			paths = append(paths, d.Path)
+		}
+	}
+	return paths, err
+}
+
+// CodeDirt is Dirt without the records of plans and specs.
+func (s *Snapshot) CodeDirt(tree *Worktree) ([]string, error) {
+	paths, err := s.Dirt(tree)
+	return slices.DeleteFunc(paths, func(file string) bool { return !s.IsCode(file) }), err
+}
+
+// WorkDir is where a task's commands run: the project's folder in its own tree.
+func (s *Snapshot) WorkDir(tree *Worktree) string {
+	if tree == nil {
+		return s.Home
+	}
+	return world.Join(tree.Path, s.FromTop(s.Home))
+}
+
+// WorktreeSetup is what a project declares in .pocket/worktree.json.
+type WorktreeSetup struct {
+	File    string
+	Command string
+	Copy    []string
+}
+
+// WorktreeSetup reads it; a project need not have one.
+func (s *Site) WorktreeSetup() (WorktreeSetup, error) {
+	const code, form = "WORKTREE_CONFIG_INVALID", `write {"setup": "npm ci", "copy": [".env"]}`
+	setup := WorktreeSetup{File: world.Join(s.Home, ".pocket/worktree.json")}
+	document, err := store.ReadJSON(s.W, setup.File, code, form)
+	if document == nil {
+		return setup, err
+	}
+	setup.Command, setup.Copy = document.Text("setup"), document.Texts("copy")
+	for _, member := range document.Members {
+		_, isText := member.Value.(string)
+		localFiles := document.IsList("copy") && len(setup.Copy) == len(document.List("copy")) &&
+			!slices.ContainsFunc(setup.Copy, func(name string) bool { return !store.IsLocal(name) })
+		if (member.Key != "setup" || !isText) && (member.Key != "copy" || !localFiles) {
+			return setup, diag.Fail(code, `there are only "setup", a command, and "copy", an array of files inside the project`).
+				At(document.Where(document.Object, member.Key)).Remedy(form)
+		}
+	}
+	return setup, nil
+}

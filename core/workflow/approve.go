@@ -1,0 +1,54 @@
+package workflow
+
+import (
+	"path"
+
+	"pocketto/core/diag"
+	"pocketto/core/jsondoc"
+	"pocketto/core/state"
+	"pocketto/core/store"
+)
+
+// ApprovePlan marks a plan approved once a strict dry run accepts it. A layout
+// that exists is kept in step, since the index holds the plan's hash.
+func ApprovePlan(site *state.Site, file string) (*diag.Report, error) {
+	folder, err := site.Lock()
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Unlock()
+	source, err := state.ReadPlan(site.W, file)
+	if err != nil {
+		return nil, err
+	}
+	options := StructureOptions{Strict: true}
+	run, err := prepareStructure(site, source, options)
+	if err != nil {
+		return nil, err
+	}
+	approved := run.layout.Plan.WithStatus("approved")
+	if approved != source.Raw {
+		if source, err = store.Decode(file, approved, "PLAN_NOT_UTF8"); err != nil {
+			return nil, err
+		}
+		if run, err = prepareStructure(site, source, options); err != nil {
+			return nil, err
+		}
+		if err := folder.Write(path.Base(file), approved); err != nil {
+			return nil, err
+		}
+	}
+	report := &diag.Report{}
+	report.Text.Line("Approved: %s", run.layout.Plan.Feature)
+	if run.Index == nil {
+		report.Text.Line("Next: %s", site.Command("structure", site.W.Show(file)))
+	} else if err := run.apply(folder); err != nil {
+		return nil, err
+	}
+	report.Warnings = run.warnings
+	report.Data = jsondoc.New(
+		"kind", "plan", "file", site.W.Show(file), "status", "approved", "sha256", run.layout.Hash,
+		"taskCount", len(run.layout.Plan.Tasks), "executionFlow", run.layout.Schedule.Flow(),
+	)
+	return report, nil
+}

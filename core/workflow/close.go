@@ -1,0 +1,177 @@
+package workflow
+
+import (
+	"pocketto/core/closeout"
+	"pocketto/core/diag"
+	"pocketto/core/execlog"
+	"pocketto/core/gate"
+	"pocketto/core/jsondoc"
+	"pocketto/core/review"
+	"pocketto/core/state"
+	"pocketto/core/store"
+	"pocketto/core/world"
+)
+
+// Closing is the phase that `close` would work on, and what would stop it.
+type Closing struct {
+	Phase    *execlog.Phase // nil when no phase is left to close or hand off
+	Findings diag.List
+}
+
+// JudgeClosing gathers what `close` needs, and asks every gate that it will pass.
+func JudgeClosing(s *state.Snapshot) (c Closing, err error) {
+	if c.Phase, err = s.AwaitingHandoff(); err != nil {
+		return c, err
+	}
+	if open := s.Log.Open(); c.Phase == nil && s.Log.Status() != execlog.Done {
+		// Between two phases there is nothing to close, and a repeat must succeed.
+		if open != nil && (open.Position == 0 || open.Started()) {
+			c.Phase = open
+		}
+	}
+	if _, _, err := s.Journal(); err != nil && s.Log.Status() != execlog.Done {
+		return c, err
+	}
+	switch {
+	case c.Phase == nil:
+	case c.Phase.Status() == execlog.Done && len(c.Phase.Unfinished()) > 0:
+		c.Findings = gate.PlanClose(s, nil)
+	case s.Log.Stacked():
+		facts, err := s.GatherHandoff(c.Phase)
+		if err != nil {
+			return c, err
+		}
+		if c.Findings = gate.PhaseStatus(s, c.Phase, execlog.Done); c.Findings.Err() == nil && !handedOver(s, c.Phase, facts) {
+			c.Findings = gate.Handoff(s, c.Phase, facts, true)
+		}
+	default:
+		if err := s.Gather([]*execlog.Phase{c.Phase}); err != nil {
+			return c, err
+		}
+		c.Findings = gate.PhaseStatus(s, c.Phase, execlog.Done)
+	}
+	return c, nil
+}
+
+// Close closes the phase in review: its DONE, its section of the closeout, its
+// handoff if stacked and, after the last phase, the plan. A repeat does what is left.
+func Close(w *world.World, planDir string) (*diag.Report, error) {
+	return withPlan(w, planDir, func(p *locked) (*diag.Report, error) {
+		closing, err := JudgeClosing(p.Snapshot)
+		if err != nil {
+			return nil, err
+		}
+		if err := closing.Findings.Err(); err != nil {
+			return nil, err
+		}
+		report := &diag.Report{Data: jsondoc.New(
+			"planDir", p.Typed, "result", "NEXT_PHASE_READY", "phaseKey", nil, "closeout", p.W.Show(p.Path(closeout.File)), "handoff", nil, "close", nil,
+		)}
+		if p.Log.Status() == execlog.Done {
+			report.Data.Set("result", "ALREADY_CLOSED")
+		}
+		if err := p.closePhase(closing, report); err != nil {
+			return nil, err
+		}
+		if open := p.Log.Open(); open != nil && p.Log.Status() != execlog.Done {
+			report.Text.Line("Phase %d is next: %s", open.Order(), p.Command("next", p.Arg()))
+		} else if err := p.closePlan(report); err != nil {
+			return nil, err
+		}
+		report.Data.Set("next_actions", p.nextActions(&diag.Text{}))
+		return report, nil
+	})
+}
+
+func (p *locked) closePhase(closing Closing, report *diag.Report) error {
+	phase := closing.Phase
+	changed := phase != nil && phase.Status() != execlog.Done
+	if changed {
+		phase.Set("status", execlog.Done)
+	}
+	// The text is made first, so that a closeout that cannot take it refuses with nothing written.
+	before, after, err := p.sections()
+	if err != nil {
+		return err
+	}
+	if changed {
+		if err := p.save(); err != nil {
+			return err
+		}
+	}
+	if after != before {
+		if err := p.folder.Write(closeout.File, after.Raw()); err != nil {
+			return err
+		}
+	}
+	if phase == nil {
+		return nil
+	}
+	report.Data.Set("result", "PHASE_ADVANCED", "phaseKey", phase.Key())
+	report.Text.Line("Phase %d is DONE; its section is in %s.", phase.Order(), p.W.Show(p.Path(closeout.File)))
+	if !p.Log.Stacked() {
+		report.Warnings = closing.Findings
+		return nil
+	}
+	handoff, err := p.handOff(phase)
+	if err == nil {
+		absorb(report, "handoff", handoff)
+	}
+	return err
+}
+
+func absorb(report *diag.Report, key string, part *diag.Report) {
+	report.Data.Set(key, part.Data.Delete("warnings").Delete("next_actions"))
+	report.Text.Append(part.Text)
+	for _, warning := range part.Warnings {
+		if !report.Warnings.Has(warning) {
+			report.Warnings.Add(warning)
+		}
+	}
+}
+
+func (p *locked) closePlan(report *diag.Report) error {
+	if p.Log.Status() != execlog.Done {
+		report.Data.Set("result", "CLOSED")
+	}
+	closed, err := p.closeLog()
+	if err != nil {
+		return err
+	}
+	absorb(report, "close", closed)
+	before, after, err := p.sections()
+	if err != nil || after == before {
+		return err
+	}
+	return p.folder.Write(closeout.File, after.Raw())
+}
+
+// sections is the closeout as it is, and with every section that is due.
+func (p *locked) sections() (before, after *closeout.Closeout, err error) {
+	if before, err = closeout.Read(p.W, p.Dir); err != nil {
+		return nil, nil, err
+	}
+	if _, err := p.ReadReviews(p.Log.Phases); err != nil {
+		return nil, nil, err
+	}
+	account := closeout.Account{Feature: p.Feature(), PlanDir: p.Stored(p.Dir), Log: p.Log, Verdict: p.Verdict, Evidence: p.Evidence, Pass: p.Pass}
+	if _, account.Now, err = store.Clock(p.W); err != nil {
+		return nil, nil, err
+	}
+	after = before
+	for _, phase := range p.Log.Phases {
+		if phase.Status() == execlog.Done && !before.Has(phase.Key()) {
+			notes, err := review.ReadNotes(p.W, p.Dir, phase.Key())
+			if err != nil {
+				return nil, nil, err
+			}
+			if after, err = after.WithPhase(account, phase, notes.Object); err != nil {
+				return nil, nil, err
+			}
+		}
+	}
+	if p.Log.Status() == execlog.Done && !before.Has(closeout.PlanKey) {
+		after, err = after.WithPlan(account)
+	}
+	return before, after, err
+}

@@ -1,0 +1,184 @@
+package workflow
+
+import (
+	"slices"
+	"strings"
+
+	"pocketto/core/diag"
+	"pocketto/core/execlog"
+	"pocketto/core/gate"
+	"pocketto/core/git"
+	"pocketto/core/jsondoc"
+	"pocketto/core/state"
+	"pocketto/core/store"
+	"pocketto/core/world"
+)
+
+// maxProvided bounds what is remembered of a set-up that leaves files git does not ignore.
+const maxProvided = 1000
+
+// OpenWorktrees gives each task a worktree of its own, or resumes the one that
+// it has. Set-up may be slow, so it runs after the lock is given up.
+func OpenWorktrees(w *world.World, planDir string, ids []string, shell Shell) (*diag.Report, error) {
+	var s *state.Snapshot
+	var setup state.WorktreeSetup
+	var trees []*state.Worktree
+	var shown []*jsondoc.Object
+	report, err := withPlan(w, planDir, func(p *locked) (*diag.Report, error) {
+		tasks, err := p.worktreeTasks(ids)
+		if err != nil {
+			return nil, err
+		}
+		if setup, err = p.WorktreeSetup(); err != nil {
+			return nil, err
+		}
+		s = p.Snapshot
+		report := &diag.Report{}
+		for _, task := range tasks {
+			tree := p.Worktree(task.ID)
+			status, err := p.openWorktree(task, tree)
+			if err != nil {
+				return nil, err
+			}
+			trees, shown = append(trees, tree), append(shown, jsondoc.New("taskId", task.ID, "path", tree.Path, "branch", tree.Branch, "status", status))
+			report.Text.Line("%s: %s %s on %s", task.ID, status, w.Show(tree.Path), tree.Branch)
+		}
+		return report, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, tree := range trees {
+		if !gate.SetUp(tree) {
+			if err := setUp(s, tree, setup, shell, report); err != nil {
+				return nil, err
+			}
+		}
+	}
+	report.Data = jsondoc.New("planDir", s.Typed, "worktrees", shown)
+	return report, nil
+}
+
+func (p *locked) worktreeTasks(ids []string) ([]*execlog.Task, error) {
+	if err := p.GatherWork(p.Log.Open()); err != nil {
+		return nil, err
+	}
+	var tasks []*execlog.Task
+	var findings diag.List
+	for _, id := range ids {
+		task, err := p.FindTask(id)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(tasks, task) {
+			tasks, findings = append(tasks, task), append(findings, gate.WorktreeOpen(p.Snapshot, task)...)
+		}
+	}
+	return tasks, findings.Err()
+}
+
+func saveNote(s *state.Snapshot, tree *state.Worktree) error {
+	if tree.Note == nil {
+		tree.Note = jsondoc.New("plan", s.FromTop(s.Dir), "ready", true)
+	}
+	return store.WritePrivate(s.W, s.NotePath(tree.ID), jsondoc.Pretty(tree.Note))
+}
+
+func (p *locked) openWorktree(task *execlog.Task, tree *state.Worktree) (status string, err error) {
+	if tree.Open {
+		return "resumed", nil
+	}
+	// --force takes over the registration of a folder that was deleted.
+	status, args := "reattached", []string{"worktree", "add", "--quiet", "--force", tree.Path, tree.Branch}
+	if p.InWorktree(task) == nil {
+		// A branch of this name holds nothing that is not merged, so it can start afresh.
+		if err := p.Git.Change("GIT_WORKTREE_FAILED", "update-ref", git.BranchRef(tree.Branch), p.History.Head); err != nil {
+			return "", err
+		}
+		status, tree.Note = "created", jsondoc.New("plan", p.FromTop(p.Dir))
+	}
+	tree.Note.Set("ready", false)
+	if err := saveNote(p.Snapshot, tree); err != nil {
+		return "", err
+	}
+	if err := p.excludeWorktrees(); err != nil {
+		return "", err
+	}
+	tree.Open = true
+	return status, p.Git.Change("GIT_WORKTREE_FAILED", args...)
+}
+
+func (p *locked) excludeWorktrees() error {
+	const pattern = store.WorktreeDir + "/"
+	_, common := p.Git.Dirs()
+	file := world.Join(common, "info", "exclude")
+	rules, _, err := store.ReadBytes(p.W, file)
+	if err != nil || slices.Contains(strings.Fields(rules), pattern) {
+		return err
+	}
+	if rules != "" && !strings.HasSuffix(rules, "\n") {
+		rules += "\n"
+	}
+	return store.WritePrivate(p.W, file, rules+pattern+"\n")
+}
+
+func setUp(s *state.Snapshot, tree *state.Worktree, setup state.WorktreeSetup, shell Shell, report *diag.Report) error {
+	dir := s.WorkDir(tree)
+	for _, name := range setup.Copy {
+		if err := copyInto(s, tree, name, report); err != nil {
+			return err
+		}
+	}
+	if setup.Command != "" {
+		result, output, err := shell.run(s.W, dir, setup.Command)
+		if err != nil {
+			return err
+		}
+		if !result.Bool("passed") {
+			return diag.Fail("WORKTREE_SETUP_FAILED", "the set-up command of %s %s: %s", tree.ID, result.Text("summary"), strings.TrimSpace(output)).In(setup.File).
+				Remedy("correct it and repeat the command; the worktree is kept")
+		}
+		report.Text.Line("%s: ran %s", tree.ID, setup.Command)
+	}
+	if setup.Command != "" || setup.Copy != nil {
+		dirt, err := (&git.Repo{W: s.W, Top: tree.Path}).Status()
+		if err != nil {
+			return err
+		}
+		provided := jsondoc.New()
+		for _, d := range dirt[:min(len(dirt), maxProvided)] {
+			provided.Set(d.Path, state.Stamp(s.W, world.Join(tree.Path, d.Path)))
+		}
+		tree.Note.Set("provided", provided)
+	}
+	tree.Note.Set("ready", true)
+	return saveNote(s, tree)
+}
+
+// copyInto never replaces a file, and follows no link out of the project or the worktree.
+func copyInto(s *state.Snapshot, tree *state.Worktree, name string, report *diag.Report) error {
+	from, to := world.Join(s.Home, name), world.Join(s.WorkDir(tree), name)
+	content, found, err := store.ReadBytes(s.W, from)
+	if err != nil {
+		return err
+	}
+	if !found {
+		report.Warnings.Add(diag.Warn("copy-missing", "this is to be copied into each worktree, but is not there").In(from))
+		return nil
+	}
+	existing := world.Parent(to)
+	for info, _ := s.W.Stat(existing); !info.Exists() && existing != tree.Path; info, _ = s.W.Stat(existing) {
+		existing = world.Parent(existing)
+	}
+	for _, pair := range [][2]string{{s.Top, from}, {tree.Path, existing}} {
+		if inside, err := store.ReallyWithin(s.W, pair[0], pair[1]); err != nil {
+			return err
+		} else if !inside {
+			return diag.Fail("WORKTREE_SETUP_FAILED", "a link leads this out of the project").In(pair[1]).Remedy("make it in the set-up command, if that is meant")
+		}
+	}
+	if info, err := s.W.Stat(to); info.Exists() || err != nil {
+		return err
+	}
+	return store.WritePrivate(s.W, to, content)
+}
