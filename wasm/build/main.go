@@ -75,6 +75,8 @@ func compile(ctx context.Context, guest, output string) error {
 		return err
 	}
 	cmd := exec.CommandContext(ctx, "go", "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false",
+		// Inlining makes our code a third larger, and a command's time is mostly loading it.
+		"-gcflags=pocketto/...=-l",
 		"-ldflags=-s -w -buildid=", "-o", output, guest)
 	cmd.Env, cmd.Stderr = env, os.Stderr
 	return cmd.Run()

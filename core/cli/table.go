@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"slices"
+
+	"pocketto/core/diag"
+	"pocketto/core/gate"
+)
+
+// command is one row of the table.
+type command struct {
+	name     string
+	args     string // such as "<plan_dir> [<task>]"
+	summary  string
+	about    string
+	flags    []flag
+	examples []string // without the program's name
+
+	writes bool // it may change files and the repository
+	runs   bool // it may start programs other than git
+
+	validate func(*call, *command) error
+	// decision says what a call would decide for the user; asks words that for help.
+	decision func(*call) gate.Decision
+	asks     string
+	run      func(*call) (*diag.Report, error)
+}
+
+type flag struct {
+	name    string
+	value   string // such as "<id>"; empty for a switch
+	about   string
+	repeats bool
+}
+
+var globalFlags = []flag{
+	{name: "--json", about: "print one line of JSON, for success and for failure"},
+	{name: "--contract", value: "<n>", about: "refuse to run unless the output contract is n, which is 3"},
+	{name: "--help", about: "describe a command, with examples (also -h)"},
+	{name: "--version", about: "print the version (also -v)"},
+}
+
+type group struct {
+	title    string
+	commands []*command
+}
+
+var groups = []group{
+	{"Run a plan", pipelineCommands},
+	{"Plans and logs", logCommands},
+	{"Lifecycle events", lifecycleCommands},
+}
+
+var commands = slices.Concat(pipelineCommands, logCommands, lifecycleCommands)
+
+func (c *command) usage() string {
+	return "pocketto " + c.name + " " + c.args
+}
+
+func (c *command) misuse(format string, args ...any) error {
+	return diag.Fail("USAGE", format, args...).Remedy("%s\nsee `pocketto %s --help`", c.usage(), c.name)
+}
+
+// The folders that examples use.
+const (
+	examplePlan = "docs/pocket/plans/2026-03-02-dark-mode"
+	exampleSpec = "docs/pocket/spec/2026-03-02-dark-mode"
+)

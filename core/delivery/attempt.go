@@ -1,0 +1,85 @@
+package delivery
+
+import (
+	"time"
+
+	"pocketto/core/adapter"
+	"pocketto/core/journal"
+	"pocketto/core/jsondoc"
+	"pocketto/core/store"
+	"pocketto/core/world"
+)
+
+// backoff is the delay after each failed attempt but the last.
+var backoff = []time.Duration{time.Second, 5 * time.Second, 30 * time.Second, 2 * time.Minute, 10 * time.Minute}
+
+const maxAttempts = 6
+
+// begin counts an attempt before it is made, so that a crash counts too. It
+// ends the event instead when none is left.
+func begin(event *journal.Event) bool {
+	delivery := event.Delivery()
+	if delivery.Int("attempts") >= maxAttempts {
+		finish(event, adapter.Failure("ADAPTER_INTERRUPTED", "the last attempt was interrupted", ""), time.Time{})
+		return false
+	}
+	delivery.Set("status", journal.Claimed, "attempts", delivery.Int("attempts")+1, "error", nil, "next_attempt_at", nil, "manual_resolution", false)
+	return true
+}
+
+func finish(event *journal.Event, result adapter.Result, now time.Time) {
+	delivery := event.Delivery()
+	attempts := min(max(delivery.Int("attempts"), 1), maxAttempts)
+	var failure, next any
+	switch {
+	case result.Status == journal.Succeeded || result.Status == journal.Terminal:
+	case result.Wait > 0:
+		delivery.Set("attempts", attempts-1)
+		next = store.Timestamp(now.Add(result.Wait))
+	case attempts < maxAttempts:
+		next = store.Timestamp(now.Add(backoff[attempts-1]))
+	default:
+		result.Status, result.Summary = journal.Terminal, "all six attempts failed; the last time, "+result.Summary
+		if result.Code == "" {
+			result.Code = "MAX_ADAPTER_ATTEMPTS_EXCEEDED"
+		}
+	}
+	if result.Code != "" {
+		failure = jsondoc.New("code", result.Code, "retryable", result.Status != journal.Terminal, "message", result.Summary, "attempts", attempts)
+	}
+	delivery.Set("status", result.Status, "error", failure, "next_attempt_at", next, "manual_resolution", result.Status == journal.Terminal).Merge(result.Proofs)
+}
+
+// run starts the adapter on a private copy of the event. Only an abort is an error.
+func (d *drain) run(event *journal.Event) (adapter.Result, error) {
+	dir := world.Join(temporaryDir(d.W), "pocketto-lifecycle-event-"+store.NewID())
+	file := world.Join(dir, "event.json")
+	defer func() {
+		_ = d.W.Remove(file)
+		_ = d.W.Remove(dir)
+	}()
+	var outcome world.Outcome
+	err := store.WritePrivate(d.W, file, jsondoc.Compact(event.Object)+"\n")
+	if err == nil {
+		outcome, err = d.W.Run(world.Program{
+			Argv: append(append([]string(nil), d.adapter.argv...), file, "--json", "--contract", "3"),
+			Dir:  d.Root, Timeout: d.adapter.Timeout, Limit: adapter.OutputLimit,
+		})
+	}
+	switch {
+	case world.Is(err, world.Aborted):
+		return adapter.Result{}, err
+	case err != nil:
+		return adapter.Failure("ADAPTER_EXECUTION_FAILED", "the adapter could not be started", err.Error()), nil
+	}
+	return adapter.Judge(outcome, event.ID()), nil
+}
+
+func temporaryDir(w *world.World) string {
+	for _, name := range []string{"TMPDIR", "TEMP", "TMP"} {
+		if dir := w.Slashed(w.Env(name)); world.IsAbs(dir) {
+			return w.Abs(dir)
+		}
+	}
+	return w.Abs("/tmp")
+}

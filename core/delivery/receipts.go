@@ -1,0 +1,37 @@
+package delivery
+
+import (
+	"pocketto/core/journal"
+	"pocketto/core/jsondoc"
+	"pocketto/core/state"
+	"pocketto/core/store"
+)
+
+// The journal is a tracked file, so checking out an older branch brings
+// delivered events back as pending. A receipt in git's own folder remembers them.
+
+func receiptPath(site *state.Site, event *journal.Event) string {
+	key := site.FromTop(site.Dir) + "\n" + event.ID() + "\n" + event.Text("payload_hash") + "\n" + event.Text("occurred_at")
+	return site.Git.Private("delivered", store.Hash(key)+".json")
+}
+
+func keepReceipt(site *state.Site, event *journal.Event) error {
+	if site.Git == nil {
+		return nil
+	}
+	return store.WritePrivate(site.W, receiptPath(site, event), jsondoc.Pretty(event.Delivery()))
+}
+
+// applyReceipts settles the events that were settled on another branch, and returns them.
+func applyReceipts(site *state.Site, j *journal.Journal) (settled []*journal.Event) {
+	if site.Git == nil {
+		return nil
+	}
+	for _, event := range j.Undelivered() {
+		if receipt, _ := store.ReadJSON(site.W, receiptPath(site, event), "", ""); receipt != nil {
+			event.Set("delivery", receipt.Object)
+			settled = append(settled, event)
+		}
+	}
+	return settled
+}

@@ -1,0 +1,297 @@
+// Package next works out, from the files and git alone, what can be done now.
+// It offers a command only after asking the gate that the command will ask.
+package next
+
+import (
+	"slices"
+	"strings"
+
+	"pocketto/core/closeout"
+	"pocketto/core/delivery"
+	"pocketto/core/diag"
+	"pocketto/core/execlog"
+	"pocketto/core/gate"
+	"pocketto/core/jsondoc"
+	"pocketto/core/plan"
+	"pocketto/core/state"
+	"pocketto/core/store"
+	"pocketto/core/workflow"
+	"pocketto/core/world"
+)
+
+// Outlook is what can be done with a plan now.
+type Outlook struct {
+	*state.Snapshot
+	Steps    []Step
+	Ready    []*execlog.Task // the tasks that can start, critical path first
+	Group    []string        // those that run side by side, in worktrees
+	Warnings diag.List
+	serial   bool
+}
+
+// Run answers `next`. With no folder, it takes the project's one active plan.
+func Run(w *world.World, planDir string, serial bool) (*diag.Report, error) {
+	report := &diag.Report{Data: jsondoc.New("planDir", nil, "state", "none", "phase", nil, "ready", []any{}, "group", []any{}, "steps", []any{})}
+	site, err := state.FindActive(w, planDir)
+	if site == nil {
+		report.Text.Line("No plan is active.")
+		return report, err
+	}
+	o, err := Look(site, serial)
+	if err != nil {
+		return nil, err
+	}
+	report.Warnings = o.Warnings
+	report.Data.Set("planDir", site.Typed, "state", o.State(), "ready", execlog.IDs(o.Ready), "group", o.Group)
+	headline := o.State()
+	if o.Log != nil && o.Log.Open() != nil {
+		report.Data.Set("phase", o.Log.Open().Order())
+		headline = o.Log.Open().Key() + ", " + headline
+	}
+	report.Text.Line("%s: %s", o.Feature(), headline)
+	for _, step := range o.Steps {
+		report.Data.Append("steps", step.json(o.Shell, w.Show))
+		step.Describe(&report.Text, o.Shell, w.Show, false)
+	}
+	return report, nil
+}
+
+// State is "ready" when an agent can go on, "waiting" when only the user can, "closed" or "abandoned".
+func (o *Outlook) State() string {
+	switch {
+	case slices.ContainsFunc(o.Steps, func(step Step) bool { return !step.Users() }):
+		return "ready"
+	case len(o.Steps) > 0:
+		return "waiting"
+	case o.Log.Status() == execlog.Abandoned:
+		return "abandoned"
+	}
+	return "closed"
+}
+
+// Look works out a plan's steps; those that an agent can take come first.
+func Look(site *state.Site, serial bool) (*Outlook, error) {
+	log, err := execlog.Read(site.W, site.Dir)
+	if err != nil {
+		return nil, err
+	}
+	o := &Outlook{serial: serial}
+	if o.Snapshot, err = site.Load(log); err != nil {
+		return nil, err
+	}
+	switch {
+	case log == nil:
+		err = o.beforeStart()
+	case log.Status() == execlog.Abandoned:
+	default:
+		if err = site.Usable(log); err == nil {
+			err = o.execution()
+		}
+	}
+	users := slices.DeleteFunc(slices.Clone(o.Steps), func(step Step) bool { return !step.Users() })
+	o.Steps = append(slices.DeleteFunc(o.Steps, Step.Users), users...)
+	return o, err
+}
+
+// offer adds a step, or in its place what would refuse it.
+func (o *Outlook) offer(step Step, findings diag.List) {
+	if findings.Err() != nil {
+		step = attention(step.Subject, findings)
+	}
+	o.Steps = append(o.Steps, step)
+}
+
+func (o *Outlook) decide(kind, subject string, decision gate.Decision, args ...string) Step {
+	return Step{Kind: kind, Subject: subject, Summary: decision.Question, Decision: decision, Args: args}
+}
+
+func (o *Outlook) beforeStart() error {
+	source, err := o.Source()
+	if err != nil {
+		return err
+	}
+	if source != nil && o.Index == nil {
+		p, _ := plan.Parse(source)
+		if file := o.W.Show(source.Path); p != nil && !p.Approved() {
+			return o.offerUnless(o.decide("approve", "", gate.Approve(file), "approve", file), workflow.StructureRefusal(o.Site, source, workflow.StructureOptions{Strict: true}))
+		}
+	}
+	if stale, err := o.OutOfDate(source); err != nil || stale != nil && source != nil {
+		return o.restructure(source, err)
+	}
+	_, _, err = o.Outlines()
+	return o.offerUnless(o.decide("start", "", gate.Start(o.Arg()), "log", "init", o.Arg()), err)
+}
+
+// offerUnless is offer for a refusal that comes as an error.
+func (o *Outlook) offerUnless(step Step, err error) error {
+	if err != nil && diag.Of(err) == nil {
+		return err
+	}
+	o.offer(step, diag.Of(err))
+	return nil
+}
+
+// restructure offers the mildest form of `structure` that would be accepted.
+func (o *Outlook) restructure(source *store.Source, err error) error {
+	if err != nil {
+		return err
+	}
+	step := Step{Kind: "structure", Summary: "Generate the task files from the plan as it now is", Args: []string{"structure", o.W.Show(source.Path)}}
+	err = workflow.StructureRefusal(o.Site, source, workflow.StructureOptions{})
+	if refusal := diag.Of(err).Lead(); refusal != nil && strings.HasPrefix(refusal.Code, "ACTIVE_PLAN_") {
+		step.Summary, step.Args = "Apply the edited plan, keeping progress", append(step.Args, "--amend")
+		err = workflow.StructureRefusal(o.Site, source, workflow.StructureOptions{Amend: true})
+	}
+	return o.offerUnless(step, err)
+}
+
+func (o *Outlook) execution() error {
+	if err := o.deliveries(); err != nil {
+		return err
+	}
+	if o.Log.Status() == execlog.Done {
+		// Only a close that was cut short leaves the last phase's section without the plan's.
+		if account, _ := closeout.Read(o.W, o.Dir); account != nil && account.Has(o.Log.Phases[len(o.Log.Phases)-1].Key()) && !account.Has(closeout.PlanKey) {
+			return o.close("the closeout")
+		}
+		return nil
+	}
+	if stale, err := o.Stale(); stale != nil || err != nil {
+		source, _ := o.Source()
+		if source == nil && err == nil {
+			return o.offerUnless(Step{}, stale)
+		}
+		return o.restructure(source, err)
+	}
+	if refusal := o.NeedGit(); refusal != nil {
+		return o.offerUnless(Step{}, refusal)
+	}
+	awaiting, err := o.AwaitingHandoff()
+	if err != nil {
+		return err
+	}
+	phase := o.Log.Open()
+	if awaiting != nil {
+		phase = awaiting
+	}
+	if err := o.GatherWork(phase); err != nil {
+		return err
+	}
+	if stopped, err := o.repository(phase, awaiting != nil); stopped || err != nil {
+		return err
+	}
+	switch {
+	case phase == nil:
+		return o.close("the log")
+	case awaiting != nil:
+		return o.close(phase.Key())
+	}
+	return o.phase(phase)
+}
+
+// deliveries never holds the work up.
+func (o *Outlook) deliveries() error {
+	if !o.Registered() {
+		return nil
+	}
+	j, _, err := o.Journal()
+	if j == nil {
+		o.Warnings.Add(warnings(err)...)
+		return nil
+	}
+	spec, err := state.At(o.W, o.Spec.Dir)
+	if err == nil && delivery.Due(spec, j) {
+		o.offer(Step{Kind: "drain", Summary: "Deliver the waiting lifecycle events", Args: []string{"lifecycle", "drain", spec.Arg()}}, nil)
+	}
+	return err
+}
+
+func warnings(err error) diag.List {
+	findings := diag.Of(err)
+	for _, finding := range findings {
+		finding.AsWarning()
+	}
+	return findings
+}
+
+// repository deals with whatever makes the checkout unfit for the plan, and reports whether it had to.
+func (o *Outlook) repository(phase *execlog.Phase, handingOff bool) (stopped bool, err error) {
+	operation, err := o.Git.Operation()
+	if err != nil {
+		return false, err
+	}
+	for _, tree := range o.Worktrees() {
+		ours, failure := workflow.Interrupted(o.Snapshot, tree)
+		if failure != nil {
+			return false, failure
+		}
+		if ours {
+			o.offer(o.mergeStep(tree.ID), nil)
+			return true, nil
+		}
+	}
+	var findings diag.List
+	if findings.Add(gate.Idle(operation)); len(findings) == 0 && phase != nil && !handingOff {
+		findings.Add(gate.OnPhaseBranch(o.Snapshot, phase))
+	}
+	if len(findings) == 0 {
+		findings = gate.Relinking(o.Snapshot, "", "")
+	}
+	if len(findings) > 0 {
+		o.offer(Step{}, findings)
+		return true, nil
+	}
+	// With every phase closed, history no longer matters.
+	if phase != nil && (!handingOff || o.History.Branch == phase.Branch()) {
+		successors, err := o.Successors()
+		if err != nil || len(successors) > 0 {
+			o.relink(successors)
+			return true, err
+		}
+	}
+	// A group is cleaned up as a whole, once none of it is still at work.
+	if slices.ContainsFunc(o.Worktrees(), func(tree *state.Worktree) bool {
+		task := o.Log.Task(tree.ID)
+		return task != nil && !task.IsDone() && task.Status() != execlog.Blocked
+	}) {
+		return false, nil
+	}
+	removable, _, err := workflow.Cleanable(o.Snapshot)
+	if len(removable) > 0 {
+		o.offer(Step{Kind: "clean", Summary: "Remove the worktrees whose work is merged", Args: []string{"worktree", "clean", o.Arg()}}, nil)
+		o.Ready = o.startable(phase)
+		return true, err
+	}
+	return false, err
+}
+
+func (o *Outlook) startable(phase *execlog.Phase) []*execlog.Task {
+	if phase == nil || phase.Status() == execlog.Blocked {
+		return nil
+	}
+	return slices.DeleteFunc(o.Startable(phase), o.Manual)
+}
+
+func (o *Outlook) relink(successors []state.Successor) {
+	if slices.ContainsFunc(successors, func(s state.Successor) bool { return s.Commit != "" }) {
+		o.offer(Step{Kind: "relink", Summary: "History was rewritten; follow the recorded commits to their twins", Args: []string{"log", "relink", o.Arg()}}, nil)
+	} else if len(successors) > 0 {
+		args := gate.RelinkCommand(o.Snapshot, successors)
+		var labels []string
+		for _, successor := range successors {
+			labels = append(labels, successor.Label())
+		}
+		step := o.decide("relink", "", gate.Relink(args[slices.Index(args, "--to")+1]), args...)
+		step.Summary = "This branch lacks the commit of " + diag.Some(labels) + ". If it is the right branch: " + step.Summary
+		o.offer(step, nil)
+	}
+}
+
+func (o *Outlook) close(what string) error {
+	closing, err := workflow.JudgeClosing(o.Snapshot)
+	if err == nil {
+		err = closing.Findings.Err()
+	}
+	return o.offerUnless(o.decide("close", "", gate.Close(what, o.Arg()), "close", o.Arg()), err)
+}

@@ -1,0 +1,139 @@
+package next
+
+import (
+	"slices"
+	"strings"
+
+	"pocketto/core/diag"
+	"pocketto/core/execlog"
+	"pocketto/core/gate"
+	"pocketto/core/git"
+	"pocketto/core/packet"
+	"pocketto/core/review"
+	"pocketto/core/workflow"
+)
+
+func (o *Outlook) phase(phase *execlog.Phase) error {
+	switch {
+	case phase.Status() == execlog.Blocked:
+		o.offer(o.unblock(phase.Key(), phase.Text("blocked_reason"), o.Update(phase, execlog.Waiting)), nil)
+		return nil
+	case len(phase.Tasks) == 0:
+		_, _, err := o.Outlines()
+		return o.offerUnless(Step{Kind: "start", Summary: "Fill in the phase's tasks", Args: []string{"log", "init", o.Arg()}}, err)
+	}
+	// Finished work that no longer stands comes first: later tasks build on it.
+	stale := slices.DeleteFunc(slices.Clone(phase.Tasks), func(task *execlog.Task) bool {
+		return !task.IsDone() || phase.Status() == execlog.Done || task.Commit() != "" && gate.Fresh(o.Snapshot, task) == nil
+	})
+	if o.correction(phase, stale) {
+		return nil
+	}
+	if len(stale) > 0 {
+		return o.advance(o.Work(stale[0]))
+	}
+	if len(phase.Unfinished()) > 0 {
+		return o.tasks(phase)
+	}
+	return o.pass(phase)
+}
+
+func (o *Outlook) unblock(subject, reason string, args []string) Step {
+	question := subject + " is BLOCKED"
+	if reason != "" {
+		question += " (" + reason + ")"
+	}
+	return o.decide("unblock", subject, gate.Decision{ID: "unblock", Question: question + ". Is that resolved?"}, args...)
+}
+
+// correction offers to record the oldest commit that can only be a fix to finished work.
+func (o *Outlook) correction(phase *execlog.Phase, stale []*execlog.Task) bool {
+	h := o.History
+	var fixing *execlog.Task
+	seen := ""
+	if len(stale) > 0 && stale[0].Commit() != "" {
+		run := o.Evidence(stale[0]).Last(func(review.Run) bool { return true })
+		if o.Verdict(stale[0]).Fails() || run.Status() == review.RunFailed {
+			fixing, seen = stale[0], run.Commit()
+		}
+	}
+	for _, commit := range h.Stray() {
+		if len(phase.Unfinished()) > 0 && (fixing == nil || h.Saw(seen, commit.ID)) {
+			continue
+		}
+		task := fixing
+		if task == nil {
+			task = o.culprit(phase, commit)
+		}
+		if task != nil && gate.Correction(o.Snapshot, phase, commit.ID, task).Err() == nil {
+			args := o.Update(phase, "--correction", git.Short(commit.ID), "--for-task", task.ID)
+			o.offer(Step{Kind: "correction", Subject: task.ID, Summary: "Record " + git.Short(commit.ID) + " as a correction to " + task.ID, Args: args}, nil)
+			return true
+		}
+	}
+	return false
+}
+
+// culprit is the owner of a fix's files, else the task that the pass blamed, else the last one.
+func (o *Outlook) culprit(phase *execlog.Phase, commit *git.Commit) *execlog.Task {
+	ids := o.History.Owners(o.History.Changed(commit.ID), commit.ID)
+	for _, finding := range review.Blocking(o.Pass(phase).Findings()) {
+		ids = append(ids, finding.Task)
+	}
+	for _, task := range slices.Backward(phase.Tasks) {
+		ids = append(ids, task.ID)
+	}
+	for _, id := range ids {
+		if task := o.Log.Task(id); task != nil && task.Commit() != "" {
+			return task
+		}
+	}
+	return nil
+}
+
+func (o *Outlook) pass(phase *execlog.Phase) error {
+	key, pass := phase.Key(), o.Pass(phase)
+	current := gate.PassCurrent(o.Snapshot, phase) == nil && len(gate.UnreviewedCorrections(o.Snapshot, phase)) == 0 &&
+		(pass.Commit() == "" || len(o.History.Stray()) == 0 || o.History.Saw(pass.Commit(), gate.PhaseTip(o.Snapshot, phase)))
+	record := []string{"review", "record", o.Arg(), key}
+	switch {
+	case phase.Status() == execlog.Review && (current || pass.Missing() && len(phase.Corrections) == 0):
+		return o.close(key)
+	case current:
+		findings := gate.PhaseStatus(o.Snapshot, phase, execlog.Review)
+		j, _, err := o.Journal()
+		if findings.Add(diag.Of(err)...); j != nil {
+			findings.Add(workflow.CompletionRefusals(o.Snapshot, phase, j)...)
+		}
+		o.offer(Step{Kind: "review", Subject: key, Summary: "Put " + key + " up for review", Args: o.Update(phase, execlog.Review)}, findings)
+	case pass.Budget().Exhausted():
+		o.offer(o.checkpoint(key, pass.Findings()), nil)
+	case gate.PassSkippable(o.Snapshot, phase):
+		o.offer(Step{Kind: "skip-pass", Subject: key, Summary: "Record that a phase of one task needs no pass", Args: record}, gate.PhasePass(o.Snapshot, phase, nil, ""))
+	case gate.PassNeedsFix(o.Snapshot, phase):
+		o.offer(Step{
+			Kind: "fix", Subject: key, Summary: "Give an implementer the findings of the pass of " + key, Role: packet.Implementer,
+			Args:      []string{"packet", o.Arg(), key, "--role", packet.Implementer},
+			Otherwise: []Alternative{{"the user accepts the findings", gate.ByUserCommand(o.Snapshot, key)}},
+		}, gate.PhasePass(o.Snapshot, phase, nil, ""))
+	default:
+		o.offer(Step{
+			Kind: "phase-pass", Subject: key, Summary: "Give a read-only reviewer the pass of " + key, Role: packet.PhasePass,
+			Args: []string{"packet", o.Arg(), key, "--role", packet.PhasePass},
+			Then: append(record, "--sha", git.Short(o.History.Head), "--input", "-"),
+		}, gate.PhasePass(o.Snapshot, phase, nil, ""))
+	}
+	return nil
+}
+
+func (o *Outlook) checkpoint(subject string, findings []review.Finding) Step {
+	step := o.decide("checkpoint", subject, gate.Reopen(subject), gate.ReopenCommand(o.Snapshot, subject)...)
+	var open []string
+	for _, finding := range review.Blocking(findings) {
+		open = append(open, diag.Shorten(finding.Summary(), 200))
+	}
+	if open != nil {
+		step.Summary += " Open: " + strings.Join(open[:min(len(open), 5)], "; ")
+	}
+	return step
+}
