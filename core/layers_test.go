@@ -12,11 +12,11 @@ import (
 var order = strings.Fields(`
 	world jsondoc diag
 	markdown git store
-	plan execlog journal review closeout adapter
+	plan execlog journal review closeout adapter guide brand
 	schedule layout
 	state
 	gate
-	workflow lifecycle delivery packet next status check
+	workflow lifecycle delivery packet next status check guard project doctor hook
 	cli
 `)
 

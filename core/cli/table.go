@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"slices"
-
 	"pocketto/core/diag"
 	"pocketto/core/gate"
 )
@@ -48,10 +46,19 @@ type group struct {
 var groups = []group{
 	{"Run a plan", pipelineCommands},
 	{"Plans and logs", logCommands},
+	{"Check", checkCommands},
 	{"Lifecycle events", lifecycleCommands},
+	{"Set up a project", projectCommands},
+	{"GitHub (Enterprise)", enterpriseCommands},
+	{"For an agent's host", agentCommands},
 }
 
-var commands = slices.Concat(pipelineCommands, logCommands, lifecycleCommands)
+var commands = func() (all []*command) {
+	for _, g := range groups {
+		all = append(all, g.commands...)
+	}
+	return all
+}()
 
 func (c *command) usage() string {
 	return "pocketto " + c.name + " " + c.args
