@@ -13,4 +13,4 @@ require (
 	pgregory.net/rapid v1.3.0 // indirect
 )
 
-ignore ./node_modules
+ignore node_modules
