@@ -102,6 +102,18 @@ func TestAbortEndsAProgram(t *testing.T) {
 	})
 }
 
+func TestHangupAborts(t *testing.T) {
+	onBothHosts(t, "", func(p *probe) {
+		opened, waitForEnd := p.holdPipe()
+		call := p.start(do("claim", "./lock", "./tmp", "mine"), shellStep("exec sleep 3600 3> held").fails("aborted"))
+		<-opened
+		check(p.T, call.cmd.Process.Signal(syscall.SIGHUP))
+		call.replies()
+		waitForEnd()
+		p.requireOutput("echo *", "held")
+	})
+}
+
 func TestAbortEndsAWait(t *testing.T) {
 	for _, wait := range []step{do("sleep", "3600000"), do("input", "9")} {
 		t.Run(wait.primitive[0], func(t *testing.T) {

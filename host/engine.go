@@ -17,9 +17,11 @@ type engine struct {
 	cache wazero.CompilationCache
 }
 
-// newEngine leaves WithCloseOnContextDone off: it makes every call four times slower.
-func newEngine(ctx context.Context, cache wazero.CompilationCache) *engine {
+func newEngine(ctx context.Context, cache wazero.CompilationCache, sandbox *Sandbox) *engine {
 	config := wazero.NewRuntimeConfig().WithCompilationCache(cache).WithDebugInfoEnabled(false)
+	if sandbox != nil {
+		config = sandbox.restrict(config)
+	}
 	return &engine{Runtime: wazero.NewRuntimeWithConfig(ctx, config), cache: cache}
 }
 
@@ -37,7 +39,7 @@ func load(ctx context.Context, options Options) (*engine, wazero.CompiledModule,
 	e, module, err := compileWithCache(ctx, options, announce)
 	if err != nil {
 		announce()
-		e = newEngine(ctx, wazero.NewCompilationCache())
+		e = newEngine(ctx, wazero.NewCompilationCache(), options.Sandbox)
 		module, err = e.CompileModule(ctx, options.Module)
 	}
 	if err == nil {
@@ -64,7 +66,7 @@ func compileWithCache(ctx context.Context, options Options, announce func()) (*e
 	if len(disk.sound) == 0 {
 		announce()
 	}
-	e := newEngine(ctx, cache)
+	e := newEngine(ctx, cache, options.Sandbox)
 	module, err := e.CompileModule(ctx, options.Module)
 	if err != nil && ctx.Err() == nil {
 		// Either the entry's code is damaged, or a new entry could not be

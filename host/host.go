@@ -22,6 +22,9 @@ type Options struct {
 	CacheDir string
 	// OnCompile, if set, is called once before a compilation, which takes seconds.
 	OnCompile func()
+	// Sandbox, if set, confines every call. CacheDir is then not used: a cache
+	// holds machine code, and could lie in the checkout or behind one of its links.
+	Sandbox *Sandbox
 }
 
 // Result is a command's exit status and output.
@@ -35,9 +38,10 @@ func (e *TrapError) Error() string { return "the core stopped unexpectedly: " + 
 
 // Host is a compiled module. It is safe for concurrent use.
 type Host struct {
-	engine *engine
-	module wazero.CompiledModule
-	warm   chan *instance // holds at most one idle instance
+	engine  *engine
+	module  wazero.CompiledModule
+	sandbox *Sandbox
+	warm    chan *instance // holds at most one idle instance
 }
 
 // New compiles the module, or loads it from the cache.
@@ -45,17 +49,24 @@ func New(ctx context.Context, options Options) (*Host, error) {
 	if options.Module == nil {
 		options.Module = wasm.Core
 	}
+	if options.Sandbox != nil {
+		options.CacheDir = ""
+	}
 	engine, module, err := load(ctx, options)
 	if err != nil {
 		return nil, fmt.Errorf("load the core: %w", err)
 	}
-	return &Host{engine: engine, module: module, warm: make(chan *instance, 1)}, nil
+	return &Host{engine: engine, module: module, sandbox: options.Sandbox, warm: make(chan *instance, 1)}, nil
 }
 
 // Run handles one request. A command that the core refuses is a Result with a
 // status other than 0, not an error. Cancelling ctx aborts the call: running
 // programs end, and the core reports the abort at its next primitive.
+// In a sandbox it stops the module at once, and Run returns the cause.
 func (h *Host) Run(ctx context.Context, request Request) (Result, error) {
+	if h.sandbox != nil {
+		return h.runSandboxed(ctx, request)
+	}
 	fields, err := request.Fields()
 	if err != nil {
 		return Result{}, err
@@ -67,7 +78,7 @@ func (h *Host) Run(ctx context.Context, request Request) (Result, error) {
 	select {
 	case guest = <-h.warm:
 	default: // a concurrent call never queues behind a long one
-		if guest, err = instantiate(ctx, h.engine, h.module); err != nil {
+		if guest, err = instantiate(ctx, h.engine, h.module, nil); err != nil {
 			return Result{}, err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
@@ -37,10 +38,17 @@ type exchange struct {
 
 type exchangeKey struct{}
 
-func instantiate(ctx context.Context, e *engine, module wazero.CompiledModule) (*instance, error) {
+// instantiate starts the module. Closing stop, if there is one, ends its sleeps.
+func instantiate(ctx context.Context, e *engine, module wazero.CompiledModule, stop <-chan struct{}) (*instance, error) {
 	guest := &instance{}
+	sleep := func(nanoseconds int64) {
+		select {
+		case <-time.After(time.Duration(nanoseconds)):
+		case <-stop:
+		}
+	}
 	config := wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize").WithStderr(&guest.crash).
-		WithSysWalltime().WithSysNanotime().WithSysNanosleep().WithRandSource(rand.Reader)
+		WithSysWalltime().WithSysNanotime().WithNanosleep(sleep).WithRandSource(rand.Reader)
 	var err error
 	if guest.module, err = e.InstantiateModule(withMemoryAllocator(ctx), module, config); err != nil {
 		return nil, guest.trap(err)

@@ -29,7 +29,7 @@ type Request struct {
 func (r Request) Fields() ([]string, error) {
 	dir, err := realDirectory(r.Dir)
 	if err != nil {
-		return nil, fmt.Errorf("find the working directory: %w", err)
+		return nil, err
 	}
 	hostname, err := os.Hostname()
 	if err != nil {
@@ -62,8 +62,11 @@ func (r Request) Fields() ([]string, error) {
 
 func realDirectory(dir string) (string, error) {
 	absolute, err := filepath.Abs(dir)
-	if err != nil {
-		return "", err
+	if err == nil {
+		absolute, err = filepath.EvalSymlinks(absolute)
 	}
-	return filepath.EvalSymlinks(absolute)
+	if err != nil {
+		return "", fmt.Errorf("find the working directory: %w", err)
+	}
+	return absolute, nil
 }

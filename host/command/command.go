@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"syscall"
 	"time"
 
@@ -44,7 +45,7 @@ func Run(module []byte, argv []string, stdin io.Reader, stdout, stderr io.Writer
 func call(module []byte, argv []string, stdin io.Reader, stdout, stderr io.Writer) (host.Result, error) {
 	usualGC := debug.SetGCPercent(-1)
 	usualLimit := debug.SetMemoryLimit(heapLimit)
-	core, err := host.New(context.Background(), host.Options{Module: module, CacheDir: cacheDir(), OnCompile: func() {
+	core, err := host.New(context.Background(), host.Options{Module: module, CacheDir: cacheDir(), Sandbox: sandboxFor(argv[1:]), OnCompile: func() {
 		// Compiling, unlike a command, makes a great deal of garbage.
 		debug.SetGCPercent(usualGC)
 		debug.SetMemoryLimit(usualLimit)
@@ -58,6 +59,16 @@ func call(module []byte, argv []string, stdin io.Reader, stdout, stderr io.Write
 	return core.Run(abortOnSignal(), host.Request{
 		Args: argv[1:], Program: programPath(argv[0]), Terminal: isTerminal(stdout), Input: stdin, Progress: stderr,
 	})
+}
+
+func sandboxFor(args []string) *host.Sandbox {
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	if slices.Contains(args, "--sandbox") {
+		return &host.Sandbox{}
+	}
+	return nil
 }
 
 func show(result host.Result, stdout, stderr io.Writer) error {
@@ -77,7 +88,7 @@ func abortOnSignal() context.Context {
 	// Dying of a closed stderr would leave locks behind. Ignoring the signal
 	// instead would be inherited by the programs that we start.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	// Should the core be stuck, a later signal ends the process the usual way.
 	context.AfterFunc(ctx, func() { time.AfterFunc(abortGrace, stop) })
 	return ctx

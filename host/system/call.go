@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 )
 
@@ -16,6 +17,9 @@ type Options struct {
 	Input    io.Reader // standard input; nil is empty
 	Progress io.Writer // receives progress text; nil discards it
 	Env      []string  // NAME=value settings; nil means the process's
+	// Root, if set, confines the call to reading below it. Its name must be
+	// absolute, with symbolic links resolved.
+	Root *os.Root
 }
 
 // Result is what a call hands to its finish primitive.
@@ -28,6 +32,7 @@ type Result struct {
 type Call struct {
 	ctx      context.Context
 	options  Options
+	files    files
 	claims   map[string]string // the bytes that each claimed path was given
 	result   Result
 	finished bool
@@ -38,7 +43,11 @@ func NewCall(ctx context.Context, options Options) *Call {
 	if options.Env == nil {
 		options.Env = os.Environ()
 	}
-	return &Call{ctx: ctx, options: options, claims: map[string]string{}}
+	call := &Call{ctx: ctx, options: options, files: allFiles{}, claims: map[string]string{}}
+	if options.Root != nil {
+		call.files = confinedFiles{options.Root}
+	}
+	return call
 }
 
 var primitives = map[string]struct {
@@ -87,6 +96,9 @@ func (c *Call) perform(fields []string) ([]string, error) {
 	primitive, known := primitives[name]
 	if !known {
 		return nil, fmt.Errorf("unknown primitive %q", name)
+	}
+	if c.options.Root != nil && !slices.Contains(confinedPrimitives, name) {
+		return nil, errConfined
 	}
 	if len(args) < primitive.arguments {
 		return nil, fmt.Errorf("%s needs %d arguments", name, primitive.arguments)

@@ -1,6 +1,7 @@
 package system
 
 import (
+	"cmp"
 	"io"
 	"io/fs"
 	"os"
@@ -9,17 +10,21 @@ import (
 	"syscall"
 )
 
-func (*Call) read(args arguments) ([]string, error) {
-	content, err := readFile(args[0], args.number(1))
+func (c *Call) read(args arguments) ([]string, error) {
+	limit := args.number(1)
+	if c.options.Root != nil {
+		limit = min(limit, maxConfinedRead)
+	}
+	content, err := c.readFile(args[0], limit)
 	return []string{content}, err
 }
 
-func readFile(path string, limit int64) (string, error) {
+func (c *Call) readFile(path string, limit int64) (string, error) {
 	// Looking first keeps us from opening a device or waking a pipe's writer.
-	if err := requireRegular(os.Stat(path)); err != nil {
+	if err := requireRegular(c.files.Stat(path)); err != nil {
 		return "", err
 	}
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := c.files.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return "", err
 	}
@@ -51,8 +56,16 @@ func readAtMost(source io.Reader, limit int64) (string, error) {
 	return content.String(), err
 }
 
-func (*Call) list(args arguments) ([]string, error) {
-	entries, err := os.ReadDir(args[0])
+func (c *Call) list(args arguments) ([]string, error) {
+	if info, err := c.files.Stat(args[0]); err != nil || !info.IsDir() {
+		return nil, cmp.Or[error](err, syscall.ENOTDIR)
+	}
+	dir, err := c.files.OpenFile(args[0], os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = dir.Close() }()
+	entries, err := dir.ReadDir(-1)
 	results := make([]string, 0, 2*len(entries))
 	for _, entry := range entries {
 		results = append(results, entry.Name(), fileKind(entry.Type()))
@@ -60,8 +73,8 @@ func (*Call) list(args arguments) ([]string, error) {
 	return results, err
 }
 
-func (*Call) stat(args arguments) ([]string, error) {
-	info, err := os.Stat(args[0])
+func (c *Call) stat(args arguments) ([]string, error) {
+	info, err := c.files.Stat(args[0])
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +82,11 @@ func (*Call) stat(args arguments) ([]string, error) {
 	return []string{fileKind(info.Mode()), number(info.Size()), number(info.ModTime().UnixMilli()), inode, flag(mine)}, err
 }
 
-func (*Call) resolve(args arguments) ([]string, error) {
+func (c *Call) resolve(args arguments) ([]string, error) {
+	// In a sandbox, this refuses a path that leaves the root on its way.
+	if _, err := c.files.Stat(args[0]); err != nil {
+		return nil, err
+	}
 	path, err := filepath.EvalSymlinks(args[0])
 	return []string{filepath.ToSlash(path)}, err
 }

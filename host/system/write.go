@@ -67,7 +67,7 @@ func (c *Call) release(args arguments) ([]string, error) {
 	if !claimed {
 		return nil, nil
 	}
-	current, err := readFile(path, int64(len(ours)))
+	current, err := c.readFile(path, int64(len(ours)))
 	if err == nil && current == ours {
 		err = os.Remove(path)
 	}

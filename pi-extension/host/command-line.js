@@ -4,7 +4,7 @@ import { codeOf, messageOf } from "./errors.js";
 import { fs } from "./fs.js";
 import { Host } from "./host.js";
 
-const ABORTING_SIGNALS = ["SIGINT", "SIGTERM"];
+const ABORTING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 
 /**
  * @param {string | URL} module

@@ -106,7 +106,7 @@ test("a trap gives exit status 1 and its cause", async () => {
   });
 });
 
-for (const signal of ["SIGINT", "SIGTERM"]) {
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
   test(`${signal} ends the program's group and releases the claims`, async () => {
     const dir = newDirectory();
     const child = start([claim(`${dir}/lock`), stubborn(dir)]);

@@ -1,13 +1,15 @@
 //go:build wasip1
 
 // A guest for testing hosts. Its arguments are primitives separated by ";",
-// and it prints each reply as a line of quoted fields. Three words are its own:
-// "request" prints the request, "trap" panics and "grow" exhausts memory.
+// and it prints each reply as a line of quoted fields. Some words are its own:
+// "request" prints the request, "trap" panics, "grow" exhausts memory, "loop"
+// never ends and "doze" sleeps through WASI.
 package main
 
 import (
 	"strconv"
 	"strings"
+	"time"
 
 	"pocketto/wasm/guest"
 )
@@ -46,6 +48,11 @@ func perform(step, request []string) []string {
 		return request
 	case "trap":
 		panic("asked to trap")
+	case "loop":
+		for turns := 0; turns >= 0; turns = (turns + 1) % 1000 {
+		}
+	case "doze":
+		time.Sleep(time.Hour)
 	case "grow":
 		for {
 			hoard = append(hoard, make([]byte, 32<<20))

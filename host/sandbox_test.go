@@ -1,0 +1,93 @@
+//go:build unix
+
+package host_test
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"pocketto/host"
+)
+
+func shell(t *testing.T, dir, script string) string {
+	t.Helper()
+	cmd := exec.Command("sh", "-ec", script)
+	cmd.Dir = dir
+	output, err := cmd.CombinedOutput()
+	check(t, err)
+	return string(output)
+}
+
+func TestSandboxConfines(t *testing.T) {
+	outer, err := filepath.EvalSymlinks(t.TempDir())
+	check(t, err)
+	shell(t, outer, `mkdir -p project/docs project2; printf secret | tee secret > project2/secret; cd project
+		printf plan > docs/plan; ln -s docs/plan inside; mkfifo pipe; truncate -s 65M huge
+		ln -s ../secret relative; ln -s "$PWD/../secret" absolute; ln -s .. up; ln -s ../missing dangling`)
+	const listing = "ls -lR ."
+	before, project := shell(t, outer, listing), outer+"/project"
+	core := open(t, host.Options{Module: probe, CacheDir: project + "/.cache", Sandbox: &host.Sandbox{MemoryLimit: 256 << 20}})
+	expect := func(primitive, want string) {
+		t.Helper()
+		args := strings.Fields(primitive)
+		for i := range args {
+			args[i] = strings.Replace(args[i], "@", project, 1)
+		}
+		result, err := core.Run(t.Context(), host.Request{Args: args, Dir: project, Env: []string{"V=secret"}, Input: strings.NewReader("secret")})
+		if err != nil || !strings.HasPrefix(result.Stdout, want) {
+			t.Errorf("%s gave %q, %v; want %s", primitive, result.Stdout, err, want)
+		}
+	}
+
+	for primitive, want := range map[string]string{
+		"read @/docs/plan 9": `"" "plan"`, "read @/inside 9": `"" "plan"`, "read @/docs/../inside 9": `"" "plan"`,
+		"list @/docs": `"" "plan" "file"`, "stat @": `"" "dir"`, "resolve @/inside": `"" "` + project + `/docs/plan"`,
+		"read @/missing 9": `"not-found"`, "read @/pipe 9": `"not-regular"`, "list @/pipe": `"not-directory"`,
+		"read @/pipe/plan 9": `"not-directory"`, "read @/huge 999999999": `"too-large"`,
+	} {
+		expect(primitive, want)
+	}
+	for _, path := range []string{
+		"@/..", "@/../secret", "@/docs/../../secret", "@/../project/inside", outer + "/secret", outer + "/missing", "/", "@2/secret", "../secret",
+		"@/relative", "@/absolute", "@/up", "@/up/secret", "@/dangling",
+	} {
+		for _, primitive := range []string{"read", "list", "stat", "resolve"} {
+			expect(primitive+" "+path+" 9", `"denied"`)
+		}
+	}
+	for _, primitive := range []string{
+		"mkdir @/new 511", "replace @/docs/plan @/tmp x 420 1", "claim @/lock @/tmp x", "rename @/inside @/moved", "remove @/inside",
+		"run @ x 1000 9 1 0 touch ran", "env V", "input 9", "alive 1",
+	} {
+		expect(primitive, `"denied"`)
+	}
+
+	var trap *host.TrapError
+	if _, err := core.Run(t.Context(), host.Request{Args: []string{"grow"}, Dir: project}); !errors.As(err, &trap) || !strings.Contains(trap.Cause, "out of memory") {
+		t.Errorf("exhausting memory gave %v", err)
+	}
+	if _, err := os.Stat(project + "/.cache"); err == nil || shell(t, outer, listing) != before {
+		t.Error("the files changed")
+	}
+}
+
+func TestSandboxStopsInTime(t *testing.T) {
+	core := open(t, host.Options{Module: probe, Sandbox: &host.Sandbox{TimeLimit: 500 * time.Millisecond}})
+	// A collection waits for every goroutine, so one that a guest never lets go of would hang the process.
+	go func() {
+		for t.Context().Err() == nil {
+			runtime.GC()
+		}
+	}()
+	for _, args := range []string{"loop", "doze", "sleep 3600000"} {
+		if _, err := core.Run(t.Context(), host.Request{Args: strings.Fields(args)}); !errors.Is(err, host.ErrTimeLimit) {
+			t.Errorf("%s gave %v", args, err)
+		}
+	}
+}
