@@ -1,0 +1,122 @@
+//go:build unix
+
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const (
+	commitCount = 5000
+	planName    = "2026-03-02-stages"
+)
+
+// project is a generated repository with one plan, and what has been measured on it.
+type project struct {
+	*bench
+	dir       string
+	planBytes int
+	baselines baselines
+	rows      []row
+}
+
+// row is one command's measurements.
+type row struct {
+	name         string
+	gitProcesses int
+	byInterface  []samples
+}
+
+func (b *bench) newProject(s shape) *project {
+	plan := s.plan(planName)
+	p := &project{bench: b, dir: must(os.MkdirTemp(b.scratch, fmt.Sprint(s.tasks, "-tasks-"))), planBytes: len(plan)}
+	p.git(".", "init", "--template=", "--initial-branch=main")
+	importer := b.command(p.dir, "git", "fast-import", "--quiet")
+	importer.Stdin = strings.NewReader(history(commitCount))
+	execute(importer)
+	p.git(".", "reset", "--hard")
+	write(filepath.Join(p.dir, specFile(planName)), specText)
+	write(filepath.Join(p.dir, planFile(planName)), plan)
+	p.commit(".", "Plan the stages")
+	return p
+}
+
+func (p *project) git(tree string, args ...string) {
+	execute(p.command(filepath.Join(p.dir, tree), append([]string{"git"}, args...)...))
+}
+
+func (p *project) commit(tree, message string) {
+	p.git(tree, "add", "--all")
+	p.git(tree, "commit", "--message", message)
+}
+
+// implement commits a task's work in a tree.
+func (p *project) implement(tree, task string) {
+	script := "stage" + strings.TrimPrefix(task, "T") + ".sh"
+	write(filepath.Join(p.dir, tree, "lib", script), "echo "+task+"\n")
+	write(filepath.Join(p.dir, tree, "test", script), "sh lib/"+script+"\n")
+	p.git(tree, "add", "lib", "test")
+	p.git(tree, "commit", "--message", "Add "+script)
+}
+
+type phase struct {
+	File  string
+	Tasks []struct{ ID string }
+}
+
+func (p *project) phases() []phase {
+	var log struct{ Phases []phase }
+	check(json.Unmarshal(must(os.ReadFile(filepath.Join(p.dir, planFolder(planName), "log.json"))), &log))
+	return log.Phases
+}
+
+// arguments splits a command line, in which words stand for the project's paths.
+func arguments(line string) []string {
+	paths := strings.NewReplacer("PLAN", planFile(planName), "DIR", planFolder(planName),
+		"SPEC", specFile(planName), "JOURNAL", filepath.Dir(specFile(planName)))
+	return append(strings.Fields(paths.Replace(line)), "--json")
+}
+
+// do runs a command that only moves the plan on.
+func (p *project) do(line string) { p.interfaces[0].run(p.dir, arguments(line)) }
+
+// time measures a command through each interface in turn, always from the
+// present state, and leaves the project as after one run. A name is timed once.
+func (p *project) time(name, line string) {
+	if !p.match.MatchString(name) || p.row(name) != nil {
+		p.do(line)
+		return
+	}
+	args, before := arguments(line), takeSnapshot(p.dir)
+	r := row{name: name, gitProcesses: p.countGit(p.dir, args), byInterface: make([]samples, len(p.interfaces))}
+	p.measureBaselines(&p.baselines)
+	for round := range p.rounds {
+		for i, through := range p.interfaces {
+			if through.warm && round == 0 {
+				before.restore()
+				through.run(p.dir, args)
+			}
+			before.restore()
+			one := through.run(p.dir, args)
+			if !strings.HasPrefix(one.output, `{"ok":true`) {
+				check(fmt.Errorf("%s through %s answered %.2000q", name, through.name, one.output))
+			}
+			one.output = ""
+			r.byInterface[i] = append(r.byInterface[i], one)
+		}
+	}
+	p.rows = append(p.rows, r)
+}
+
+func (p *project) row(name string) *row {
+	for i := range p.rows {
+		if p.rows[i].name == name {
+			return &p.rows[i]
+		}
+	}
+	return nil
+}
