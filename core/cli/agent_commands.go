@@ -1,3 +1,65 @@
 package cli
 
-var agentCommands []*command
+import (
+	"pocketto/core/diag"
+	"pocketto/core/gate"
+	"pocketto/core/guard"
+	"pocketto/core/jsondoc"
+	"pocketto/core/world"
+)
+
+var agentCommands = []*command{
+	{
+		name: "guard", summary: "Judge an agent's tool call",
+		about:    "Reads `{\"tool\": …, \"input\": …}` from standard input, with a tool of Pi or Claude Code, and answers `allow`, `deny` or `ask` with the reason. It exits 0 for all three.",
+		examples: []string{"guard --json"},
+		run:      runGuard,
+	},
+}
+
+// decisionOf is set in init, since a row that named the table would be an initialization cycle.
+var decisionOf func(w *world.World, args []string) gate.Decision
+
+func init() { decisionOf = lookUpDecision }
+
+// decisions tells the guard what a command line would decide for the user.
+func (c *call) decisions(args []string) gate.Decision { return decisionOf(c.World, args) }
+
+func lookUpDecision(w *world.World, args []string) gate.Decision {
+	other := *w
+	other.Args = args
+	c := &call{World: &other}
+	if c.parse() != nil || len(c.words) == 0 || c.has("--help") || c.has("--version") || c.has("--dry-run") {
+		return gate.Decision{}
+	}
+	command, err := c.find()
+	if err != nil || command.decision == nil {
+		return gate.Decision{}
+	}
+	return command.decision(c)
+}
+
+// maxToolCall leaves room for the escaped text of the largest file that Pocketto reads.
+const maxToolCall = 64 << 20
+
+func runGuard(c *call) (*diag.Report, error) {
+	text, err := c.Input(maxToolCall)
+	if err != nil {
+		return nil, err
+	}
+	value, _ := jsondoc.Parse(text)
+	request, _ := value.(*jsondoc.Object)
+	if request.Text("tool") == "" || request.Child("input") == nil {
+		return nil, diag.Fail("BAD_TOOL_CALL", "the input is not a tool call").Remedy(`give JSON such as {"tool": "bash", "input": {"command": "ls"}}`)
+	}
+	verdict := guard.Judge(c.World, request.Text("tool"), request.Child("input"), c.decisions)
+	report := &diag.Report{Data: jsondoc.New("action", string(verdict.Action), "reason", jsondoc.OrNull(verdict.Reason), "decisions", []any{})}
+	for _, decision := range verdict.Decisions {
+		report.Data.Append("decisions", jsondoc.New("id", decision.ID, "question", decision.Question))
+	}
+	report.Text.Line("%s", verdict.Action)
+	if verdict.Reason != "" {
+		report.Text.Indented("  ", verdict.Reason)
+	}
+	return report, nil
+}

@@ -1,0 +1,89 @@
+// Package guard judges an agent's tool call before it runs. It stops accidents
+// and shortcuts; it is no sandbox, and what it cannot read plainly passes.
+package guard
+
+import (
+	"slices"
+	"strings"
+
+	"pocketto/core/gate"
+	"pocketto/core/jsondoc"
+	"pocketto/core/world"
+)
+
+// Action is what the agent's host must do with a call.
+type Action string
+
+// The three answers.
+const (
+	Allow Action = "allow"
+	Deny  Action = "deny"
+	Ask   Action = "ask"
+)
+
+// Verdict is the answer for one call.
+type Verdict struct {
+	Action    Action
+	Reason    string          // for Deny, what to do instead; for Ask, the questions
+	Decisions []gate.Decision // for Ask
+}
+
+// judge collects what is wrong with one call.
+type judge struct {
+	w          *world.World
+	decisionOf func(args []string) gate.Decision
+	refusal    string
+	decisions  []gate.Decision
+}
+
+// Judge takes a tool's name and input as Pi or Claude Code gives them.
+// decisionOf says what a Pocketto command line would decide for the user; while
+// it runs, w.Dir is the folder that the command would run in.
+func Judge(w *world.World, tool string, input *jsondoc.Object, decisionOf func(args []string) gate.Decision) Verdict {
+	j := &judge{w: w, decisionOf: decisionOf}
+	j.call(tool, input)
+	return j.verdict()
+}
+
+func (j *judge) call(tool string, input *jsondoc.Object) {
+	switch strings.ToLower(tool) {
+	case "write", "edit", "multiedit", "notebookedit":
+		for _, key := range []string{"path", "file_path", "notebook_path"} {
+			if typed := input.Text(key); typed != "" {
+				j.write(j.toolPath(typed))
+			}
+		}
+	case "bash", "monitor":
+		j.shell(input.Text("command"), false)
+	case "powershell":
+		j.shell(input.Text("command"), true)
+	case "subagent", "agent", "task", "subagentworkflow", "workflow":
+		j.spawn(input)
+	}
+}
+
+func (j *judge) deny(reason string) {
+	if j.refusal == "" {
+		j.refusal = reason
+	}
+}
+
+func (j *judge) ask(decision gate.Decision) {
+	if decision.ID != "" && !slices.Contains(j.decisions, decision) {
+		j.decisions = append(j.decisions, decision)
+	}
+}
+
+func (j *judge) verdict() Verdict {
+	if j.refusal != "" {
+		return Verdict{Action: Deny, Reason: j.refusal}
+	}
+	var questions []string
+	for _, decision := range j.decisions {
+		questions = append(questions, decision.Question)
+	}
+	if questions == nil {
+		return Verdict{Action: Allow}
+	}
+	return Verdict{Action: Ask, Reason: strings.Join(questions, "\n"), Decisions: j.decisions}
+}
