@@ -42,7 +42,7 @@ func TestEveryCommandHasExamplesThatParse(t *testing.T) {
 			t.Errorf("%s lacks an example, or its help does not match its decision", command.name)
 		}
 		for _, example := range command.examples {
-			c := &call{World: &world.World{Args: words(example)}}
+			c := &call{World: &world.World{Args: words(example), Sandbox: true}}
 			if err := c.parse(); err != nil {
 				t.Fatalf("%s: %v", example, err)
 			}

@@ -25,16 +25,17 @@ func (e *SyntaxError) Error() string { return e.Message }
 
 // Parse reads one JSON value.
 func Parse(text string) (any, *SyntaxError) {
-	p := parser{data: []byte(text)}
+	var p parser
+	data := []byte(text)
 	// jsonparser accepts much that is malformed, so validation goes first.
-	if !json.Valid(p.data) {
-		return nil, explain(p.data)
+	if !json.Valid(data) {
+		return nil, explain(data)
 	}
-	raw, kind, _, err := jsonparser.Get(p.data)
+	raw, kind, end, err := jsonparser.Get(data)
 	if err != nil {
 		return nil, &SyntaxError{Message: err.Error()}
 	}
-	value := p.value(raw, kind, 0)
+	value := p.value(raw, kind, start(raw, kind, end), 0)
 	return value, p.failure
 }
 
@@ -49,39 +50,43 @@ func explain(data []byte) *SyntaxError {
 }
 
 type parser struct {
-	data    []byte
 	values  int
 	failure *SyntaxError
 }
 
-// offset works because jsonparser returns slices of its input.
-func (p *parser) offset(raw []byte) int { return cap(p.data) - cap(raw) }
+// start is where a value begins, given where it ends. jsonparser strips a string's quotes.
+func start(raw []byte, kind jsonparser.ValueType, end int) int {
+	if kind == jsonparser.String {
+		end -= len(`""`)
+	}
+	return end - len(raw)
+}
 
-func (p *parser) fail(raw []byte, message string) {
+func (p *parser) fail(at int, message string) {
 	if p.failure == nil {
-		p.failure = &SyntaxError{Offset: p.offset(raw), Message: message}
+		p.failure = &SyntaxError{Offset: at, Message: message}
 	}
 }
 
-func (p *parser) value(raw []byte, kind jsonparser.ValueType, depth int) any {
+func (p *parser) value(raw []byte, kind jsonparser.ValueType, at, depth int) any {
 	if p.values++; p.values > MaxValues {
-		p.fail(raw, "more than the limit of "+strconv.Itoa(MaxValues)+" values")
+		p.fail(at, "more than the limit of "+strconv.Itoa(MaxValues)+" values")
 	}
 	if depth == MaxDepth && (kind == jsonparser.Object || kind == jsonparser.Array) {
-		p.fail(raw, "nested deeper than the limit of "+strconv.Itoa(MaxDepth)+" levels")
+		p.fail(at, "nested deeper than the limit of "+strconv.Itoa(MaxDepth)+" levels")
 	}
 	if p.failure != nil {
 		return nil
 	}
 	switch kind {
 	case jsonparser.Object:
-		return p.object(raw, depth+1)
+		return p.object(raw, at, depth+1)
 	case jsonparser.Array:
-		return p.array(raw, depth+1)
+		return p.array(raw, at, depth+1)
 	case jsonparser.String:
 		text, err := jsonparser.ParseString(raw)
 		if err != nil {
-			p.fail(raw, `a \u escape is half of a surrogate pair`)
+			p.fail(at, `a \u escape is half of a surrogate pair`)
 		}
 		return text
 	case jsonparser.Number:
@@ -92,36 +97,36 @@ func (p *parser) value(raw []byte, kind jsonparser.ValueType, depth int) any {
 	return nil
 }
 
-func (p *parser) array(raw []byte, depth int) []any {
+func (p *parser) array(raw []byte, at, depth int) []any {
 	list := []any{}
-	_, err := jsonparser.ArrayEach(raw, func(item []byte, kind jsonparser.ValueType, _ int, _ error) {
-		if value := p.value(item, kind, depth); p.failure == nil {
+	_, err := jsonparser.ArrayEach(raw, func(item []byte, kind jsonparser.ValueType, offset int, _ error) {
+		if value := p.value(item, kind, start(item, kind, at+offset+len(item)), depth); p.failure == nil {
 			list = append(list, value)
 		}
 	})
 	if err != nil {
-		p.fail(raw, err.Error())
+		p.fail(at, err.Error())
 	}
 	return list
 }
 
-func (p *parser) object(raw []byte, depth int) *Object {
-	object := &Object{Offset: p.offset(raw)}
+func (p *parser) object(raw []byte, at, depth int) *Object {
+	object := &Object{Offset: at}
 	seen := map[string]bool{}
-	err := jsonparser.ObjectEach(raw, func(rawKey, item []byte, kind jsonparser.ValueType, _ int) error {
-		key := string(rawKey)
+	err := jsonparser.ObjectEach(raw, func(rawKey, item []byte, kind jsonparser.ValueType, end int) error {
+		key, itemAt := string(rawKey), start(item, kind, at+end)
 		if seen[key] {
-			p.fail(item, "the key "+Compact(key)+" appears twice")
+			p.fail(itemAt, "the key "+Compact(key)+" appears twice")
 		}
 		seen[key] = true
-		object.Members = append(object.Members, Member{key, p.value(item, kind, depth), p.offset(item)})
+		object.Members = append(object.Members, Member{key, p.value(item, kind, itemAt, depth), itemAt})
 		if p.failure != nil {
 			return p.failure
 		}
 		return nil
 	})
 	if err != nil {
-		p.fail(raw, err.Error())
+		p.fail(at, err.Error())
 	}
 	return object
 }

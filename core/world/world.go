@@ -20,6 +20,7 @@ type World struct {
 	HostName string
 	Program  string // how the command line was started; may be empty
 	Terminal bool
+	Sandbox  bool     // the host confines reads to Dir, and allows nothing else
 	Agent    bool     // the caller is not the user
 	Grants   []string // decisions that the user gave for this call
 
@@ -55,6 +56,8 @@ func New(host Host, request []string) (*World, error) {
 			program = value
 		case "terminal":
 			w.Terminal = value != ""
+		case "sandbox":
+			w.Sandbox = value != ""
 		case "caller":
 			w.Agent = value != ""
 		case "grant":

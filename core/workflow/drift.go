@@ -1,0 +1,40 @@
+package workflow
+
+import (
+	"pocketto/core/diag"
+	"pocketto/core/execlog"
+	"pocketto/core/layout"
+	"pocketto/core/plan"
+	"pocketto/core/schedule"
+	"pocketto/core/state"
+)
+
+// Drifted is how far a plan's folder has come apart from its text.
+type Drifted struct {
+	Difference string    // between the plan's graph and the log's
+	Files      []string  // that `structure` would write
+	Edited     diag.List // task files that it would leave, with a warning
+}
+
+// Drift compares as `structure` does, for a plan that is parsed already. The log may be nil.
+func Drift(site *state.Site, p *plan.Plan, graph *schedule.Schedule, log *execlog.Log) (drifted Drifted, err error) {
+	run := &structuring{layout: layout.Layout{Plan: p, Schedule: graph, Phases: layout.Extend(nil, graph.Phases())}}
+	if run.Snapshot, err = site.Load(log); err != nil {
+		return drifted, err
+	}
+	policy := layout.Policy{SourceChanged: !run.Index.Describes(p.Source), Frozen: map[string]bool{}}
+	if log != nil {
+		if drifted.Difference = run.graphDifference(); drifted.Difference != "" {
+			return drifted, nil
+		}
+		run.keepPhases()
+		for _, phase := range log.Phases {
+			policy.Frozen[phase.File()] = phase.Reviewed()
+		}
+	}
+	changes, err := run.layout.Compare(site.W, site.Dir, run.Index, policy)
+	if err == nil {
+		drifted.Files, drifted.Edited = changes.Files(), changes.Warnings
+	}
+	return drifted, err
+}
