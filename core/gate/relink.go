@@ -17,7 +17,9 @@ func Relinking(s *state.Snapshot, revision, id string) diag.List {
 	if revision != "" {
 		_, refusal := liveCommit(s, revision)
 		findings.Add(refusal)
-	} else if s.History.Shallow {
+	}
+	// A clone that stops short of the baseline cannot tell a lost commit from one that it never fetched.
+	if h := s.History; h.Shallow && h.Latest(s.Log.Baseline()) == "" {
 		findings.Add(LostCommits(s, state.Records(s.Log)))
 	}
 	return findings

@@ -2,6 +2,7 @@ package git
 
 import (
 	"crypto/sha256"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -14,11 +15,11 @@ type Change struct {
 
 // Diff is what one commit changed. The two differ only for a merge.
 type Diff struct {
-	Own   []Change // what its author wrote: for a merge, what differs from every parent
+	Own   []Change // what its author wrote: for a merge, the files with lines from neither side
 	Whole []Change // against the first parent
 }
 
-// Diffs lists the changes of many commits in one process.
+// Diffs lists the changes of many commits in at most two processes.
 func (r *Repo) Diffs(commits []*Commit) (map[string]*Diff, error) {
 	diffs := map[string]*Diff{}
 	var input strings.Builder
@@ -53,7 +54,38 @@ func (r *Repo) Diffs(commits []*Commit) (map[string]*Diff, error) {
 			diffs[commit.ID].Whole = diffs[commit.ID].Own
 		}
 	}
-	return diffs, err
+	if err != nil {
+		return nil, err
+	}
+	return diffs, r.dropCleanMerges(commits, diffs)
+}
+
+// dropCleanMerges takes from each merge's own changes the files that git
+// combined by itself. They differ from every parent, but a dense patch omits them.
+func (r *Repo) dropCleanMerges(commits []*Commit, diffs map[string]*Diff) error {
+	var merges []string
+	for _, commit := range commits {
+		if commit.IsMerge() && len(diffs[commit.ID].Own) > 0 {
+			merges = append(merges, commit.ID)
+		}
+	}
+	if merges == nil {
+		return nil
+	}
+	output, err := r.query(strings.Join(merges, "\n")+"\n", "diff-tree", "--stdin", "--always", "-r", "--cc", "-U0",
+		"--find-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules=none")
+	written, merge := map[[2]string]bool{}, ""
+	for line := range strings.SplitSeq(output, "\n") {
+		if path, isFile := strings.CutPrefix(line, "diff --cc "); isFile {
+			written[[2]string{merge, unquotePath(path)}] = true
+		} else if IsID(line) {
+			merge = line
+		}
+	}
+	for _, merge := range merges {
+		diffs[merge].Own = slices.DeleteFunc(diffs[merge].Own, func(change Change) bool { return !written[[2]string{merge, change.Path}] })
+	}
+	return err
 }
 
 // rawChange reads ":mode mode blob blob status", which has a colon, mode and blob more for each further parent.
@@ -69,13 +101,14 @@ func rawChange(description, path string) Change {
 
 // PatchIDs identifies each commit by the lines that it adds and removes in the
 // paths that count. Unlike `git patch-id`, white space matters, since it can
-// change a program, and the surrounding lines do not, since a rebase moves them.
+// change a program. Only the adjacent lines say where a change is: a rebase
+// keeps those, or else it stops at a conflict.
 func (r *Repo) PatchIDs(commits []string, counts func(path string) bool) (map[string]string, error) {
 	ids := map[string]string{}
 	if len(commits) == 0 {
 		return ids, nil
 	}
-	output, err := r.query(strings.Join(commits, "\n")+"\n", "diff-tree", "--stdin", "--always", "--root", "-r", "-p", "-U0",
+	output, err := r.query(strings.Join(commits, "\n")+"\n", "diff-tree", "--stdin", "--always", "--root", "-r", "-p", "-U1",
 		"--no-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--full-index", "--no-prefix", "--ignore-submodules=none")
 	hash := sha256.New()
 	var commit, blobs string

@@ -13,6 +13,7 @@ const unboundedCommits = 5000
 type Commit struct {
 	ID      string
 	Parents []string
+	Subject string
 	Age     int // position in the graph; a parent's is always higher
 }
 
@@ -32,15 +33,20 @@ func (r *Repo) Graph(tips, floors []string) (*Graph, error) {
 	for _, floor := range floors {
 		input += "^" + floor + "\n"
 	}
-	args := []string{"rev-list", "--parents", "--topo-order", "--stdin"}
+	args := []string{"rev-list", "--parents", "--topo-order", "--format=>%s", "--encoding=UTF-8", "--stdin"}
 	if len(floors) == 0 {
 		args = append(args, "--max-count="+strconv.Itoa(unboundedCommits))
 	}
 	output, err := r.query(input, args...)
 	for line := range strings.Lines(output) {
-		ids := strings.Split(strings.TrimSuffix(line, "\n"), " ")
-		commit := &Commit{ID: ids[0], Parents: ids[1:], Age: len(g.Commits)}
-		g.Commits, g.byID[commit.ID] = append(g.Commits, commit), commit
+		line = strings.TrimSuffix(line, "\n")
+		if header, found := strings.CutPrefix(line, "commit "); found {
+			ids := strings.Fields(header)
+			commit := &Commit{ID: ids[0], Parents: ids[1:], Age: len(g.Commits)}
+			g.Commits, g.byID[commit.ID] = append(g.Commits, commit), commit
+		} else if subject, found := strings.CutPrefix(line, ">"); found {
+			g.Commits[len(g.Commits)-1].Subject = subject
+		}
 	}
 	return g, err
 }
@@ -63,6 +69,21 @@ func (c *Commit) FirstParent() string {
 
 // IsMerge reports whether the commit has several parents.
 func (c *Commit) IsMerge() bool { return c != nil && len(c.Parents) > 1 }
+
+// MergedBranch is the branch that git's own message says a merge took in, without its remote; or empty.
+func (c *Commit) MergedBranch() string {
+	kind, rest, _ := strings.Cut(c.Subject, " '")
+	name, _, _ := strings.Cut(rest, "'")
+	switch {
+	case len(c.Parents) != 2:
+	case kind == "Merge branch":
+		return name
+	case kind == "Merge remote-tracking branch":
+		_, name, _ = strings.Cut(strings.TrimPrefix(name, "refs/remotes/"), "/")
+		return name
+	}
+	return ""
+}
 
 // Walk visits each commit that tip reaches once, going no further where visit says no.
 func (g *Graph) Walk(tip string, visit func(*Commit) bool) {

@@ -6,6 +6,7 @@ import (
 
 	"pocketto/core/execlog"
 	"pocketto/core/git"
+	"pocketto/core/jsondoc"
 )
 
 // Other people's work arrives on these branches, and on a stack's root base.
@@ -27,11 +28,17 @@ type History struct {
 	trunk   map[string]bool   // the first-parent lines of the trunks
 	onTrunk bool              // HEAD is a trunk, or detached
 	diffs   map[string]*git.Diff
+	relinks map[string][]*jsondoc.Object // by the start of the stored commit
 	ownership
 }
 
 func loadHistory(s *Snapshot, revisions []string) (*History, error) {
 	h := &History{log: s.Log, logFile: s.FromTop(s.Path(execlog.File)), isCode: s.IsCode, Shallow: s.Git.Shallow(), trunk: map[string]bool{}}
+	h.relinks = map[string][]*jsondoc.Object{}
+	for _, link := range s.Log.Relinks() {
+		key := linkKey(link.Text("from"))
+		h.relinks[key] = append(h.relinks[key], link)
+	}
 	var err error
 	if h.Branch, err = s.Git.Branch(); err != nil {
 		return nil, err
@@ -52,24 +59,28 @@ func loadHistory(s *Snapshot, revisions []string) (*History, error) {
 		return nil, err
 	}
 	h.Head = h.ids["HEAD"]
-	var tips, floors []string
+	var tips []string
 	for _, revision := range asked {
 		if id := h.ids[revision]; id != "" {
 			tips = append(tips, id)
 		}
 	}
-	for _, alias := range h.aliases(s.Log.Baseline()) {
-		if id := h.Stored(alias); id != "" {
-			h.floor, floors = id, []string{id}
-		}
-	}
-	if h.Graph, err = s.Git.Graph(tips, floors); err != nil {
+	if err := h.standOn(s.Git, tips, h.Latest(s.Log.Baseline())); err != nil {
 		return nil, err
 	}
-	h.live = h.Reach(h.Head)
+	// When a relinked rebase is undone, an earlier baseline holds again.
+	if baseline := h.Current(s.Log.Baseline()); baseline != "" && baseline != h.floor {
+		if err := h.standOn(s.Git, tips, baseline); err != nil {
+			return nil, err
+		}
+	}
 	for _, ref := range trunks {
-		for commit := h.Get(h.ids[ref]); commit != nil && !h.trunk[commit.ID]; commit = h.Get(commit.FirstParent()) {
-			h.trunk[commit.ID] = true
+		h.markTrunk(h.ids[ref])
+	}
+	// Pushing the merge that `git pull` made takes the commits pulled off every trunk's first-parent line.
+	for _, commit := range h.Commits {
+		if name := commit.MergedBranch(); name != "" && slices.Contains(names, name) {
+			h.markTrunk(commit.Parents[1])
 		}
 	}
 	needed := h.claim(s)
@@ -83,6 +94,23 @@ func loadHistory(s *Snapshot, revisions []string) (*History, error) {
 	}
 	h.diffs, err = s.Git.Diffs(append(needed, h.Unclaimed(h.Head)...))
 	return h, err
+}
+
+// standOn loads the graph from the tips down to a floor, which may be empty.
+func (h *History) standOn(repo *git.Repo, tips []string, floor string) (err error) {
+	var floors []string
+	if h.floor = floor; floor != "" {
+		floors = []string{floor}
+	}
+	h.Graph, err = repo.Graph(tips, floors)
+	h.live = h.Reach(h.Head)
+	return err
+}
+
+func (h *History) markTrunk(tip string) {
+	for commit := h.Get(tip); commit != nil && !h.trunk[commit.ID]; commit = h.Get(commit.FirstParent()) {
+		h.trunk[commit.ID] = true
+	}
 }
 
 // Record is a commit that the log names.
@@ -145,14 +173,20 @@ func (h *History) Stored(value string) string {
 	return ""
 }
 
+func linkKey(id string) string { return strings.ToLower(id[:min(len(id), 7)]) }
+
+// links lists the relinks of a stored commit, oldest first.
+func (h *History) links(stored string) []*jsondoc.Object {
+	return slices.DeleteFunc(slices.Clone(h.relinks[linkKey(stored)]), func(link *jsondoc.Object) bool {
+		return link.Text("from") != stored && !git.SameID(link.Text("from"), stored)
+	})
+}
+
 // aliases is a stored commit and what each relink made of it, oldest first.
 func (h *History) aliases(stored string) []string {
 	aliases := []string{stored}
-	for _, link := range h.log.Relinks() {
-		from := link.Text("from")
-		if slices.ContainsFunc(aliases, func(alias string) bool { return alias == from || git.SameID(alias, from) }) {
-			aliases = append(aliases, link.Text("to"))
-		}
+	for _, link := range h.links(stored) {
+		aliases = append(aliases, link.Text("to"))
 	}
 	return aliases
 }

@@ -18,6 +18,7 @@ type ownership struct {
 	ranges    map[*execlog.Task][]*git.Commit
 	claimed   map[string]bool // by a task
 	corrected map[string]bool
+	upstream  map[string]bool            // slid under the plan's commits by a rebase or squash
 	closed    map[string]bool            // seen by the pass of a closed phase
 	owners    map[string][]*execlog.Task // by file, filled on first use
 }
@@ -37,6 +38,10 @@ func (h *History) claim(s *Snapshot) []*git.Commit {
 			h.markCorrection(commit)
 		}
 	}
+	for _, tip := range tips {
+		delete(h.corrected, tip.ID) // a squash holds tasks and their corrections alike
+	}
+	h.markUpstream()
 	for _, phase := range h.log.Phases {
 		if pass := s.Pass(phase); phase.Status() == execlog.Done && pass.Passes() {
 			h.Walk(h.Stored(pass.Commit()), func(commit *git.Commit) bool {
@@ -79,6 +84,25 @@ func (h *History) markCorrection(commit *git.Commit) {
 	}
 }
 
+// markUpstream finds the commits that each relink says were new beneath the plan's.
+func (h *History) markUpstream() {
+	h.upstream = map[string]bool{}
+	recorded := map[string]bool{}
+	for _, record := range Records(h.log) {
+		recorded[h.Current(record.Stored)] = true
+	}
+	for _, link := range h.log.Relinks() {
+		if onto := link.Text("onto"); h.live[onto] {
+			before := h.Reach(link.Text("forked_at"))
+			h.Walk(onto, func(commit *git.Commit) bool {
+				isNew := !before[commit.ID] && !recorded[commit.ID] && !h.upstream[commit.ID]
+				h.upstream[commit.ID] = h.upstream[commit.ID] || isNew
+				return isNew
+			})
+		}
+	}
+}
+
 // unclaimed lists, newest first, what tip reaches that is neither recorded nor
 // other people's. A trunk's commits are other people's, unless the work itself
 // was done on that trunk.
@@ -94,7 +118,7 @@ func (h *History) unclaimed(tip string, mayBeOnTrunk bool, skip map[string]bool)
 		if h.claimed[commit.ID] || skip[commit.ID] || h.trunk[commit.ID] && !ownLine[commit.ID] {
 			return false
 		}
-		if !h.corrected[commit.ID] {
+		if !h.corrected[commit.ID] && !h.upstream[commit.ID] {
 			commits = append(commits, commit)
 		}
 		return true
@@ -116,7 +140,12 @@ func (h *History) Owners(files []string, before string) []string {
 	if h.owners == nil {
 		h.owners = map[string][]*execlog.Task{}
 		for _, task := range h.order {
-			for _, file := range h.Files(h.ranges[task]...) {
+			files := h.Files(h.ranges[task]...)
+			// A squash is the range of its first task; the relinks remember whose each file was.
+			for _, link := range h.links(task.Commit()) {
+				files = append(files, link.Texts("files")...)
+			}
+			for _, file := range files {
 				h.owners[file] = append(h.owners[file], task)
 			}
 		}

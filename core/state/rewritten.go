@@ -1,6 +1,7 @@
 package state
 
 import (
+	"cmp"
 	"slices"
 	"sort"
 	"strings"
@@ -11,18 +12,35 @@ import (
 // Successor is what became of a recorded commit that HEAD's history has lost.
 type Successor struct {
 	Record
-	Commit string // the commit that makes the same changes; empty when there is none
-	Likely string // otherwise, the one that changes the most of the same files
+	Commit string   // the commit that makes the same changes; empty when there is none
+	Likely string   // otherwise, the one that looks most like it
+	Files  []string // and what it changed, as far as is known
+
+	// The commits after ForkedAt, up to Onto, are new beneath the plan's. ForkedAt
+	// is empty when the old commits are gone, and Onto but for the first twin.
+	ForkedAt, Onto string
 }
 
 // rewrite compares the lost side of history with the side that replaced it.
 type rewrite struct {
 	h          *History
 	old, fresh *git.Graph
-	byPatch    map[string][]*git.Commit // fresh commits, oldest first
+	byPatch    map[string][]*git.Commit // fresh commits that are no twin yet, oldest first
 	patches    map[string]string
-	became     map[string]string // old commits that were dealt with; empty where unmatched
-	used       map[string]bool
+	files      map[string][]string // of the fresh commits
+	taken      map[string]bool     // old commits that belong to a record
+	became     map[string]string   // those that were judged; empty where unmatched
+	isTwin     map[string]bool
+	aboveTwin  map[string]bool // fresh commits that descend from a twin
+	judged     map[string]bool // fresh commits under a successor
+}
+
+// pairing is a record's old commits and their twins, both newest first.
+type pairing struct {
+	Record
+	tip        string
+	own, twins []*git.Commit
+	changed    bool // one of them has no twin
 }
 
 // Successors matches each lost commit with its rewritten self, in a fixed number of git processes.
@@ -32,29 +50,40 @@ func (s *Snapshot) Successors() ([]Successor, error) {
 	if len(lost) == 0 || h.Head == "" {
 		return nil, nil
 	}
-	r := &rewrite{h: h, byPatch: map[string][]*git.Commit{}, became: map[string]string{}, used: map[string]bool{}}
+	r := &rewrite{
+		h: h, byPatch: map[string][]*git.Commit{}, files: map[string][]string{}, taken: map[string]bool{},
+		became: map[string]string{}, isTwin: map[string]bool{}, aboveTwin: map[string]bool{}, judged: map[string]bool{},
+	}
 	if err := r.load(s.Git, lost); err != nil {
 		return nil, err
 	}
-	age := func(i int) int {
-		if commit := r.old.Get(h.Latest(lost[i].Stored)); commit != nil {
-			return commit.Age
+	pairings := r.pairAll()
+	var successors []Successor
+	afterChange := false
+	for _, p := range pairings {
+		successor := Successor{Record: p.Record, Commit: r.match(p, afterChange)}
+		afterChange = successor.Commit == "" || afterChange && p.twins == nil
+		current := h.Current(p.Stored)
+		for _, commit := range p.own {
+			r.became[commit.ID] = cmp.Or(current, successor.Commit)
 		}
-		return -1
-	}
-	sort.SliceStable(lost, func(a, b int) bool { return age(a) > age(b) })
-	successors := make([]Successor, len(lost))
-	for i, record := range lost {
-		tip := h.Latest(record.Stored)
-		own := r.own(tip)
-		successors[i].Record = record
-		if successors[i].Commit = r.match(tip, own); successors[i].Commit == "" {
-			files := h.Files(own...)
-			if tip == "" {
-				files = s.filesOf(record)
+		if current != "" {
+			continue
+		}
+		if len(p.own) > 0 {
+			successor.ForkedAt = r.forkOf(p.tip)
+		}
+		if successor.Commit == "" {
+			if successor.Files = h.Files(p.own...); p.tip == "" {
+				successor.Files = s.filesOf(p.Record)
 			}
-			successors[i].Likely = r.likeliest(files)
+			successor.Likely = r.likeliest(p, successor.Files)
+		} else if len(p.twins) > 0 {
+			if first := p.twins[len(p.twins)-1]; !r.aboveTwin[first.ID] && r.fresh.Get(first.FirstParent()) != nil {
+				successor.Onto = first.FirstParent()
+			}
 		}
+		successors = append(successors, successor)
 	}
 	return successors, nil
 }
@@ -83,6 +112,9 @@ func (r *rewrite) load(repo *git.Repo, lost []Record) (err error) {
 	if err != nil {
 		return err
 	}
+	for _, commit := range r.fresh.Commits {
+		r.files[commit.ID] = h.Files(commit)
+	}
 	// Only a commit that changes the same files can be the same patch.
 	var compared []string
 	shapes := map[string]bool{"": false}
@@ -103,49 +135,102 @@ func (r *rewrite) load(repo *git.Repo, lost []Record) (err error) {
 	return err
 }
 
-// own lists, newest first, the lost commits up to tip that no earlier record took.
-func (r *rewrite) own(tip string) []*git.Commit {
-	var commits []*git.Commit
-	r.old.Walk(tip, func(commit *git.Commit) bool {
-		_, taken := r.became[commit.ID]
-		if !taken {
-			commits = append(commits, commit)
+// pairAll pairs the records oldest first. Those that an earlier relink dealt
+// with take part too, or their old commits would pass for a later record's.
+func (r *rewrite) pairAll() []*pairing {
+	var pairings []*pairing
+	for _, record := range Records(r.h.log) {
+		if len(r.h.Lost([]Record{record})) > 0 {
+			pairings = append(pairings, &pairing{Record: record, tip: r.h.Latest(record.Stored)})
+			continue
 		}
-		return !taken
-	})
-	return git.NewestFirst(commits)
+		for _, alias := range r.h.aliases(record.Stored) {
+			if id := r.h.Stored(alias); r.old.Get(id) != nil {
+				pairings = append(pairings, &pairing{Record: record, tip: id})
+			}
+		}
+	}
+	age := func(i int) int {
+		if commit := r.old.Get(pairings[i].tip); commit != nil {
+			return commit.Age
+		}
+		return -1
+	}
+	sort.SliceStable(pairings, func(a, b int) bool { return age(a) > age(b) })
+	for _, p := range pairings {
+		r.pair(p)
+	}
+	for _, commit := range slices.Backward(r.fresh.Commits) {
+		r.aboveTwin[commit.ID] = slices.ContainsFunc(commit.Parents, func(id string) bool { return r.isTwin[id] || r.aboveTwin[id] })
+	}
+	return pairings
 }
 
-// match needs every one of a record's commits to have a twin, and nothing new among the twins.
-func (r *rewrite) match(tip string, own []*git.Commit) (successor string) {
-	defer func() {
-		for _, commit := range own {
-			r.became[commit.ID] = successor
+// pair takes the old commits up to a tip that no earlier record took, and finds their twins.
+func (r *rewrite) pair(p *pairing) {
+	r.old.Walk(p.tip, func(commit *git.Commit) bool {
+		if r.taken[commit.ID] {
+			return false
 		}
-	}()
-	var twins []*git.Commit
-	for _, commit := range slices.Backward(own) {
+		r.taken[commit.ID], p.own = true, append(p.own, commit)
+		return true
+	})
+	for _, commit := range slices.Backward(git.NewestFirst(p.own)) {
 		if len(r.h.Files(commit)) == 0 {
 			continue
 		}
-		candidates := r.byPatch[r.patches[commit.ID]]
-		at := slices.IndexFunc(candidates, func(c *git.Commit) bool { return !r.used[c.ID] })
-		if at < 0 || commit.IsMerge() {
-			return ""
+		patch := r.patches[commit.ID]
+		candidates := r.byPatch[patch]
+		if commit.IsMerge() || len(candidates) == 0 || r.diverge(commit, candidates[0]) {
+			p.changed = true
+			continue
 		}
-		r.used[candidates[at].ID], twins = true, append(twins, candidates[at])
+		r.isTwin[candidates[0].ID], p.twins, r.byPatch[patch] = true, append(p.twins, candidates[0]), candidates[1:]
 	}
-	if twins == nil {
-		return r.predecessor(tip)
+	git.NewestFirst(p.twins)
+}
+
+// diverge reports two commits that make different files of the same one. Equal patches can, where lines repeat.
+func (r *rewrite) diverge(a, b *git.Commit) bool {
+	results := map[[2]string]string{}
+	for _, change := range r.h.diffs[a.ID].Own {
+		results[[2]string{change.Path, change.Before}] = change.After
 	}
-	git.NewestFirst(twins)
-	newest, oldest := twins[0], twins[len(twins)-1]
-	for _, between := range r.fresh.Commits[newest.Age:oldest.Age] {
-		if !r.used[between.ID] && len(r.h.Files(between)) > 0 && r.fresh.Contains(newest.ID, between.ID) && r.fresh.Contains(between.ID, oldest.ID) {
-			return ""
+	return slices.ContainsFunc(r.h.diffs[b.ID].Own, func(change git.Change) bool {
+		after, sameStart := results[[2]string{change.Path, change.Before}]
+		return sameStart && after != change.After && r.h.isCode(change.Path)
+	})
+}
+
+// match needs every one of a record's commits to have a twin, and no code slipped
+// in among or before them. After a record that changed, what lies before is that record's.
+func (r *rewrite) match(p *pairing, afterChange bool) string {
+	switch {
+	case p.changed:
+		return ""
+	case p.twins == nil:
+		return r.predecessor(p.tip)
+	}
+	successor, oldest := p.twins[0].ID, p.twins[len(p.twins)-1]
+	r.fresh.Walk(p.twins[0].ID, func(commit *git.Commit) bool {
+		if r.judged[commit.ID] || r.h.trunk[commit.ID] && !r.h.onTrunk {
+			return false
 		}
+		r.judged[commit.ID] = true
+		if r.aboveTwin[commit.ID] && !r.isTwin[commit.ID] && len(r.files[commit.ID]) > 0 && (!afterChange || r.fresh.Contains(commit.ID, oldest.ID)) {
+			successor = ""
+		}
+		return true
+	})
+	return successor
+}
+
+// forkOf is the commit at which an old commit's line leaves HEAD's history.
+func (r *rewrite) forkOf(id string) string {
+	for r.old.Get(id) != nil {
+		id = r.old.Get(id).FirstParent()
 	}
-	return newest.ID
+	return id
 }
 
 // predecessor stands for a commit that changed no code: whatever came before it.
@@ -164,20 +249,45 @@ func (r *rewrite) predecessor(tip string) string {
 	return ""
 }
 
-func (r *rewrite) likeliest(files []string) string {
-	best, most := r.h.Head, 0
+// likeliest is the commit that changes most of the same files, or a later twin of the record's.
+func (r *rewrite) likeliest(p *pairing, files []string) string {
+	var best *git.Commit
+	most, subjects := 0, map[string]bool{}
+	for _, commit := range p.own {
+		subjects[commit.Subject] = true
+	}
 	for _, commit := range slices.Backward(r.fresh.Commits) {
-		changed := r.h.Files(commit)
-		score := 2 * len(slices.DeleteFunc(slices.Clone(changed), func(file string) bool { return !Declares(files, file) }))
-		// Of equals, one that also carries the log is the squash; otherwise the oldest is.
-		if len(changed) > 0 && slices.Contains(r.h.Changed(commit.ID), r.h.logFile) {
-			score++
+		shared := len(slices.DeleteFunc(slices.Clone(r.files[commit.ID]), func(file string) bool { return !Declares(files, file) }))
+		if r.isTwin[commit.ID] || shared == 0 {
+			continue
 		}
-		if score > most && !r.used[commit.ID] {
-			best, most = commit.ID, score
+		// Of equals: a rebase keeps the subject, a squash carries the log, and a trunk's commits are others'.
+		score := shared
+		for _, sign := range []bool{subjects[commit.Subject], slices.Contains(r.h.Changed(commit.ID), r.h.logFile), !r.h.trunk[commit.ID]} {
+			if score *= 2; sign {
+				score++
+			}
+		}
+		if score > most {
+			best, most = commit, score
 		}
 	}
-	return best
+	if len(p.twins) > 0 && (best == nil || !p.changed || p.twins[0].Age < best.Age) {
+		best = p.twins[0]
+	}
+	if best == nil {
+		return r.h.Head
+	}
+	return best.ID
+}
+
+// Choose makes a commit the successor, on the user's word.
+func (h *History) Choose(successor *Successor, id string) {
+	successor.Commit = id
+	// What a trunk holds before a squash is other people's.
+	if parent := h.Get(id).FirstParent(); h.trunk[parent] && parent != successor.ForkedAt {
+		successor.Onto = parent
+	}
 }
 
 // filesOf is all that is known of a record whose commits are gone.

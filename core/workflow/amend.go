@@ -46,12 +46,19 @@ func (r *structuring) amend() error {
 	if err := findings.Err(); err != nil {
 		return err
 	}
-	r.layout.Phases = r.recut()
+	phases, refusal := r.recut()
+	if refusal != nil {
+		return refusal
+	}
+	r.layout.Phases = phases
 	touched := map[int]bool{}
 	for i, phase := range r.layout.Phases {
 		for _, task := range phase.Tasks {
 			if logged := r.Log.Task(task.ID); logged == nil {
 				a.added, touched[i] = append(a.added, task.ID), true
+			} else if logged.Phase.Position != i && logged.IsDone() {
+				return altersFinished("%s is DONE in phase %d, and phase %d would need it", task.ID, logged.Phase.Order(), i+1).At(task.Place).
+					Remedy("remove the new dependency on it")
 			} else if logged.Phase.Position != i {
 				a.moved, touched[i] = append(a.moved, task.ID), true
 			}
@@ -69,36 +76,58 @@ func (r *structuring) amend() error {
 }
 
 // recut leaves each started phase its tasks, adds those that they now need, and cuts the rest anew.
-func (r *structuring) recut() []layout.Phase {
-	tasks, graph := r.tasksByID(), r.layout.Schedule
+func (r *structuring) recut() ([]layout.Phase, *diag.Finding) {
 	started := 0
 	for _, phase := range r.Log.Phases {
 		if phase.Started() {
 			started = phase.Position + 1
 		}
 	}
-	placed := map[string]bool{}
+	tasks, placed := r.tasksByID(), map[string]bool{}
 	var phases []layout.Phase
 	for _, phase := range r.Log.Phases[:started] {
-		members := map[string]bool{}
-		for pending := execlog.IDs(phase.Tasks); len(pending) > 0; pending = pending[1:] {
-			if id := pending[0]; tasks[id] != nil && !placed[id] {
-				placed[id], members[id] = true, true
-				pending = append(pending, graph.Depends[id]...)
-			}
+		phases = append(phases, layout.Phase{File: r.fileOf(phase, len(r.Log.Phases)), Tasks: r.members(phase, tasks, placed)})
+	}
+	rest := r.layout.Schedule.PhasesWithout(placed)
+	if started == 0 {
+		return layout.Extend(nil, rest), nil
+	}
+	last, logged := &phases[started-1], r.Log.Phases[started-1]
+	// A task or two join the plan's last phase while it is under way, if it has room.
+	hasRoom := len(rest) == 1 && started == len(r.Log.Phases) && !logged.Reviewed() && len(last.Tasks)+len(rest[0]) <= schedule.MaxPhase
+	switch {
+	case hasRoom, len(last.Tasks) == 0 && len(rest) > 0:
+		last.Tasks, rest = append(last.Tasks, rest[0]...), rest[1:]
+	case len(last.Tasks) == 0 && len(logged.Corrections) == 0:
+		phases = phases[:started-1]
+	}
+	for i, phase := range phases {
+		if len(phase.Tasks) > 0 {
+			continue
 		}
-		if len(members) > 0 {
-			kept := slices.DeleteFunc(graph.Ordered(), func(task *plan.Task) bool { return !members[task.ID] })
-			phases = append(phases, layout.Phase{File: r.fileOf(phase, len(r.Log.Phases)), Tasks: kept})
+		refusal := diag.Fail("AMEND_EMPTIES_PHASE", "phase %d would have no task left", i+1).In(r.layout.Plan.Source.Path)
+		if i == started-1 {
+			return nil, refusal.Remedy("its corrections must be reviewed in it, so keep or add a task")
+		}
+		return nil, refusal.Remedy("phase %d has started and keeps its number; keep a task, or first set what is BLOCKED there to WAITING", started)
+	}
+	return layout.Extend(phases, rest), nil
+}
+
+// members places what is left of a phase's tasks, and whatever those need that no earlier phase has.
+func (r *structuring) members(phase *execlog.Phase, tasks map[string]*plan.Task, placed map[string]bool) []*plan.Task {
+	var found []*plan.Task
+	own := map[*plan.Task]bool{}
+	for pending := execlog.IDs(phase.Tasks); len(pending) > 0; pending = pending[1:] {
+		if id := pending[0]; tasks[id] != nil && !placed[id] {
+			placed[id], own[tasks[id]], found = true, true, append(found, tasks[id])
+			pending = append(pending, r.layout.Schedule.Depends[id]...)
 		}
 	}
-	rest := graph.PhasesWithout(placed)
-	// A task or two join the phase that is under way, if it has room.
-	if last := len(phases) - 1; len(rest) == 1 && last >= 0 && last == len(r.Log.Phases)-1 && !r.Log.Phases[last].Reviewed() &&
-		len(phases[last].Tasks)+len(rest[0]) <= schedule.MaxPhase {
-		phases[last].Tasks, rest = append(phases[last].Tasks, rest[0]...), nil
+	if len(phase.Unfinished()) == 0 {
+		return found
 	}
-	return layout.Extend(phases, rest)
+	return slices.DeleteFunc(r.layout.Schedule.Ordered(), func(task *plan.Task) bool { return !own[task] })
 }
 
 func (r *structuring) describeAmendment(text *diag.Text) *jsondoc.Object {

@@ -1,8 +1,9 @@
 package workflow
 
 import (
+	"slices"
+
 	"pocketto/core/diag"
-	"pocketto/core/execlog"
 	"pocketto/core/gate"
 	"pocketto/core/git"
 	"pocketto/core/jsondoc"
@@ -36,8 +37,13 @@ func (p *locked) relink(options RelinkOptions) (*diag.Report, error) {
 	if err := p.Gather(nil, options.To); err != nil {
 		return nil, err
 	}
-	if err := gate.Relinking(p.Snapshot, options.To, options.Task).Err(); err != nil {
+	operation, err := p.Git.Operation()
+	if err != nil {
 		return nil, err
+	}
+	findings := gate.Relinking(p.Snapshot, options.To, options.Task)
+	if findings.Add(gate.Idle(operation)); findings.Err() != nil {
+		return nil, findings
 	}
 	successors, err := p.Successors()
 	if err != nil {
@@ -50,15 +56,19 @@ func (p *locked) relink(options RelinkOptions) (*diag.Report, error) {
 	report := &diag.Report{}
 	var links []*jsondoc.Object
 	var unmatched []state.Successor
-	for _, successor := range successors {
-		link := jsondoc.New("from", successor.Stored, "to", successor.Commit, "for", successor.Label(), "by", "patch-id", "date", today)
+	for _, successor := range p.decide(successors, options) {
 		if successor.Commit == "" {
-			target := p.chosenSuccessor(successor.Record, options)
-			if target == "" {
-				unmatched = append(unmatched, successor)
-				continue
+			unmatched = append(unmatched, successor)
+			continue
+		}
+		link := jsondoc.New("from", successor.Stored, "to", successor.Commit, "for", successor.Label(), "by", "patch-id", "date", today)
+		if successor.Likely != "" {
+			if link.Set("by", "user").SetText("reason", options.Reason); successor.Task != nil {
+				link.Set("files", successor.Files)
 			}
-			link.Set("to", target, "by", "user").SetText("reason", options.Reason)
+		}
+		if successor.Onto != "" {
+			link.Set("onto", successor.Onto).SetText("forked_at", successor.ForkedAt)
 		}
 		links = append(links, link)
 		p.Log.Header.Append("relinks", link)
@@ -88,28 +98,44 @@ func (p *locked) relink(options RelinkOptions) (*diag.Report, error) {
 	return report, err
 }
 
-// chosenSuccessor is the commit that the user named for a record, or empty.
-func (p *locked) chosenSuccessor(record state.Record, options RelinkOptions) string {
+// decide gives the commit that the user named to the records without a twin.
+func (p *locked) decide(successors []state.Successor, options RelinkOptions) []state.Successor {
 	target, only := p.History.Resolve(options.To), p.Log.Task(options.Task)
-	switch {
-	case target == "":
-		return ""
-	case only != nil && record.Task != only && (record.Correction == nil || record.Correction.ForTask() != only.ID):
-		return ""
-	case record.Task == nil && record.Correction == nil && p.squashedInto(target):
-		// The work is in that commit, so the plan began before it.
-		if parent := p.History.Get(target).FirstParent(); parent != "" {
-			return parent
+	baseline := -1
+	for i, s := range successors {
+		switch {
+		case s.Commit != "" || target == "":
+		case s.Task == nil && s.Correction == nil:
+			baseline = i
+		case only == nil || s.Task == only || s.Correction != nil && s.Correction.ForTask() == only.ID:
+			p.History.Choose(&successors[i], target)
+		}
+	}
+	if baseline < 0 || only != nil {
+		return successors
+	}
+	// It goes last, so that it also decides for a task that was accepted at the baseline.
+	start := successors[baseline]
+	start.Commit = p.startOfWork(successors, target)
+	return append(slices.Delete(successors, baseline, baseline+1), start)
+}
+
+// startOfWork keeps a new baseline before every task's commit.
+func (p *locked) startOfWork(successors []state.Successor, target string) string {
+	h := p.History
+	starts := []string{target}
+	for _, task := range p.Log.Tasks {
+		starts = append(starts, h.Get(h.Current(task.Commit())).FirstParent())
+	}
+	for _, s := range successors {
+		if s.Task != nil {
+			starts = append(starts, s.Onto, h.Get(s.Commit).FirstParent())
+		}
+	}
+	for _, start := range starts {
+		if start != "" && h.Contains(target, start) {
+			target = start
 		}
 	}
 	return target
-}
-
-func (p *locked) squashedInto(commit string) bool {
-	for _, task := range p.Log.Tasks {
-		if current := p.History.Current(task.Commit()); task.Status() == execlog.Done && (current == "" || current == commit) {
-			return true
-		}
-	}
-	return false
 }
