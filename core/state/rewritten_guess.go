@@ -1,0 +1,65 @@
+package state
+
+import (
+	"slices"
+
+	"pocketto/core/git"
+)
+
+// likeliest is the commit that changes most of the same files, or a later twin of the record's.
+func (r *rewrite) likeliest(p *pairing, files []string) string {
+	var best *git.Commit
+	isBaseline := p.Task == nil && p.Correction == nil
+	most, subjects := 0, map[string]bool{}
+	for _, commit := range p.own {
+		subjects[commit.Subject] = true
+	}
+	for _, commit := range slices.Backward(r.fresh.Commits) {
+		shared := len(slices.DeleteFunc(slices.Clone(r.files[commit.ID]), func(file string) bool { return !Declares(files, file) }))
+		carriesLog := !isBaseline && len(r.files[commit.ID]) > 0 && slices.Contains(r.h.Changed(commit.ID), r.h.logFile)
+		if r.isTwin[commit.ID] || shared == 0 && !carriesLog && !subjects[commit.Subject] {
+			continue
+		}
+		// Of equals: a squash carries the log, a rebase keeps the subject, and a trunk's commits are others'.
+		score := shared
+		for _, sign := range []bool{carriesLog, subjects[commit.Subject], !r.h.trunk[commit.ID]} {
+			if score *= 2; sign {
+				score++
+			}
+		}
+		if score > most {
+			best, most = commit, score
+		}
+	}
+	if len(p.twins) > 0 && (best == nil || !p.changed || p.twins[0].Age < best.Age) {
+		best = p.twins[0]
+	}
+	if best != nil {
+		return best.ID
+	}
+	// A baseline that is too late would keep work out of its audit.
+	if at := slices.IndexFunc(r.fresh.Commits, func(c *git.Commit) bool { return r.h.trunk[c.ID] }); isBaseline && at >= 0 {
+		return r.fresh.Commits[at].ID
+	}
+	return r.h.Head
+}
+
+// Choose makes a commit the successor, on the user's word.
+func (h *History) Choose(successor *Successor, id string) {
+	successor.Commit = id
+	// What a trunk holds before a squash is other people's.
+	if parent := h.Get(id).FirstParent(); h.trunk[parent] && parent != successor.ForkedAt {
+		successor.Onto = parent
+	}
+}
+
+// filesOf is all that is known of a record whose commits are gone.
+func (s *Snapshot) filesOf(record Record) []string {
+	switch {
+	case record.Task != nil:
+		return s.Declared(record.Task)
+	case record.Correction != nil:
+		return record.Correction.Texts("files")
+	}
+	return nil
+}
