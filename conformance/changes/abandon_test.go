@@ -11,10 +11,10 @@ import (
 // abandon requires that only the header changes, and that --undo restores it.
 func (s *story) abandon() {
 	s.t.Helper()
-	files, log := s.records(), s.json(logFile)
+	files, log := s.records(), s.log()
 	s.Must("abandon", planDir, "--reason", "not needed")
 	abandoned := s.records()
-	header := s.json(logFile).Child("header")
+	header := s.log().Child("header")
 	s.equal("status and reason", header.Text("status")+": "+header.Text("abandoned_reason"), "ABANDONED: not needed")
 	s.equal("the active plan", s.Must("next").Text("state"), "none")
 	s.equal("its state", s.Must("next", planDir).Text("state"), "abandoned")
@@ -26,14 +26,14 @@ func (s *story) abandon() {
 		}
 	}
 	s.Must("abandon", planDir, "--undo")
-	s.equal("the log after --undo", jsondoc.Compact(s.json(logFile)), jsondoc.Compact(log))
+	s.equal("the log after --undo", jsondoc.Compact(s.log()), jsondoc.Compact(log))
 }
 
 func TestAbandonOnEveryPipeline(t *testing.T) {
 	s := start(t, chain(2))
 	s.do(1)
 	for _, pipeline := range []any{5, 6, 4, "3", nil} {
-		log := s.json(logFile)
+		log := s.log()
 		if log.Child("header").Set("pipeline", pipeline, "unknown", "kept"); pipeline == nil {
 			log.Child("header").Delete("pipeline")
 		}
@@ -68,7 +68,7 @@ func TestAbandonRealLogs(t *testing.T) {
 		t.Run(filepath.Base(filepath.Dir(name)), func(t *testing.T) {
 			s := draft(t)
 			s.equal("copying", os.CopyFS(s.Path(planDir), os.DirFS(filepath.Dir(name))), nil)
-			if s.json(logFile).Child("header").Text("status") == "DONE" {
+			if s.log().Child("header").Text("status") == "DONE" {
 				s.refused("PLAN_CLOSED", "", "abandon", planDir, "--reason", "not needed")
 				s.equal("the active plan", s.Must("next").Text("state"), "none")
 			} else {

@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 
 // advance finishes the next few tasks in the log itself, since only amendments are under test.
 func (s *story) advance(count int, done map[string]bool) {
-	log := s.json(logFile)
+	log := s.log()
 	for _, phase := range log.Children("phases") {
 		for _, entry := range phase.Children("tasks") {
 			if !done[entry.Text("id")] && count > 0 {

@@ -185,6 +185,6 @@ func TestAmendingAStack(t *testing.T) {
 		s := handedOff(t)
 		s.amend(chain(3))
 		s.Must(s.offers("close").Texts("args")...)
-		s.equal("status", s.json(logFile).Child("header").Text("status"), "DONE")
+		s.equal("status", s.log().Child("header").Text("status"), "DONE")
 	})
 }

@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -26,8 +27,8 @@ func TestMainMergedIntoATask(t *testing.T) {
 			s.equal("whose lines the auditor is shown", []bool{strings.Contains(shown, "+mine"), strings.Contains(shown, "theirs")}, "[true false]")
 			s.accept(2)
 			s.do(3)
-			s.equal("the owner of their file", s.correct(3, "theirs.txt", "fixed\n"), "[T3]")
-			s.equal("the owner of the shared file", s.correct(3, "shared.txt", "fixed\n"), "[T1 T3]")
+			s.equal("the owner of their file", s.correct(3, "theirs.txt"), "[T3]")
+			s.equal("the owner of the shared file", s.correct(3, "shared.txt"), "[T1 T3]")
 		})
 	}
 }
@@ -76,13 +77,13 @@ func TestPullOnMain(t *testing.T) {
 			s.equal("the audit of T2 after a push", s.audited(2), []string{file(2)})
 			s.accept(2)
 			s.do(3)
-			s.equal("the owner of their file", s.correct(3, "theirs.txt", "fixed\n"), "[T3]")
-			s.equal("the owner of T1's file", s.correct(3, file(1), "fixed\n"), "[T1 T3]")
+			s.equal("the owner of their file", s.correct(3, "theirs.txt"), "[T3]")
+			s.equal("the owner of T1's file", s.correct(3, file(1)), "[T1 T3]")
 		})
 	}
 }
 
-func TestMergedCorrectionSurvivesARebase(t *testing.T) {
+func TestEveryCommitOfAFlattenedCorrectionIsAudited(t *testing.T) {
 	s := start(t, chain(2))
 	s.do(1)
 	s.Git("switch", "-qc", "fix")
@@ -93,17 +94,16 @@ func TestMergedCorrectionSurvivesARebase(t *testing.T) {
 	s.equal("its files", s.update(1, "--correction", "HEAD", "--for-task", "T1").Child("correction").Texts("files"), "[first.txt second.txt]")
 	s.rebase()
 	s.follow()
-	s.equal("the audit of T1", s.audited(1), "[first.txt second.txt]")
+	audited := s.audited(1)
 	s.Must("review", "record", planDir, "T1", "--no-findings")
-	s.rebase()
-	s.follow()
 	s.work(2)
-	s.equal("the audit of T2", s.audited(2), []string{file(2)})
+	audited = append(audited, s.audited(2)...)
+	s.equal("the two audits", slices.Sorted(slices.Values(audited)), []string{"first.txt", "second.txt", file(2)})
 }
 
 func TestOwnershipFollowsAncestryNotTheLog(t *testing.T) {
 	s := start(t, []task{{number: 1}, {number: 2}, {number: 3}})
 	s.do(3, 2, 1)
-	s.equal("the owner of T3's file", s.correct(1, file(3), "fixed\n"), "[T1 T3]")
-	s.equal("the owner of T2's file", s.correct(1, file(2), "fixed\n"), "[T1 T2]")
+	s.equal("the owner of T3's file", s.correct(1, file(3)), "[T1 T3]")
+	s.equal("the owner of T2's file", s.correct(1, file(2)), "[T1 T2]")
 }

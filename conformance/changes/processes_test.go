@@ -33,7 +33,7 @@ func TestGitProcessesDoNotGrowWithTheTasks(t *testing.T) {
 			s.Git("merge", "-q", "--no-edit", "main")
 			counts["audit"] = s.processes("packet", planDir, id(number), "--role", "auditor")
 			s.accept(number)
-			s.correct(number, file(number), "fixed\n")
+			s.correct(number, file(number))
 			counts["record"] = s.processes("review", "record", planDir, id(number), "--no-findings")
 		}
 		s.review(1)

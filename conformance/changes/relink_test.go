@@ -61,12 +61,12 @@ func TestRebaseTwice(t *testing.T) {
 
 	s.rebase()
 	s.equal("links", values(s.follow(), "to"), strings.Fields(s.Git("rev-parse", "HEAD~", "HEAD")))
-	s.equal("links kept", len(s.json(logFile).Child("header").Children("relinks")), 4)
+	s.equal("links kept", len(s.log().Child("header").Children("relinks")), 4)
 	s.equal("the tasks' records", jsondoc.Compact(s.phases()[0]), phases)
 	s.work(3)
 	s.equal("the audit of T3", s.audited(3), []string{file(3)})
 	s.accept(3)
-	s.equal("the owner of the shared file", s.correct(3, "shared.txt", "fixed\n"), "[T1 T3]")
+	s.equal("the owner of the shared file", s.correct(3, "shared.txt"), "[T1 T3]")
 }
 
 func TestRebaseOfMergesAndCorrections(t *testing.T) {
@@ -83,7 +83,7 @@ func TestRebaseOfMergesAndCorrections(t *testing.T) {
 			s.Must("worktree", "merge", planDir, "T3")
 			s.Must("worktree", "merge", planDir, "T2")
 			s.Must("worktree", "clean", planDir)
-			s.correct(2, file(2), "fixed\n")
+			s.correct(2, file(2))
 			s.Must("review", "record", planDir, "T2", "--no-findings")
 			s.review(1)
 			s.on("main", "theirs.txt", "theirs\n")
@@ -102,7 +102,7 @@ func TestRelinkDoesNotReviewACorrection(t *testing.T) {
 	s := start(t, chain(2))
 	s.do(1, 2)
 	s.review(1)
-	s.correct(1, file(1), "fixed\n")
+	s.correct(1, file(1))
 	s.rebase()
 	s.refused("VERDICT_STALE", "correction", "close", planDir)
 	s.follow()
@@ -168,7 +168,7 @@ func TestResolvedConflictIsProposedToTheUser(t *testing.T) {
 	s.Git("-c", "core.editor=true", "rebase", "--continue")
 	s.equal("unmatched", s.Must(relink...).Texts("unmatched"), "[T2]")
 	s.confirm("HEAD~")
-	s.equal("the owner of T1's file", s.correct(3, file(1), "fixed\n"), "[T1 T3]")
+	s.equal("the owner of T1's file", s.correct(3, file(1)), "[T1 T3]")
 }
 
 func TestRewrittenBaseline(t *testing.T) {
@@ -195,7 +195,7 @@ func TestRewrittenBaseline(t *testing.T) {
 		links := s.Must(append(relink, "--to", "HEAD")...).Children("relinks")
 		s.equal("the baseline stays before the tasks", links[0].Text("to"), s.Git("rev-parse", "HEAD~2"))
 		s.do(3)
-		s.equal("the owner of T1's file", s.correct(3, file(1), "fixed\n"), "[T1 T3]")
+		s.equal("the owner of T1's file", s.correct(3, file(1)), "[T1 T3]")
 	})
 	t.Run("and pruned, with work under way", func(t *testing.T) {
 		s := draft(t)
@@ -226,7 +226,7 @@ func TestRebaseOntoAnyBranch(t *testing.T) {
 	s.on("release", "theirs.txt", "theirs\n")
 	s.Git("rebase", "-q", "release")
 	s.follow()
-	s.equal("the owner of their file", s.correct(2, "theirs.txt", "fixed\n"), "[T2]")
+	s.equal("the owner of their file", s.correct(2, "theirs.txt"), "[T2]")
 }
 
 func TestOldCommitsPrunedBeforeTheRelink(t *testing.T) {
@@ -246,7 +246,7 @@ func TestSquashKeepsOwnership(t *testing.T) {
 		t.Run(where, func(t *testing.T) {
 			s := start(t, chain(7))
 			s.do(1, 2, 3)
-			s.correct(1, "extra.txt", "fixed\n")
+			s.correct(1, "extra.txt")
 			s.Must("review", "record", planDir, "T1", "--no-findings")
 			s.review(1)
 			s.close("PHASE_ADVANCED")
@@ -266,8 +266,8 @@ func TestSquashKeepsOwnership(t *testing.T) {
 			s.work(4)
 			s.equal("the audit of T4", s.audited(4), []string{file(4)})
 			s.accept(4)
-			s.equal("the owner of T2's file", s.correct(4, file(2), "fixed\n"), "[T2 T4]")
-			s.equal("the owner of their file", s.correct(4, "theirs.txt", "fixed\n"), "[T4]")
+			s.equal("the owner of T2's file", s.correct(4, file(2)), "[T2 T4]")
+			s.equal("the owner of their file", s.correct(4, "theirs.txt"), "[T4]")
 		})
 	}
 }
@@ -277,7 +277,7 @@ func TestPhaseInReviewClosesAfterASquash(t *testing.T) {
 	s.Git("switch", "-qc", "notes")
 	s.Commit(planFile, planText(chain(2)))
 	s.begin(chain(2)).do(1, 2)
-	s.correct(1, file(1), "fixed\n")
+	s.correct(1, file(1))
 	s.Must("review", "record", planDir, "T1", "--no-findings")
 	s.review(1)
 	s.commitRecords()

@@ -97,10 +97,10 @@ func draft(t native.T) *story {
 }
 
 // start runs a plan on a branch of its own.
-func start(t native.T, tasks []task, flags ...string) *story {
+func start(t native.T, tasks []task) *story {
 	s := draft(t)
 	s.Git("switch", "-qc", "notes")
-	return s.begin(tasks, flags...)
+	return s.begin(tasks)
 }
 
 func (s *story) begin(tasks []task, flags ...string) *story {
@@ -117,16 +117,16 @@ func (s *story) equal(what string, got, want any) {
 	}
 }
 
-func (s *story) json(name string) *jsondoc.Object {
+func (s *story) log() *jsondoc.Object {
 	s.t.Helper()
-	value, err := jsondoc.Parse(s.Read(name))
+	value, err := jsondoc.Parse(s.Read(logFile))
 	if err != nil {
-		s.t.Fatalf("%s: %v", name, err)
+		s.t.Fatalf("%s: %v", logFile, err)
 	}
 	return value.(*jsondoc.Object)
 }
 
-func (s *story) phases() []*jsondoc.Object { return s.json(logFile).Children("phases") }
+func (s *story) phases() []*jsondoc.Object { return s.log().Children("phases") }
 
 // shape is the log's phases, as in "index.md:T1,T2 phase-2.md:T3".
 func (s *story) shape() string {
@@ -177,9 +177,9 @@ func (s *story) do(numbers ...int) {
 }
 
 // correct commits and records a fix, and returns the tasks that it affects.
-func (s *story) correct(number int, name, content string) []string {
+func (s *story) correct(number int, name string) []string {
 	s.t.Helper()
-	s.Commit(name, content)
+	s.Commit(name, "fixed\n")
 	return s.update(number, "--correction", "HEAD", "--for-task", id(number)).Child("correction").Texts("affectedTasks")
 }
 
