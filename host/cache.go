@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-// The cache holds a directory per module, in which wazero writes its entries:
+// The cache holds a directory per module, in which wazero looks for its entries:
 //
 //	compiled/module-<checksum>/wazero-<version>-<platform>/<entry>
 //
@@ -24,7 +24,7 @@ import (
 const (
 	modulePrefix = "module-"
 	sealSuffix   = ".seal"
-	draftSuffix  = ".tmp" // wazero's name for an entry that is being written
+	draftPrefix  = "draft-"
 
 	// The table before the code takes 8 bytes a function; a few bytes follow the code.
 	sealedHead = 1 << 20
@@ -38,10 +38,7 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // diskCache is one module's directory. Other processes may be using it too;
 // losing a race with one costs a compilation.
-type diskCache struct {
-	dir   string
-	sound []string // the entries whose seals matched
-}
+type diskCache struct{ dir string }
 
 // openCache fails unless everything left in the directory is safe to load.
 func openCache(root string, module []byte) (*diskCache, error) {
@@ -61,80 +58,75 @@ func openCache(root string, module []byte) (*diskCache, error) {
 	}
 	now := time.Now()
 	_ = os.Chtimes(cache.dir, now, now) // marks the module as in use
-	for _, entry := range cache.entries() {
+	for _, entry := range entriesIn(cache.dir) {
 		if isSealed(entry) {
-			cache.sound = append(cache.sound, entry)
-		} else if err := os.RemoveAll(entry); err != nil {
+			continue
+		}
+		if err := os.RemoveAll(entry); err != nil {
 			return nil, err
 		}
 	}
 	return cache, nil
 }
 
-func (c *diskCache) files() []string {
+func entriesIn(dir string) []string {
 	var files []string
-	for _, dir := range children(c.dir) {
-		files = append(files, children(dir)...)
+	for _, version := range children(dir) {
+		files = append(files, children(version)...)
 	}
-	return files
+	return slices.DeleteFunc(files, func(path string) bool { return filepath.Ext(path) != "" })
 }
 
-func (c *diskCache) entries() []string {
-	return slices.DeleteFunc(c.files(), func(path string) bool { return filepath.Ext(path) != "" })
+// draft is where one process prepares an entry. Below dir are two directories
+// for wazero, which give the entry its name and its content.
+type draft struct{ dir, name, content string }
+
+func (c *diskCache) newDraft() (draft, error) {
+	dir, err := os.MkdirTemp(filepath.Dir(c.dir), draftPrefix)
+	return draft{dir: dir, name: filepath.Join(dir, "name"), content: filepath.Join(dir, "content")}, err
 }
 
-// discard removes the entries, after wazero has rejected one.
-func (c *diskCache) discard() {
-	for _, entry := range c.sound {
-		_ = os.Remove(entry)
+// publish seals a draft's entry, moves it into place and makes room for it.
+func (c *diskCache) publish(d draft) {
+	names, contents := entriesIn(d.name), entriesIn(d.content)
+	if len(names) != 1 || len(contents) != 1 {
+		return // where wazero can only interpret, it saves nothing
 	}
-	c.sound = nil
-}
-
-// seal vouches for the entries written since openCache, and makes room for them.
-func (c *diskCache) seal() {
-	for _, entry := range c.entries() {
-		if slices.Contains(c.sound, entry) {
-			continue
-		}
-		c.removeLeftovers(entry)
-		if seal, err := sealOf(entry); err == nil {
-			_ = os.WriteFile(seal, nil, 0o600)
-		}
-		evictOldModules(filepath.Dir(c.dir))
+	entry := filepath.Join(c.dir, strings.TrimPrefix(names[0], d.name))
+	for _, formerSeal := range withPrefix(filepath.Dir(entry), filepath.Base(entry)+".") {
+		_ = os.RemoveAll(formerSeal)
 	}
-}
-
-// removeLeftovers removes an entry's former seals and the drafts of killed processes.
-func (c *diskCache) removeLeftovers(entry string) {
-	for _, path := range c.files() {
-		formerSeal := strings.HasPrefix(path, entry) && strings.HasSuffix(path, sealSuffix)
-		abandoned := strings.HasSuffix(path, draftSuffix) && time.Since(modified(path)) > draftLifetime
-		if formerSeal || abandoned {
-			_ = os.RemoveAll(path)
-		}
+	if seal, err := sealOf(contents[0]); err == nil && os.WriteFile(entry+seal, nil, 0o600) == nil {
+		_ = os.Rename(contents[0], entry)
 	}
+	evict(filepath.Dir(c.dir))
 }
 
-func evictOldModules(root string) {
-	modules := slices.DeleteFunc(children(root), func(path string) bool {
-		return !strings.HasPrefix(filepath.Base(path), modulePrefix)
-	})
+// evict removes the modules that were used longest ago, and the drafts of killed processes.
+func evict(root string) {
+	modules := withPrefix(root, modulePrefix)
 	slices.SortFunc(modules, func(a, b string) int { return modified(b).Compare(modified(a)) })
-	for _, old := range modules[min(keptModules, len(modules)):] {
+	drafts := slices.DeleteFunc(withPrefix(root, draftPrefix), func(path string) bool {
+		return time.Since(modified(path)) < draftLifetime
+	})
+	for _, old := range slices.Concat(modules[min(keptModules, len(modules)):], drafts) {
 		_ = os.RemoveAll(old)
 	}
+}
+
+func withPrefix(dir, prefix string) []string {
+	return slices.DeleteFunc(children(dir), func(path string) bool { return !strings.HasPrefix(filepath.Base(path), prefix) })
 }
 
 func isSealed(entry string) bool {
 	seal, err := sealOf(entry)
 	if err == nil {
-		_, err = os.Lstat(seal)
+		_, err = os.Lstat(entry + seal)
 	}
 	return err == nil
 }
 
-// sealOf returns the path of the seal that matches an entry's present content.
+// sealOf returns what the seal of an entry's present content adds to the entry's name.
 func sealOf(entry string) (string, error) {
 	info, err := os.Lstat(entry)
 	if err != nil {
@@ -152,7 +144,7 @@ func sealOf(entry string) (string, error) {
 	tail := io.NewSectionReader(file, max(0, info.Size()-sealedTail), sealedTail)
 	checksum := crc32.New(castagnoli)
 	_, err = io.Copy(checksum, io.MultiReader(head, tail))
-	return fmt.Sprintf("%s.%d-%08x%s", entry, info.Size(), checksum.Sum32(), sealSuffix), err
+	return fmt.Sprintf(".%d-%08x%s", info.Size(), checksum.Sum32(), sealSuffix), err
 }
 
 func children(dir string) []string {

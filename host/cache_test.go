@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -97,6 +98,34 @@ func TestDamagedCodeIsReplaced(t *testing.T) {
 	requireEcho(t, open(t, options), "cached")
 	if compilations != 2 {
 		t.Errorf("compiled %d times, want 2", compilations)
+	}
+}
+
+// The cache is looked up by a module's outline, which leaves out its code and data.
+func TestCachedCodeBelongsToItsModule(t *testing.T) {
+	dir := t.TempDir()
+	for module, want := range map[string]string{
+		tinyModule: "out",
+		strings.Replace(tinyModule, "out", "new", 1): "new",
+		// Other code, of the same length: it sends too little of the message to finish.
+		strings.Replace(tinyModule, "\x41\x1a", "\x41\x0a", 1): "",
+	} {
+		for range 2 {
+			result, err := open(t, host.Options{Module: []byte(module), CacheDir: dir}).Run(t.Context(), host.Request{})
+			if result.Stdout != want || (err == nil) != (want != "") {
+				t.Errorf("got %+v, %v; want %q", result, err, want)
+			}
+		}
+	}
+}
+
+func TestAbandonedDraftsAreRemoved(t *testing.T) {
+	dir := t.TempDir()
+	old, recent := filepath.Join(dir, "compiled", "draft-1"), filepath.Join(dir, "compiled", "draft-2")
+	check(t, errors.Join(os.MkdirAll(old, 0o700), os.MkdirAll(recent, 0o700), os.Chtimes(old, time.Time{}, time.Now().Add(-2*time.Hour))))
+	start(t, dir, 0)
+	if drafts, err := filepath.Glob(filepath.Join(dir, "compiled", "draft-*")); !slices.Equal(drafts, []string{recent}) {
+		t.Errorf("the drafts are %q (%v), want only the recent one", drafts, err)
 	}
 }
 

@@ -3,26 +3,40 @@ package host
 import (
 	"context"
 	"errors"
+	"os"
 	"runtime"
-	"sync"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/experimental"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
+
+	"pocketto/wasm/format"
 )
 
-// engine is a wazero runtime and its cache, which closes separately.
+// engine is a wazero runtime with one compiled module.
 type engine struct {
 	wazero.Runtime
-	cache wazero.CompilationCache
+	cache  wazero.CompilationCache // closes separately
+	module wazero.CompiledModule
+	data   segment // to be written into each instance, if module is an outline
 }
 
-func newEngine(ctx context.Context, cache wazero.CompilationCache, sandbox *Sandbox) *engine {
-	config := wazero.NewRuntimeConfig().WithCompilationCache(cache).WithDebugInfoEnabled(false)
-	if sandbox != nil {
-		config = sandbox.restrict(config)
+// newEngine compiles a module. With a directory, wazero looks for the result there, or saves it there.
+func newEngine(ctx context.Context, config wazero.RuntimeConfig, module []byte, dir string) (*engine, error) {
+	e := &engine{cache: wazero.NewCompilationCache()}
+	var err error
+	if dir != "" {
+		if e.cache, err = wazero.NewCompilationCacheWithDir(dir); err != nil {
+			return nil, err
+		}
 	}
-	return &engine{Runtime: wazero.NewRuntimeWithConfig(ctx, config), cache: cache}
+	e.Runtime = wazero.NewRuntimeWithConfig(ctx, config.WithCompilationCache(e.cache))
+	// A single worker would not notice that ctx is cancelled.
+	workers := experimental.WithCompilationWorkers(ctx, max(2, runtime.GOMAXPROCS(0)))
+	if e.module, err = e.CompileModule(workers, module); err != nil {
+		return nil, errors.Join(err, e.close(ctx))
+	}
+	return e, nil
 }
 
 func (e *engine) close(ctx context.Context) error {
@@ -30,54 +44,80 @@ func (e *engine) close(ctx context.Context) error {
 }
 
 // load compiles the module and provides its imports.
-func load(ctx context.Context, options Options) (*engine, wazero.CompiledModule, error) {
-	ctx = experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0))
-	announce := func() {}
-	if options.OnCompile != nil {
-		announce = sync.OnceFunc(options.OnCompile)
-	}
-	e, module, err := compileWithCache(ctx, options, announce)
+func load(ctx context.Context, options Options) (*engine, error) {
+	e, err := compile(ctx, options)
 	if err != nil {
-		announce()
-		e = newEngine(ctx, wazero.NewCompilationCache(), options.Sandbox)
-		module, err = e.CompileModule(ctx, options.Module)
+		return nil, err
 	}
-	if err == nil {
-		_, err = wasi_snapshot_preview1.Instantiate(ctx, e)
-	}
-	if err == nil {
+	if _, err = wasi_snapshot_preview1.Instantiate(ctx, e); err == nil {
 		err = provideImports(ctx, e)
 	}
 	if err != nil {
-		return nil, nil, errors.Join(err, e.close(ctx))
+		return nil, errors.Join(err, e.close(ctx))
 	}
-	return e, module, nil
+	return e, nil
 }
 
-func compileWithCache(ctx context.Context, options Options, announce func()) (*engine, wazero.CompiledModule, error) {
-	disk, err := openCache(options.CacheDir, options.Module)
+func compile(ctx context.Context, options Options) (*engine, error) {
+	config := wazero.NewRuntimeConfig().WithDebugInfoEnabled(false)
+	if options.Sandbox != nil {
+		options.OnCompile()
+		return options.Sandbox.compile(ctx, config, options.Module)
+	}
+	outline, outlineErr := outlineOf(options.Module)
+	cache, cacheErr := openCache(options.CacheDir, outline.module)
+	cacheable := outlineErr == nil && cacheErr == nil
+	if cacheable {
+		if e := loadFromCache(ctx, config, outline, cache); e != nil {
+			return e, nil
+		}
+	}
+	options.OnCompile()
+	if cacheable {
+		if e, err := compileIntoCache(ctx, config, options.Module, outline, cache); err == nil {
+			return e, nil
+		}
+	}
+	return newEngine(ctx, config, options.Module, "")
+}
+
+// oneFunction is the smallest module that has something to compile.
+const oneFunction = format.Preamble + "\x01\x04\x01\x60\x00\x00" + "\x03\x02\x01\x00" + "\x0a\x04\x01\x02\x00\x0b"
+
+// loadFromCache returns nil unless the cache has the module's code. The outline
+// itself must never be compiled for use, and a cancelled context sees to that.
+func loadFromCache(ctx context.Context, config wazero.RuntimeConfig, o outline, cache *diskCache) *engine {
+	cancelled, cancel := context.WithCancel(ctx)
+	cancel()
+	// Where wazero can only interpret, it ignores both the cache and the context.
+	if e, err := newEngine(cancelled, config, []byte(oneFunction), ""); err == nil {
+		_ = e.close(ctx)
+		return nil
+	}
+	e, err := newEngine(cancelled, config, o.module, cache.dir)
 	if err != nil {
-		return nil, nil, err
+		return nil
 	}
-	cache, err := wazero.NewCompilationCacheWithDir(disk.dir)
+	e.data = o.data
+	return e
+}
+
+// compileIntoCache has wazero write two entries in private, and publishes the
+// content of the module's under the name of the outline's.
+func compileIntoCache(ctx context.Context, config wazero.RuntimeConfig, module []byte, o outline, cache *diskCache) (*engine, error) {
+	draft, err := cache.newDraft()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	if len(disk.sound) == 0 {
-		announce()
-	}
-	e := newEngine(ctx, cache, options.Sandbox)
-	module, err := e.CompileModule(ctx, options.Module)
-	if err != nil && ctx.Err() == nil {
-		// Either the entry's code is damaged, or a new entry could not be
-		// saved; in that case wazero has the code in memory for the second try.
-		disk.discard()
-		announce()
-		module, err = e.CompileModule(ctx, options.Module)
-	}
+	defer func() { _ = os.RemoveAll(draft.dir) }()
+	named, err := newEngine(ctx, config, o.module, draft.name)
 	if err != nil {
-		return nil, nil, errors.Join(err, e.close(ctx))
+		return nil, err
 	}
-	disk.seal()
-	return e, module, nil
+	_ = named.close(ctx)
+	e, err := newEngine(ctx, config, module, draft.content)
+	if err == nil {
+		cache.publish(draft)
+	}
+	return e, err
 }

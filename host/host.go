@@ -6,8 +6,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/tetratelabs/wazero"
-
 	"pocketto/host/system"
 	"pocketto/wasm"
 	"pocketto/wasm/wire"
@@ -39,7 +37,6 @@ func (e *TrapError) Error() string { return "the core stopped unexpectedly: " + 
 // Host is a compiled module. It is safe for concurrent use.
 type Host struct {
 	engine  *engine
-	module  wazero.CompiledModule
 	sandbox *Sandbox
 	warm    chan *instance // holds at most one idle instance
 }
@@ -49,14 +46,14 @@ func New(ctx context.Context, options Options) (*Host, error) {
 	if options.Module == nil {
 		options.Module = wasm.Core
 	}
-	if options.Sandbox != nil {
-		options.CacheDir = ""
+	if options.OnCompile == nil {
+		options.OnCompile = func() {}
 	}
-	engine, module, err := load(ctx, options)
+	engine, err := load(ctx, options)
 	if err != nil {
 		return nil, fmt.Errorf("load the core: %w", err)
 	}
-	return &Host{engine: engine, module: module, sandbox: options.Sandbox, warm: make(chan *instance, 1)}, nil
+	return &Host{engine: engine, sandbox: options.Sandbox, warm: make(chan *instance, 1)}, nil
 }
 
 // Run handles one request. A command that the core refuses is a Result with a
@@ -78,7 +75,7 @@ func (h *Host) Run(ctx context.Context, request Request) (Result, error) {
 	select {
 	case guest = <-h.warm:
 	default: // a concurrent call never queues behind a long one
-		if guest, err = instantiate(ctx, h.engine, h.module, nil); err != nil {
+		if guest, err = instantiate(ctx, h.engine, nil); err != nil {
 			return Result{}, err
 		}
 	}

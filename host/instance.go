@@ -39,7 +39,7 @@ type exchange struct {
 type exchangeKey struct{}
 
 // instantiate starts the module. Closing stop, if there is one, ends its sleeps.
-func instantiate(ctx context.Context, e *engine, module wazero.CompiledModule, stop <-chan struct{}) (*instance, error) {
+func instantiate(ctx context.Context, e *engine, stop <-chan struct{}) (*instance, error) {
 	guest := &instance{}
 	sleep := func(nanoseconds int64) {
 		select {
@@ -47,17 +47,32 @@ func instantiate(ctx context.Context, e *engine, module wazero.CompiledModule, s
 		case <-stop:
 		}
 	}
-	config := wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize").WithStderr(&guest.crash).
+	config := wazero.NewModuleConfig().WithName("").WithStartFunctions().WithStderr(&guest.crash).
 		WithSysWalltime().WithSysNanotime().WithNanosleep(sleep).WithRandSource(rand.Reader)
 	var err error
-	if guest.module, err = e.InstantiateModule(withMemoryAllocator(ctx), module, config); err != nil {
+	if guest.module, err = e.InstantiateModule(withMemoryAllocator(ctx), e.module, config); err != nil {
 		return nil, guest.trap(err)
 	}
-	if guest.entry = guest.module.ExportedFunction("run"); guest.entry == nil {
+	if err := guest.initialize(ctx, e.data); err != nil {
 		guest.close(ctx)
-		return nil, errors.New("the module exports no run function")
+		return nil, err
 	}
 	return guest, nil
+}
+
+func (i *instance) initialize(ctx context.Context, data segment) error {
+	if i.entry = i.module.ExportedFunction("run"); i.entry == nil {
+		return errors.New("the module exports no run function")
+	}
+	if data.content != nil && !i.module.Memory().Write(data.address, data.content) {
+		return errOutsideMemory
+	}
+	if start := i.module.ExportedFunction("_initialize"); start != nil {
+		if _, err := start.Call(ctx); err != nil {
+			return i.trap(err)
+		}
+	}
+	return nil
 }
 
 func (i *instance) run(ctx context.Context, call *system.Call, request []byte) error {

@@ -22,6 +22,7 @@ func allocate(_, maximum uint64) experimental.LinearMemory {
 	if err != nil {
 		return new(heapMemory)
 	}
+	preferHugePages(mapped)
 	return mappedMemory(mapped)
 }
 

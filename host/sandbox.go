@@ -1,17 +1,20 @@
 package host
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 
 	"pocketto/host/system"
+	"pocketto/wasm/format"
 	"pocketto/wasm/wire"
 )
 
@@ -31,12 +34,31 @@ type Sandbox struct {
 // ErrTimeLimit reports a call that the sandbox stopped.
 var ErrTimeLimit = errors.New("the sandbox's time limit was reached")
 
-func (s *Sandbox) restrict(config wazero.RuntimeConfig) wazero.RuntimeConfig {
-	// Only code that is compiled to check can be stopped. It runs several times slower.
-	return config.WithCloseOnContextDone(true).
+func (s *Sandbox) compile(ctx context.Context, config wazero.RuntimeConfig, module []byte) (*engine, error) {
+	module, err := format.Edits{format.CodeSection: func(section *format.Reader) []byte {
+		return format.EditFunctions(section, beginWithLoop)
+	}}.Apply(module)
+	if err != nil {
+		return nil, err
+	}
+	// Only code that is compiled to check for it can be stopped, and it runs slower.
+	config = config.WithCloseOnContextDone(true).
 		WithMemoryLimitPages(cmp.Or(s.MemoryLimit, defaultMemoryLimit) / pageSize).
 		// Growing a table would take memory past the limit.
 		WithCoreFeatures(api.CoreFeaturesV2.SetEnabled(api.CoreFeatureReferenceTypes, false))
+	return newEngine(ctx, config, module, "")
+}
+
+// beginWithLoop makes a function stoppable. wazero checks only at the head of a
+// loop, and recursion can run for ever without one.
+func beginWithLoop(body *format.Reader) []byte {
+	loop := []byte{format.OpLoop, format.NoResult}
+	// Most of Go's functions have one already, after they have copied the stack pointer.
+	start := bytes.TrimPrefix(body.Rest, []byte{format.OpGlobalGet, 0, format.OpLocalSet, 1})
+	if bytes.HasPrefix(bytes.TrimPrefix(start, []byte{format.OpBlock, format.NoResult}), loop) {
+		return body.Rest
+	}
+	return slices.Concat(loop, []byte{format.OpEnd}, body.Rest)
 }
 
 // runSandboxed gives the call an instance of its own, so that one checkout learns nothing of another.
@@ -60,7 +82,7 @@ func (h *Host) runSandboxed(ctx context.Context, request Request) (Result, error
 	defer cancel()
 	call := system.NewCall(ctx, system.Options{Progress: request.Progress, Root: root})
 	defer call.Close()
-	guest, err := instantiate(ctx, h.engine, h.module, ctx.Done())
+	guest, err := instantiate(ctx, h.engine, ctx.Done())
 	if err == nil {
 		defer guest.close(ctx)
 		err = guest.run(ctx, call, wire.Encode(append(fields, "sandbox", "1")...))

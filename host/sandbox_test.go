@@ -77,6 +77,21 @@ func TestSandboxConfines(t *testing.T) {
 	}
 }
 
+// recursiveModule has no loop. Its run(n) calls run(n-1) twice, and n is the request's size.
+const recursiveModule = "\x00asm\x01\x00\x00\x00" +
+	"\x01\x05\x01\x60\x01\x7f\x00" + // types: (i32)
+	"\x03\x02\x01\x00" + // functions
+	"\x07\x07\x01\x03run\x00\x00" + // exports
+	"\x0a\x17\x01\x15\x00\x20\x00\x04\x40" + // code: if n
+	"\x20\x00\x41\x01\x6b\x10\x00\x20\x00\x41\x01\x6b\x10\x00\x0b\x0b"
+
+func TestSandboxStopsRecursion(t *testing.T) {
+	core := open(t, host.Options{Module: []byte(recursiveModule), Sandbox: &host.Sandbox{TimeLimit: 100 * time.Millisecond}})
+	if _, err := core.Run(t.Context(), host.Request{}); !errors.Is(err, host.ErrTimeLimit) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestSandboxStopsInTime(t *testing.T) {
 	core := open(t, host.Options{Module: probe, Sandbox: &host.Sandbox{TimeLimit: 500 * time.Millisecond}})
 	// A collection waits for every goroutine, so one that a guest never lets go of would hang the process.

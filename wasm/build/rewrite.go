@@ -3,68 +3,40 @@ package main
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
+
+	"pocketto/wasm/format"
 )
 
-// See https://webassembly.github.io/spec/core/binary/modules.html.
 const (
-	preamble      = "\x00asm\x01\x00\x00\x00"
-	memorySection = 5
-	dataSection   = 11
-	opI32Const    = 0x41
-	opEnd         = 0x0b
-	hasMaximum    = 1
-
-	maxMemory = 512 << 20
-	pageSize  = 64 << 10
+	hasMaximum = 1
+	maxMemory  = 512 << 20
+	pageSize   = 64 << 10
 )
 
-var errLayout = errors.New("not a module as the Go linker writes them")
-
-// rewrite makes the two changes for which the Go linker has no flag.
+// rewrite makes the changes for which Go has no flag.
 func rewrite(linked []byte) ([]byte, error) {
-	module := []byte(preamble)
-	sections := reader{rest: linked}
-	sections.expect(module...)
-	for len(sections.rest) > 0 && !sections.failed {
-		id := sections.number()
-		body := &reader{rest: sections.take(sections.number())}
-		content := body.rest
-		switch id {
-		case memorySection:
-			content = capMemory(body)
-		case dataSection:
-			content = mergeSegments(body)
-		}
-		if body.failed {
-			return nil, errLayout
-		}
-		module = appendSized(binary.AppendUvarint(module, id), content)
-	}
-	if sections.failed {
-		return nil, errLayout
-	}
-	return module, nil
+	return format.Edits{
+		format.MemorySection: capMemory,
+		format.CodeSection:   func(section *format.Reader) []byte { return format.EditFunctions(section, shortenJumps) },
+		format.DataSection:   mergeSegments,
+	}.Apply(linked)
 }
 
 // capMemory declares the maximum in the module, the only place Node reads one.
-func capMemory(section *reader) []byte {
-	section.expect(1, 0) // one memory, with no maximum
-	limits := binary.AppendUvarint([]byte{1, hasMaximum}, section.number())
+func capMemory(section *format.Reader) []byte {
+	section.Expect(1, 0) // one memory, with no maximum
+	limits := binary.AppendUvarint([]byte{1, hasMaximum}, section.Number())
 	return binary.AppendUvarint(limits, maxMemory/pageSize)
 }
 
 // mergeSegments joins the linker's tens of thousands of data segments, which a
 // host would decode one by one at every start.
-func mergeSegments(section *reader) []byte {
+func mergeSegments(section *format.Reader) []byte {
 	var memory []byte
-	for range section.number() {
-		section.expect(0, opI32Const)
-		address := section.number() // signed, but never negative
-		section.expect(opEnd)
-		content := section.take(section.number())
-		if section.failed || address > maxMemory {
-			section.failed = true
+	for range section.Number() {
+		address, content := section.Segment()
+		if section.Failed || address > maxMemory {
+			section.Failed = true
 			return nil
 		}
 		// The segments are not in the order of their addresses.
@@ -73,12 +45,8 @@ func mergeSegments(section *reader) []byte {
 		copy(memory[address:], content)
 	}
 	image := bytes.TrimLeft(memory, "\x00")
-	header := appendSigned([]byte{1, 0, opI32Const}, uint64(len(memory)-len(image)))
-	return appendSized(append(header, opEnd), image)
-}
-
-func appendSized(to, content []byte) []byte {
-	return append(binary.AppendUvarint(to, uint64(len(content))), content...)
+	header := appendSigned([]byte{1, 0, format.OpI32Const}, uint64(len(memory)-len(image)))
+	return format.AppendSized(append(header, format.OpEnd), image)
 }
 
 // appendSigned writes signed LEB128, where bit 6 of the last byte is the sign.
@@ -87,36 +55,4 @@ func appendSigned(to []byte, n uint64) []byte {
 		to = append(to, byte(n)|0x80)
 	}
 	return append(to, byte(n))
-}
-
-// reader consumes bytes and remembers whether any were missing or unexpected.
-type reader struct {
-	rest   []byte
-	failed bool
-}
-
-func (r *reader) take(size uint64) []byte {
-	if size > uint64(len(r.rest)) {
-		r.failed = true
-		return nil
-	}
-	taken := r.rest[:size]
-	r.rest = r.rest[size:]
-	return taken
-}
-
-func (r *reader) number() uint64 {
-	n, size := binary.Uvarint(r.rest)
-	if size <= 0 {
-		r.failed = true
-		return 0
-	}
-	r.rest = r.rest[size:]
-	return n
-}
-
-func (r *reader) expect(want ...byte) {
-	if !bytes.Equal(r.take(uint64(len(want))), want) {
-		r.failed = true
-	}
 }
