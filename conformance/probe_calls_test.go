@@ -115,7 +115,7 @@ func TestHangupAborts(t *testing.T) {
 }
 
 func TestAbortEndsAWait(t *testing.T) {
-	for _, wait := range []step{do("sleep", "3600000"), do("input", "9")} {
+	for _, wait := range []step{do("sleep", "3600000"), do("input", "9"), do("poll")} {
 		t.Run(wait.primitive[0], func(t *testing.T) {
 			onBothHosts(t, "", func(p *probe) {
 				silent, writer, err := os.Pipe()

@@ -37,6 +37,8 @@ func TestRun(t *testing.T) {
 			shellStep(`printf 'out\377'; echo err >&2; exit 3`).gives("exited", "3", "out\xff", "err\n"),
 			shellStep("echo last; kill -KILL $$").gives("signalled", "0", "last\n", ""),
 			usual.run("printf", "[%s]", "a b", "$HOME", "").gives("exited", "0", "[a b][$HOME][]", ""),
+			shellStep("echo a; echo b >/dev/stdout; echo c >/dev/stderr; echo d >&2; cat /dev/stdin").gives("exited", "0", "a\nb\n", "c\nd\n"),
+			program{dir: "./", input: "fed", timeout: 60_000, limit: 9}.run("cat", "/dev/stdin").gives("exited", "0", "fed", ""),
 			usual.run("cat").gives("exited", "0", "", ""),
 			program{dir: "./bin", limit: 1000}.run("pwd", "-P").gives("exited", "0", p.dir+"/bin\n", ""),
 			program{dir: "./", input: "fed", limit: 9}.run("cat").gives("exited", "0", "fed", ""),

@@ -2,6 +2,7 @@
 // effects must be undone even when the guest's thread dies.
 import { hostname } from "node:os";
 import { addAbortSignal } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import { atExit } from "./at-exit.js";
 import { Claims } from "./claims.js";
 import { aborted, failure, messageOf, tooLarge } from "./errors.js";
@@ -24,8 +25,10 @@ import { decode, encode, toNumber, wirePath } from "./wire.js";
 
 /** @typedef {{ status: number, stdout: Buffer, stderr: Buffer }} Result */
 
+/** @typedef {Pick<import("./instance.js").Instance, "run">} Runner */
+
 /**
- * @param {import("./instance.js").Instance} instance
+ * @param {Runner} instance
  * @param {Request} request
  * @param {AbortSignal} signal
  * @returns {Promise<Result>}
@@ -47,6 +50,8 @@ export async function runCall(instance, request, signal) {
         return claims.claim(args[0], args[1], args[2]);
       case "run":
         return runProgram(args, signal);
+      case "sleep":
+        return sleep(toNumber(args[0]), undefined, { signal });
       case "progress":
         return showProgress(request, args[0]);
       case "input": {

@@ -1,10 +1,13 @@
 // Carries one command line to a module, and its result to the process's streams.
-import { createRequire } from "node:module";
+import { runCall } from "./call.js";
 import { codeOf, messageOf } from "./errors.js";
-import { fs } from "./fs.js";
-import { Host } from "./host.js";
+import { builtin, fs } from "./fs.js";
+import { compileFile } from "./guest.js";
+import { onMainThread } from "./main-thread.js";
 
 const ABORTING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+const STDOUT = 1;
+const STDERR = 2;
 
 /**
  * @param {string | URL} module
@@ -28,36 +31,44 @@ export async function runCommandLine(module, args) {
  * @param {string[]} args
  */
 async function callUntilSignalled(module, args) {
+  const terminal = isTerminal(STDOUT);
+  tuneForOneCall();
+  const runner = onMainThread(compileFile(module));
   const controller = new AbortController();
   const abort = () => controller.abort();
   for (const name of ABORTING_SIGNALS) process.on(name, abort);
   try {
-    return await new Host(module, { beforeCompile: tuneForOneCall }).call({
+    const request = {
       args,
       program: process.argv[1],
-      terminal: process.stdout.isTTY === true,
+      terminal,
       input: () => process.stdin,
       onProgress: printError,
-      signal: controller.signal,
-    });
+    };
+    return await runCall(runner, request, controller.signal);
   } finally {
     for (const name of ABORTING_SIGNALS) process.off(name, abort);
   }
 }
 
-// One call is over before optimised code would pay off, and runs few of the module's functions.
-// A changed flag voids Node's cache of its own compiled code, so this waits for the thread to boot.
+// One call runs few of the module's functions, and is mostly over before optimised code would pay off.
+// A changed flag voids Node's cache of its own compiled code, so this comes after the imports.
 function tuneForOneCall() {
   /** @type {typeof import("node:v8")} */
-  const v8 = createRequire(import.meta.url)("node:v8");
-  v8.setFlagsFromString("--liftoff-only");
+  const v8 = builtin("node:v8");
   v8.setFlagsFromString("--wasm-lazy-validation");
+  v8.setFlagsFromString("--wasm-tiering-budget=500000000");
+}
+
+/** @param {number} fd */
+function isTerminal(fd) {
+  return fs.fstatSync(fd).isCharacterDevice() && builtin("node:tty").isatty(fd);
 }
 
 /** @param {Uint8Array} bytes */
 async function printOutput(bytes) {
   try {
-    await write(process.stdout, bytes);
+    await write(STDOUT, bytes);
   } catch (cause) {
     // A reader may leave once it has what it wants.
     if (codeOf(cause) !== "EPIPE") throw new Error(`cannot write the output: ${messageOf(cause)}`, { cause });
@@ -67,19 +78,26 @@ async function printOutput(bytes) {
 /** @param {Uint8Array | string} bytes */
 async function printError(bytes) {
   // If this fails, there is nowhere left to say so.
-  if (bytes.length > 0) await write(process.stderr, bytes).catch(() => {});
+  await write(STDERR, bytes).catch(() => {});
 }
 
 /**
  * Settles once the system has all the bytes.
- * @param {NodeJS.WriteStream & { fd: number }} stream
- * @param {Uint8Array | string} bytes
+ * @param {number} fd
+ * @param {Uint8Array | string} text
  * @returns {Promise<void>}
  */
-async function write(stream, bytes) {
+async function write(fd, text) {
+  let bytes = Buffer.from(text);
+  // Node's streams are slow to load, and over a file take a short write, as on a full disk, for a
+  // whole one. They are left what needs them: a Windows console, and a pipe that is full.
+  try {
+    while (bytes.length > 0 && !isTerminal(fd)) bytes = bytes.subarray(fs.writeSync(fd, bytes));
+  } catch (error) {
+    if (codeOf(error) !== "EAGAIN") throw error;
+  }
   if (bytes.length === 0) return;
-  // Node's stream over a file takes a short write, as on a full disk, for a whole one.
-  if (fs.fstatSync(stream.fd).isFile()) return fs.writeFileSync(stream.fd, bytes);
+  const stream = fd === STDOUT ? process.stdout : process.stderr;
   // The callback gets the error too; without a listener it would also be thrown.
   if (stream.listenerCount("error") === 0) stream.on("error", () => {});
   const error = await new Promise((resolve) => stream.write(bytes, resolve));

@@ -32,6 +32,15 @@ export class Refusal extends Error {
   }
 }
 
+/** The guest stopped without a result. */
+export class Trap extends Error {
+  /** @param {string} reason */
+  constructor(reason) {
+    super(`the core stopped unexpectedly: ${reason}`);
+    this.reason = reason;
+  }
+}
+
 export const aborted = () => new Refusal("aborted", "the call was aborted");
 
 /** @param {number} limit */

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 
-/**
- * Importing node:fs would load all its lazy parts, streams included, on every start of a thread.
- * @type {typeof import("node:fs")}
- */
-export const fs = createRequire(import.meta.url)("node:fs");
+/** Loads one of Node's modules. An import would also load all its lazy parts, on every start. */
+export const builtin = createRequire(import.meta.url);
+
+/** @type {typeof import("node:fs")} */
+export const fs = builtin("node:fs");

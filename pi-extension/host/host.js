@@ -1,10 +1,10 @@
 // The Node host as a library. It implements docs/host-interface.md.
 
-import { messageOf } from "./errors.js";
-import { fs } from "./fs.js";
+import { runCall } from "./call.js";
+import { compileFile } from "./guest.js";
 import { Instance } from "./instance.js";
 
-export { Trap } from "./instance.js";
+export { Trap } from "./errors.js";
 
 /** @typedef {import("./call.js").Request} Request */
 /** @typedef {import("./call.js").Result} Result */
@@ -15,7 +15,6 @@ const WARM_INSTANCES = 2;
 /** Runs calls on one module. Warm instances do not keep the process alive. */
 export class Host {
   #file;
-  #beforeCompile;
   /** @type {WebAssembly.Module | undefined} */
   #module;
   /** @type {Instance[]} */
@@ -23,13 +22,9 @@ export class Host {
   /** @type {Map<AbortController, Promise<Result>>} */
   #calls = new Map();
 
-  /**
-   * @param {string | URL} file The module, read at the first call.
-   * @param {{ beforeCompile?: () => void }} [options] `beforeCompile` runs once the first thread has booted.
-   */
-  constructor(file, { beforeCompile } = {}) {
+  /** @param {string | URL} file The module, read at the first call. */
+  constructor(file) {
     this.#file = file;
-    this.#beforeCompile = beforeCompile;
   }
 
   /**
@@ -68,8 +63,6 @@ export class Host {
     this.#idle = this.#idle.filter((instance) => !instance.stopped);
     const instance = this.#idle.pop() ?? new Instance(() => this.#compile());
     try {
-      // Loaded this late so that it loads while the thread boots.
-      const { runCall } = await import("./call.js");
       return await runCall(instance, request, signal);
     } finally {
       if (!instance.stopped && this.#idle.length < WARM_INSTANCES) this.#idle.push(instance);
@@ -78,14 +71,7 @@ export class Host {
   }
 
   #compile() {
-    if (this.#module) return this.#module;
-    try {
-      const bytes = fs.readFileSync(this.#file);
-      this.#beforeCompile?.();
-      this.#module = new WebAssembly.Module(bytes);
-      return this.#module;
-    } catch (cause) {
-      throw new Error(`cannot load ${this.#file}: ${messageOf(cause)}`, { cause });
-    }
+    this.#module ??= compileFile(this.#file);
+    return this.#module;
   }
 }

@@ -1,5 +1,5 @@
 import { SHARE_ENV, Worker } from "node:worker_threads";
-import { messageOf } from "./errors.js";
+import { messageOf, Trap } from "./errors.js";
 import { ABORTED, REPLIED, SLOT_COUNT } from "./protocol.js";
 
 // Long enough to end a stubborn program first, and for the guest to say so.
@@ -13,14 +13,6 @@ const WARM_MEMORY_LIMIT = 128 * 1024 * 1024;
  * @property {(finish: Uint8Array) => void} resolve
  * @property {(failure: Error) => void} reject
  */
-
-/** The guest stopped without a result. */
-export class Trap extends Error {
-  /** @param {string} cause */
-  constructor(cause) {
-    super(`the core stopped unexpectedly: ${cause}`);
-  }
-}
 
 /** One instance of a module on a thread of its own, handling one request at a time. */
 export class Instance {

@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { atExit } from "./at-exit.js";
 import { environmentWith, locate } from "./environment.js";
 import { aborted } from "./errors.js";
+import { fs } from "./fs.js";
 import { Output } from "./output.js";
 import { endGroup, GRACE_MS, signalGroup } from "./process-group.js";
 import { toFlag, toNumber } from "./wire.js";
@@ -20,19 +21,9 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export async function runProgram(fields, signal) {
   const { dir, input, timeout, limit, tail, settings, program, args } = parse(fields);
   const leader = timeout > 0 && process.platform !== "win32";
-  const env = environmentWith(settings);
-  const child = spawn(locate(program, env), args, {
-    argv0: program,
-    cwd: dir,
-    env,
-    detached: leader,
-    stdio: [input.length > 0 ? "pipe" : "ignore", "pipe", "pipe"],
-    windowsHide: true,
-  });
-  await once(child, "spawn");
+  const { child, streams } = await start({ dir, input, settings, program, args }, leader);
   const exited = once(child, "exit");
-  // A program may exit without reading its input.
-  child.stdin?.on("error", () => {}).end(input);
+  const closed = streams.map((stream) => new Promise((resolve) => stream?.once("close", resolve)));
 
   /** @type {"timeout" | "overflow" | undefined} */
   let interruption;
@@ -43,7 +34,7 @@ export async function runProgram(fields, signal) {
   const outputs = [new Output(), new Output()];
   const [stdout, stderr] = outputs;
   const closeStreams = () => {
-    for (const stream of child.stdio) stream?.destroy();
+    for (const stream of [child.stdin, ...streams]) stream?.destroy();
   };
   const end = () => {
     ending ??= endGroup(child, leader).then(async () => {
@@ -58,7 +49,7 @@ export async function runProgram(fields, signal) {
     end();
   };
 
-  [child.stdout, child.stderr].forEach((stream, index) => {
+  streams.forEach((stream, index) => {
     stream?.on("data", (chunk) => {
       if (tail || stdout.size + stderr.size <= limit) outputs[index].add(chunk, limit);
       if (!tail && stdout.size + stderr.size > limit) interrupt("overflow");
@@ -73,7 +64,7 @@ export async function runProgram(fields, signal) {
   if (signal.aborted) end();
   const forget = atExit(() => signalGroup(child, leader, "SIGKILL"));
   try {
-    await once(child, "close");
+    await Promise.all([exited, ...closed]);
     await ending;
   } finally {
     clearTimeout(timer);
@@ -85,6 +76,35 @@ export async function runProgram(fields, signal) {
   if (interruption === "overflow") return [interruption, 0, "", ""];
   const outcome = interruption ?? (child.exitCode === null ? "signalled" : "exited");
   return [outcome, outcome === "exited" ? Number(child.exitCode) : 0, stdout.last(limit), stderr.last(limit)];
+}
+
+/**
+ * @param {Pick<ReturnType<typeof parse>, "dir" | "input" | "settings" | "program" | "args">} order
+ * @param {boolean} leader Whether it gets a session. One that does not is a git query, which needs no real pipes.
+ */
+async function start({ dir, input, settings, program, args }, leader) {
+  const env = environmentWith(settings);
+  const file = locate(program, env);
+  const pipes = leader ? (await import("./pipes.js")).openPipes(input) : undefined;
+  try {
+    const child = spawn(file, args, {
+      argv0: program,
+      cwd: dir,
+      env,
+      detached: leader,
+      stdio: pipes?.theirs ?? [input.length > 0 ? "pipe" : "ignore", "pipe", "pipe"],
+      windowsHide: true,
+    });
+    await once(child, "spawn");
+    // A program may exit without reading its input.
+    child.stdin?.on("error", () => {}).end(input);
+    return { child, streams: pipes?.ours ?? [child.stdout, child.stderr] };
+  } catch (error) {
+    for (const stream of pipes?.ours ?? []) stream.destroy();
+    throw error;
+  } finally {
+    for (const fd of pipes?.theirs ?? []) fs.closeSync(fd);
+  }
 }
 
 /** @param {Buffer[]} fields */

@@ -1,13 +1,14 @@
 // The few WASI functions that the Go runtime needs. node:wasi would print a
 // warning, differs on Bun and hands the guest the process's real streams.
 
+import { builtin, fs } from "./fs.js";
+
 const SUCCESS = 0;
 const BAD_DESCRIPTOR = 8;
 const NOT_SUPPORTED = 52;
 const REALTIME_CLOCK = 0;
 const CLOCK_EVENT = 0;
 const EVENT_SIZE = 32;
-const RANDOM_BYTES_AT_ONCE = 65536;
 const PRINTED_LIMIT = 4096;
 
 /**
@@ -40,10 +41,7 @@ export function createWasi(module, memory) {
     },
 
     random_get(pointer, size) {
-      const bytes = memory(pointer, size);
-      for (let start = 0; start < size; start += RANDOM_BYTES_AT_ONCE) {
-        crypto.getRandomValues(bytes.subarray(start, start + RANDOM_BYTES_AT_ONCE));
-      }
+      fillRandom(memory(pointer, size));
       return SUCCESS;
     },
 
@@ -85,4 +83,16 @@ export function createWasi(module, memory) {
       return text;
     },
   };
+}
+
+/** @param {Buffer} bytes */
+function fillRandom(bytes) {
+  if (process.platform === "win32") return void builtin("node:crypto").randomFillSync(bytes);
+  // Loading node:crypto would add a twentieth to a command's time.
+  const fd = fs.openSync("/dev/urandom", "r");
+  try {
+    for (let filled = 0; filled < bytes.length; ) filled += fs.readSync(fd, bytes.subarray(filled));
+  } finally {
+    fs.closeSync(fd);
+  }
 }

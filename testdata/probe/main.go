@@ -3,7 +3,7 @@
 // A guest for testing hosts. Its arguments are primitives separated by ";",
 // and it prints each reply as a line of quoted fields. Some words are its own:
 // "request" prints the request, "trap" panics, "grow" exhausts memory, "loop"
-// never ends and "doze" sleeps through WASI.
+// never ends, "poll" asks the time until it is refused and "doze" sleeps through WASI.
 package main
 
 import (
@@ -17,8 +17,9 @@ import (
 var hoard [][]byte
 
 //go:wasmexport run
-func run(size uint32) {
-	request := guest.Receive(size)
+func run(size uint32) { guest.Serve(size, serve) }
+
+func serve(request []string) {
 	steps := [][]string{nil}
 	for i := 0; i+1 < len(request); i += 2 {
 		switch {
@@ -50,6 +51,12 @@ func perform(step, request []string) []string {
 		panic("asked to trap")
 	case "loop":
 		for turns := 0; turns >= 0; turns = (turns + 1) % 1000 {
+		}
+	case "poll":
+		for {
+			if reply := guest.Call("now"); reply[0] != "" {
+				return reply
+			}
 		}
 	case "doze":
 		time.Sleep(time.Hour)

@@ -10,7 +10,7 @@ import (
 
 //go:wasmexport run
 func run(size uint32) {
-	cli.Serve(guest.Call, guest.Receive(size))
+	guest.Serve(size, func(request []string) { cli.Serve(guest.Call, request) })
 }
 
 func main() {}
