@@ -1,0 +1,20 @@
+package cli
+
+import (
+	"pocketto/core/diag"
+	"pocketto/core/hook"
+)
+
+var hookCommands = []*command{{
+	name: "hook", summary: "Answer an event of Claude Code",
+	about:    "Reads a `SessionStart` or `PreToolUse` event from standard input, and prints the hook's JSON, or nothing when there is nothing to say.",
+	examples: []string{"hook"},
+	run: func(c *call) (*diag.Report, error) {
+		event, err := c.Input(maxToolCall)
+		if err != nil {
+			return nil, err
+		}
+		answer, err := hook.Answer(c.World, event, c.decisions)
+		return c.plain(answer), err
+	},
+}}

@@ -1,0 +1,199 @@
+package project
+
+import (
+	"cmp"
+	_ "embed"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"pocketto/core/diag"
+	"pocketto/core/journal"
+	"pocketto/core/jsondoc"
+	"pocketto/core/markdown"
+	"pocketto/core/state"
+	"pocketto/core/store"
+	"pocketto/core/world"
+)
+
+var (
+	//go:embed templates/pitch.md
+	pitchTemplate string
+	//go:embed templates/spec.md
+	specTemplate string
+	//go:embed templates/plan.md
+	planTemplate string
+	//go:embed templates/research.md
+	researchTemplate string
+	//go:embed templates/learning.md
+	learningTemplate string
+)
+
+// Kinds is the documents that `new` starts.
+var Kinds = []string{"pitch", "spec", "plan", "research", "learning"}
+
+const (
+	pitchFile  = "pitch-exploration.md"
+	dateLength = len(time.DateOnly)
+	maxSlug    = 60
+)
+
+// draft is a document about to be started.
+type draft struct {
+	w                      *world.World
+	home, today            string
+	id, slug, title        string // id is the dated folder's name, if that was given
+	file, template, source string // source is the spec of a plan
+	warnings               diag.List
+}
+
+// New starts a document from its template. One that is there already is left alone.
+func New(w *world.World, kind, name string) (*diag.Report, error) {
+	here, err := store.Argument(w, ".")
+	if err != nil {
+		return nil, err
+	}
+	d := &draft{w: w, title: name}
+	if d.home, err = homeOf(w, here); err != nil {
+		return nil, err
+	}
+	if d.today, err = store.Today(w); err != nil {
+		return nil, err
+	}
+	if err := d.place(kind, name); err != nil {
+		return nil, err
+	}
+	dir := world.Parent(d.file)
+	if err := w.MakeDir(dir, world.SharedDir); err != nil {
+		return nil, err
+	}
+	locked, err := lock(w, dir)
+	if err != nil {
+		return nil, err
+	}
+	defer locked.Unlock()
+	// A journal's entries are never rewritten, so each call starts another.
+	for n, stem := 2, strings.TrimSuffix(d.file, ".md"); kind == "learning" && d.exists(d.file); n++ {
+		d.file = stem + "-" + strconv.Itoa(n) + ".md"
+	}
+	report := &diag.Report{Warnings: d.warnings, Data: jsondoc.New("kind", kind, "file", w.Show(d.file), "dir", w.Show(dir), "created", !d.exists(d.file))}
+	if !report.Data.Bool("created") {
+		report.Text.Line("%s is there already; go on with it.", w.Show(d.file))
+		return report, nil
+	}
+	report.Text.Line("Created %s; replace each <…> in it.", w.Show(d.file))
+	fill := strings.NewReplacer("{title}", markdown.Plain(d.title), "{date}", d.today, "{spec}", d.source)
+	return report, locked.Write(path.Base(d.file), fill.Replace(store.Normalise(d.template)))
+}
+
+// homeOf is the folder that holds docs/pocket, or will.
+func homeOf(w *world.World, dir string) (string, error) {
+	home, err := store.FindHome(w, dir)
+	project, projectErr := store.FindProject(w, dir)
+	return cmp.Or(home, project.Root), cmp.Or(err, projectErr)
+}
+
+func (d *draft) exists(file string) bool {
+	info, _ := d.w.Stat(file)
+	return info.Exists()
+}
+
+func (d *draft) under(parts ...string) string {
+	return world.Join(d.home, store.Artifacts, path.Join(parts...))
+}
+
+func isDated(name string) bool {
+	_, ok := store.ParseTimestamp(name[:min(len(name), dateLength)])
+	return ok && len(name) > dateLength+1 && name[dateLength] == '-'
+}
+
+func (d *draft) place(kind, name string) error {
+	// A spec or a pitch may be named by its path.
+	typed, err := store.Argument(d.w, name)
+	if before, rest, found := strings.Cut(typed, "/"+store.Artifacts+"/spec/"); found && err == nil && d.exists(typed) {
+		id, file, _ := strings.Cut(rest, "/")
+		if d.home, d.id, name = world.Join(before), id, id; file != "" && file != pitchFile {
+			d.source = typed
+		}
+	} else if strings.HasSuffix(name, ".md") || strings.Contains(d.w.Slashed(name), store.Artifacts+"/") {
+		return diag.Fail("NOT_FOUND", "there is no %s under %s/spec", diag.Quoted(name), store.Artifacts).Remedy("check the path, or give a name such as dark-mode")
+	}
+	if isDated(name) {
+		if d.id == "" && store.IsSlug(name) {
+			d.id = name
+		}
+		name = name[dateLength+1:]
+	}
+	d.slug = strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r < 128 && !store.IsSlug(string(r)) }), "-")
+	if d.title = name; !store.IsSlug(d.slug) || len(d.slug) > maxSlug {
+		return diag.Fail("USAGE", "%s cannot name a folder", diag.Quoted(name)).Remedy("give up to %d letters from a to z, digits, spaces and hyphens", maxSlug)
+	}
+	if name == d.slug {
+		d.title = strings.ToUpper(name[:1]) + strings.ReplaceAll(name[1:], "-", " ")
+	}
+	fresh := cmp.Or(d.id, d.today+"-"+d.slug)
+	switch kind {
+	case "research":
+		d.file, d.template = d.under("research", fresh, "research-report.md"), researchTemplate
+		return nil
+	case "learning":
+		d.file, d.template = d.under("learning", fresh+".md"), learningTemplate
+		return nil
+	}
+	latest, err := d.latestSpecFolder()
+	if kind == "plan" && err == nil {
+		return d.placePlan(cmp.Or(d.id, latest))
+	}
+	// A pitch and its spec share a folder, whatever day each is written on.
+	if d.id == "" && latest != "" && !d.exists(d.under("spec", latest, journal.File)) {
+		fresh = latest
+	}
+	if d.file, d.template = cmp.Or(d.source, d.under("spec", fresh, d.slug+".md")), specTemplate; kind == "pitch" {
+		d.file, d.template = d.under("spec", fresh, pitchFile), pitchTemplate
+	}
+	return err
+}
+
+func (d *draft) latestSpecFolder() (string, error) {
+	entries, err := d.w.List(d.under("spec"))
+	for _, entry := range slices.Backward(entries) {
+		if entry.Kind != "file" && isDated(entry.Name) && entry.Name[dateLength+1:] == d.slug {
+			return entry.Name, nil
+		}
+	}
+	return "", err
+}
+
+// placePlan gives the plan the name of its spec's folder, which ties the two together.
+func (d *draft) placePlan(id string) error {
+	entries, err := d.w.List(d.under("spec", id))
+	if err != nil {
+		return err
+	}
+	var specs []string
+	for _, entry := range entries {
+		if id != "" && strings.HasSuffix(entry.Name, ".md") && entry.Name != pitchFile {
+			specs = append(specs, d.under("spec", id, entry.Name))
+		}
+	}
+	switch usual := d.under("spec", id, d.slug+".md"); {
+	case d.source != "":
+	case slices.Contains(specs, usual):
+		d.source = usual
+	case len(specs) == 1:
+		d.source = specs[0]
+	case specs == nil:
+		return diag.Fail("NOT_FOUND", "there is no spec called %s to plan from", d.slug).Remedy("give the spec's path, or start one with `new spec %s`", d.slug)
+	default:
+		return diag.Fail("AMBIGUOUS_SPEC", "several files here could be the spec").In(d.under("spec", id)).Remedy("give the spec's path")
+	}
+	if !d.exists(d.under("spec", id, journal.File)) {
+		d.warnings.Add(diag.Warn("spec-unapproved", "the spec has not been approved").In(d.source).
+			Remedy("ask the user, then: %s", state.Shell(d.w).Command("approve", d.w.Show(d.source))))
+	}
+	project, err := store.FindProject(d.w, d.under("spec", id))
+	d.file, d.template, d.source = d.under("plans", id, "execution-plan.md"), planTemplate, project.Stored(d.source)
+	return err
+}
