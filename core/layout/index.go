@@ -63,12 +63,21 @@ func ReadIndex(w *world.World, dir string) (*Index, error) {
 		case label+":**" == hashLabel:
 			index.Hash = value
 		case strings.HasPrefix(line, "| T") && len(index.Rows) < plan.MaxTasks:
-			if row, ok := readRow(markdown.Squeeze(line), place); ok {
+			if row, ok := readRow(unpadded(line), place); ok {
 				index.Rows = append(index.Rows, row)
 			}
 		}
 	}
 	return index, nil
+}
+
+// unpadded undoes a formatter's alignment of the cells, and keeps the spacing inside them.
+func unpadded(row string) string {
+	cells := strings.Split(row, " | ")
+	for i, cell := range cells {
+		cells[i] = strings.TrimSpace(cell)
+	}
+	return strings.TrimSpace(strings.TrimSuffix(strings.Join(cells, " | "), "|")) + " |"
 }
 
 // readRow finds the cells by their content, since pocketto-pi leaves pipes in names unescaped.

@@ -12,6 +12,8 @@ import (
 // Groups that say something about a task but do not schedule it.
 var markers = []string{"test-risk", "no-tdd", "opt-in"}
 
+const noDependency = "no-dependency"
+
 // dependencyAt is where the first "[depends…", "[parallel: …" or "[prereq]"
 // starts, also in round brackets, or -1.
 func dependencyAt(text string) int {
@@ -77,7 +79,7 @@ func (t *Task) readAnnotation(place func(at int) diag.Place) diag.List {
 		}
 	}
 	if !scheduled {
-		findings.Add(diag.Warn("no-dependency", "%s says nothing of its dependencies, so it runs first", t.ID).At(place(0)).
+		findings.Add(diag.Warn(noDependency, "%s says nothing of its dependencies, so it runs first", t.ID).At(place(0)).
 			Remedy("add [prereq] or [depends: T1]"))
 	}
 	return findings
@@ -121,13 +123,15 @@ func (t *Task) addReferences(key string, references []Reference, group diag.Plac
 
 // otherGroup refuses a mistyped dependency, which would let the task run first.
 func otherGroup(key, group string, place diag.Place) *diag.Finding {
+	// A marker's remark may mention a task, but must not hold a second group.
+	compact := strings.ToLower(strings.Join(strings.Fields(group), ""))
+	parallel := strings.HasPrefix(key, "paral") || strings.Contains(compact, "parallel:")
 	for _, marker := range markers {
-		if strings.HasPrefix(strings.ReplaceAll(key, " ", ""), marker) {
+		if strings.HasPrefix(compact, marker) && !parallel && !strings.Contains(compact, "depends:") {
 			return nil
 		}
 	}
-	ids := MentionedIDs(strings.ToUpper(group))
-	parallel := strings.HasPrefix(key, "paral")
+	ids := MentionedIDs(strings.NewReplacer("TASKS ", "T", "TASK ", "T").Replace(strings.ToUpper(group)))
 	if len(ids) == 0 && !parallel && !strings.HasPrefix(key, "depend") && key != "deps" {
 		return diag.Warn("unknown-annotation", "[%s] has no effect", diag.Shorten(group, 80)).At(place).
 			Remedy("known groups are [prereq], [depends: …], [parallel: …], [test-risk] and [manual]; if it is part of the name, put a word after it")

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -71,23 +72,29 @@ func (p *Plan) newTask(h heading, line int, findings *diag.List) *Task {
 	start := strings.LastIndex(task.Place.Source, task.Annotation)
 	// Counting columns afresh for each reference would be quadratic on a long line.
 	place, counted := p.Doc.At(line, start), 0
-	*findings = append(*findings, task.readAnnotation(func(at int) diag.Place {
+	problems := task.readAnnotation(func(at int) diag.Place {
 		if at < counted {
 			place, counted = p.Doc.At(line, start), 0
 		}
 		place.Column, counted = place.Column+len([]rune(task.Annotation[counted:at])), at
 		return place
-	})...)
+	})
 	if at := dependencyAt(task.Name); at >= 0 {
+		problems = slices.DeleteFunc(problems, func(f *diag.Finding) bool { return f.Rule == noDependency })
 		findings.Add(diag.Fail("BAD_ANNOTATION", "this dependency stands inside the task's name, where it has no effect").
 			At(p.Doc.At(line, strings.Index(task.Place.Source, task.Name)+at)).
 			Remedy("end the heading with all its groups, each in square brackets: `… [depends: T1] [test-risk]`"))
 	}
+	findings.Add(problems...)
 	return task
 }
 
 func (p *Plan) notATask(line int, owner *Task) *diag.Finding {
 	_, title := markdown.SplitHeading(p.Doc.Lines[line].Text)
+	if label, rest, found := strings.Cut(title, ":"); found && hasPrefixFold(label+" ", "task ") && len(strings.Fields(label)) <= 2 {
+		return diag.Fail("BAD_TASK_HEADING", "a task's heading needs a number, in the digits 0 to 9").Named("task-heading").At(p.Doc.At(line, 0)).
+			Remedy("write the line `### Task <unused number>:%s`", diag.Shorten(rest, 400))
+	}
 	fate := "belongs to no task"
 	if owner != nil {
 		fate = "becomes part of the packet of Task " + owner.ID[1:]

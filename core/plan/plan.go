@@ -108,15 +108,21 @@ func Resembles(doc *markdown.Document) bool {
 }
 
 // heading is the first line from start on that is a heading with this title.
+// One at level 2 wins, since a packet may have a subheading of the same name.
 func (p *Plan) heading(title string, start int) int {
+	other := -1
 	for i := start; i < len(p.Doc.Lines); i++ {
 		if line := p.Doc.Lines[i]; line.Kind == markdown.Heading {
-			if _, text := markdown.SplitHeading(line.Text); strings.EqualFold(markdown.Squeeze(text), title) {
+			switch level, text := markdown.SplitHeading(line.Text); {
+			case !strings.EqualFold(markdown.Squeeze(text), title):
+			case level == 2:
 				return i
+			case other < 0:
+				other = i
 			}
 		}
 	}
-	return -1
+	return other
 }
 
 func (p *Plan) firstHeading() int {

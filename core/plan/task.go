@@ -184,7 +184,7 @@ func (h heading) corrected() string {
 	if label, rest, found := strings.Cut(h.rest, ":"); found && label != "" && len(label) <= 3 && !strings.Contains(label, " ") {
 		number, h.rest = "<unused number>", rest
 	}
-	h.rest = strings.Trim(h.rest, " :.)-–—*_")
+	h.rest = strings.TrimRight(strings.TrimLeft(h.rest, " :：.)-–—*_"), " .*_")
 	name, annotation := h.split()
 	if at := dependencyAt(name); at >= 0 {
 		if group, after, closed := strings.Cut(name[at:], "]"); closed {
