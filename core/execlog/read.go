@@ -12,6 +12,7 @@ import (
 )
 
 const (
+	outdated    = "finish the plan with pocketto-pi %s, give it up with `abandon`, or start over with `structure --reset`"
 	unparseable = "LOG_JSON_UNPARSEABLE"
 	recovery    = "recover the last good version from git (in its folder, `git log -- log.json`, then `git checkout <commit> -- log.json`),\nor discard the progress with `structure --reset`"
 )
@@ -40,13 +41,17 @@ func (l *Log) Current() *diag.Finding {
 		return diag.Fail("PIPELINE_TOO_NEW", "this log is of pipeline %d, and this release knows %d", generation, Pipeline).At(place).
 			Remedy("update Pocketto")
 	}
+	if text := l.Header.Text("pipeline"); text != "" {
+		return diag.Fail("PIPELINE_TOO_OLD", "the pipeline marker is the string %s, so no release that writes pipeline %d made this log", diag.Quoted(text), Pipeline).
+			At(place).Remedy(outdated, "2.4.4")
+	}
 	if generation < Pipeline {
 		release := "2.4.4"
 		if marked {
 			release = "3.1.3"
 		}
 		return diag.Fail("PIPELINE_TOO_OLD", "this log is from before pipeline %d", Pipeline).At(place).
-			Remedy("finish the plan with pocketto-pi %s, give it up with `abandon`, or start over with `structure --reset`", release)
+			Remedy(outdated, release)
 	}
 	return l.Shape()
 }

@@ -124,7 +124,7 @@ func (v *Verdict) incoherence(id string) *diag.Finding {
 		case v.Get(key) == nil:
 		case status != "PASS" && (status != "SKIPPED" || !v.Stub()):
 			return invalid(v.Object, key, `this is a pass, but the "status" of %s is not PASS`, key)
-		case word(stage, "assessment") == "REQUEST CHANGES":
+		case strings.Contains(word(stage, "assessment"), "REQUEST") && !strings.HasPrefix(word(stage, "assessment"), "APPROVED"):
 			return invalid(stage, "assessment", "this pass requests changes")
 		case stage.Get("issues") != nil && (!stage.IsList("issues") || len(stage.List("issues")) != len(stage.Children("issues"))):
 			return invalid(stage, "issues", `"issues" must be an array of objects`)

@@ -39,10 +39,10 @@ func Find(w *world.World, typed string) (*Site, error) {
 		return nil, diag.Fail("NOT_FOUND", "there is no folder %s", diag.Quoted(typed)).Remedy("give the plan's folder, such as %s/plans/<date>-<name>", store.Artifacts)
 	}
 	if !info.IsDir() {
-		dir, typed = world.Parent(dir), path.Dir(w.Slashed(typed))
+		dir, typed = world.Parent(dir), w.Below(typed, "..")
 	}
 	if path.Base(dir) == layout.Dir {
-		dir, typed = world.Parent(dir), path.Join(w.Slashed(typed), "..")
+		dir, typed = world.Parent(dir), w.Below(typed, "..")
 	}
 	return typedAt(w, dir, typed)
 }

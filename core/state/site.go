@@ -71,7 +71,7 @@ func (s *Site) Arg() string { return s.W.Show(s.Dir) }
 func (s *Site) Path(rel string) string { return world.Join(s.Dir, rel) }
 
 // LogPath is the log's path as the caller would spell it.
-func (s *Site) LogPath() string { return path.Join(s.W.Slashed(s.Typed), execlog.File) }
+func (s *Site) LogPath() string { return s.W.Below(s.Typed, execlog.File) }
 
 // Lock takes the plan's lock.
 func (s *Site) Lock() (*store.Folder, error) { return store.PlanGuard.Lock(s.W, s.Dir) }

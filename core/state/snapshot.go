@@ -152,7 +152,7 @@ func (s *Snapshot) PhaseNamed(name string) *execlog.Phase {
 
 // FindPhase resolves a phase argument, which must not lead into another plan.
 func (s *Snapshot) FindPhase(typed string) (*execlog.Phase, error) {
-	name := path.Clean(s.W.Slashed(typed))
+	name := s.W.Below(typed, ".")
 	abs, err := store.Argument(s.W, typed)
 	if err != nil {
 		return nil, err
@@ -161,9 +161,9 @@ func (s *Snapshot) FindPhase(typed string) (*execlog.Phase, error) {
 		name = rel
 	}
 	// The same plan may be named from the project's root, or through a link.
-	folder := path.Dir(name)
+	folder := s.W.Below(name, "..")
 	if path.Base(folder) == layout.Dir {
-		folder = path.Dir(folder)
+		folder = s.W.Below(folder, "..")
 	}
 	if phase := s.Log.FindPhase(name); phase != nil && (folder == "." || s.sameFolder(folder)) {
 		return phase, nil
@@ -178,7 +178,11 @@ func (s *Snapshot) FindPhase(typed string) (*execlog.Phase, error) {
 
 func (s *Snapshot) sameFolder(typed string) bool {
 	own, _ := s.W.Resolve(s.Dir)
-	return slices.ContainsFunc([]string{s.W.Abs(typed), world.Join(s.Root, typed), s.Path(typed)}, func(dir string) bool {
+	candidates := []string{s.W.Abs(typed)}
+	if !world.IsAbs(typed) {
+		candidates = append(candidates, world.Join(s.Root, typed), s.Path(typed))
+	}
+	return slices.ContainsFunc(candidates, func(dir string) bool {
 		resolved, err := s.W.Resolve(dir)
 		return err == nil && resolved == own
 	})

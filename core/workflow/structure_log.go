@@ -7,6 +7,7 @@ import (
 	"pocketto/core/closeout"
 	"pocketto/core/diag"
 	"pocketto/core/execlog"
+	"pocketto/core/gate"
 	"pocketto/core/journal"
 	"pocketto/core/jsondoc"
 	"pocketto/core/layout"
@@ -35,6 +36,9 @@ func (r *structuring) reconcileLog() error {
 	case r.Force && !progress && (r.sourceChanged || outdated):
 	case difference == "":
 		r.keepPhases()
+		if closed := gate.PlanOpen(r.Snapshot); closed != nil && r.rearrange {
+			return closed
+		}
 		return nil
 	case r.Amend:
 		return r.amend()
@@ -130,8 +134,15 @@ func (r *structuring) fileOf(phase *execlog.Phase, phases int) string {
 // mayStartOver refuses to reset what the journal has published as closed.
 func (r *structuring) mayStartOver() error {
 	j, _, err := r.Journal()
-	if err != nil || j == nil || !j.Closed() && j.Last(journal.PhaseClosed, nil) == nil {
+	if err != nil || j == nil {
 		return err
+	}
+	if !j.Closed() && j.Last(journal.PhaseClosed, nil) == nil {
+		if event := j.Last(journal.PhaseComplete, nil); event != nil {
+			r.warnings.Add(diag.Warn("events-remain", "the journal keeps the events of the run that is discarded, up to %s", event.ID()).In(j.Source.Path).
+				Remedy("tell whoever relies on them that those phases start over"))
+		}
+		return nil
 	}
 	return diag.Fail("LIFECYCLE_BAD_STATE", "the journal has closed this plan or a phase of it, and that cannot be undone").In(j.Source.Path).
 		Remedy("change what is left with --amend, recover a damaged log from git, or copy the plan and spec to folders of a new name")

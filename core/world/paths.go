@@ -30,6 +30,14 @@ func (w *World) Abs(typed string) string {
 	return Join(w.Dir, typed)
 }
 
+// Below appends to a path as typed, which stays relative if it was.
+func (w *World) Below(typed, rel string) string {
+	if typed = w.Slashed(typed); w.Windows && IsAbs(typed) {
+		return Join(typed, rel)
+	}
+	return path.Join(typed, rel)
+}
+
 // Show is a path as the user would type it: relative when it lies below the
 // working directory.
 func (w *World) Show(abs string) string {
