@@ -210,6 +210,13 @@ func TestAWrongTitleOrMissingSectionIsRefusedWithTheLineToWrite(t *testing.T) {
 	drafted(t, planOf()).unchanged("NO_TASKS", "structure", planFile)
 }
 
+func TestANoBreakSpaceThatUnmakesAHeadingIsNamed(t *testing.T) {
+	text := strings.NewReplacer("# EXECUTION PLAN — ", "#\u00a0EXECUTION\u00a0PLAN\u00a0—\u00a0", "### Task 2", "###\u00a0Task 2").Replace(planOf(chain(2)...))
+	result := drafted(t, text).dryRun()
+	equal(t, strings.Count(column(findings(result), "message"), "no-break space"), 2)
+	contains(t, withRule(t, result, "plan-title")[0].Text("fix"), "`# EXECUTION PLAN — Demo`")
+}
+
 func TestASubheadingNamedLikeTheSummaryStaysInItsPacket(t *testing.T) {
 	const last, inner = "The stop conditions of task 2.\n", "#### Plan summary\nPrint it.\n"
 	f := drafted(t, swap(t, planOf(chain(2)...), last, last+inner))

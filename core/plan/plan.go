@@ -167,10 +167,18 @@ func (p *Plan) readTitle() *diag.Finding {
 		}
 	}
 	line, name := p.firstHeading(), "<feature name>"
+	// What follows "#" may keep the title from being a heading at all.
+	if len(p.Doc.Lines) > 0 && strings.HasPrefix(p.Doc.Lines[0].Text, "#") {
+		line = 0
+	}
+	cause := "in capitals and with an em dash"
 	if line >= 0 {
+		if hasNoBreakSpace(p.Doc.Lines[line]) {
+			cause = "but it has a no-break space after the #"
+		}
 		level, title := markdown.SplitHeading(p.Doc.Lines[line].Text)
-		if hasPrefixFold(title, titleWords) {
-			title = strings.TrimLeft(title[len(titleWords):], " \t\u00a0:-–—")
+		if title = markdown.Squeeze(title); hasPrefixFold(title, titleWords) {
+			title = strings.TrimLeft(title[len(titleWords):], " :-–—")
 		} else if level != 1 {
 			title, line = "", 0
 		}
@@ -178,7 +186,7 @@ func (p *Plan) readTitle() *diag.Finding {
 			name = title
 		}
 	}
-	return diag.Fail("BAD_PLAN_TITLE", "the title must be `# %s<name>`, in capitals and with an em dash", titlePrefix).Named("plan-title").
+	return diag.Fail("BAD_PLAN_TITLE", "the title must be `# %s<name>`, %s", titlePrefix, cause).Named("plan-title").
 		At(p.Doc.At(max(line, 0), 0)).Remedy("write the line `# %s%s`", titlePrefix, name)
 }
 
@@ -211,6 +219,11 @@ func (p *Plan) WithStatus(status string) string {
 	}
 	raw[after] += "**Status:** " + status + raw[after][len(strings.TrimRight(raw[after], "\r\n")):]
 	return strings.Join(raw, "")
+}
+
+// hasNoBreakSpace finds what text copied from a web page has after a heading's marks.
+func hasNoBreakSpace(line markdown.Line) bool {
+	return strings.HasPrefix(strings.TrimLeft(line.Text, "#"), "\u00a0")
 }
 
 func hasPrefixFold(text, prefix string) bool {

@@ -162,6 +162,8 @@ func (h heading) problem(line markdown.Line) string {
 	switch {
 	case h.level != 3:
 		return "a task's heading must be at level 3"
+	case hasNoBreakSpace(line):
+		return "this heading has a no-break space after the ###"
 	case line.Kind != markdown.Heading:
 		return "a task's heading must start its line with `### `"
 	case len(h.number) > 9:
