@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"pocketto/core/closeout"
 	"pocketto/core/delivery"
 	"pocketto/core/diag"
 	"pocketto/core/execlog"
@@ -32,7 +31,7 @@ type Outlook struct {
 // Run answers `next`. With no folder, it takes the project's one active plan.
 func Run(w *world.World, planDir string, serial bool) (*diag.Report, error) {
 	report := &diag.Report{Data: jsondoc.New("planDir", nil, "state", "none", "phase", nil, "ready", []any{}, "group", []any{}, "steps", []any{})}
-	site, err := state.FindActive(w, planDir)
+	site, err := find(w, planDir)
 	if site == nil {
 		report.Text.Line("No plan is active.")
 		return report, err
@@ -88,8 +87,7 @@ func Look(site *state.Site, serial bool) (*Outlook, error) {
 			err = o.execution()
 		}
 	}
-	users := slices.DeleteFunc(slices.Clone(o.Steps), func(step Step) bool { return !step.Users() })
-	o.Steps = append(slices.DeleteFunc(o.Steps, Step.Users), users...)
+	slices.SortStableFunc(o.Steps, func(a, b Step) int { return a.rank() - b.rank() })
 	return o, err
 }
 
@@ -151,8 +149,7 @@ func (o *Outlook) execution() error {
 		return err
 	}
 	if o.Log.Status() == execlog.Done {
-		// Only a close that was cut short leaves the last phase's section without the plan's.
-		if account, _ := closeout.Read(o.W, o.Dir); account != nil && account.Has(o.Log.Phases[len(o.Log.Phases)-1].Key()) && !account.Has(closeout.PlanKey) {
+		if closeCutShort(o.Site, o.Log) {
 			return o.close("the closeout")
 		}
 		return nil
@@ -213,79 +210,6 @@ func warnings(err error) diag.List {
 		finding.AsWarning()
 	}
 	return findings
-}
-
-// repository deals with whatever makes the checkout unfit for the plan, and reports whether it had to.
-func (o *Outlook) repository(phase *execlog.Phase, handingOff bool) (stopped bool, err error) {
-	operation, err := o.Git.Operation()
-	if err != nil {
-		return false, err
-	}
-	for _, tree := range o.Worktrees() {
-		ours, failure := workflow.Interrupted(o.Snapshot, tree)
-		if failure != nil {
-			return false, failure
-		}
-		if ours {
-			o.offer(o.mergeStep(tree.ID), nil)
-			return true, nil
-		}
-	}
-	var findings diag.List
-	if findings.Add(gate.Idle(operation)); len(findings) == 0 && phase != nil && !handingOff {
-		findings.Add(gate.OnPhaseBranch(o.Snapshot, phase))
-	}
-	if len(findings) == 0 {
-		findings = gate.Relinking(o.Snapshot, "", "")
-	}
-	if len(findings) > 0 {
-		o.offer(Step{}, findings)
-		return true, nil
-	}
-	// With every phase closed, history no longer matters.
-	if phase != nil && (!handingOff || o.History.Branch == phase.Branch()) {
-		successors, err := o.Successors()
-		if err != nil || len(successors) > 0 {
-			o.relink(successors)
-			return true, err
-		}
-	}
-	// A group is cleaned up as a whole, once none of it is still at work.
-	if slices.ContainsFunc(o.Worktrees(), func(tree *state.Worktree) bool {
-		task := o.Log.Task(tree.ID)
-		return task != nil && !task.IsDone() && task.Status() != execlog.Blocked
-	}) {
-		return false, nil
-	}
-	removable, _, err := workflow.Cleanable(o.Snapshot)
-	if len(removable) > 0 {
-		o.offer(Step{Kind: "clean", Summary: "Remove the worktrees whose work is merged", Args: []string{"worktree", "clean", o.Arg()}}, nil)
-		o.Ready = o.startable(phase)
-		return true, err
-	}
-	return false, err
-}
-
-func (o *Outlook) startable(phase *execlog.Phase) []*execlog.Task {
-	if phase == nil || phase.Status() == execlog.Blocked {
-		return nil
-	}
-	return slices.DeleteFunc(o.Startable(phase), o.Manual)
-}
-
-func (o *Outlook) relink(successors []state.Successor) {
-	if slices.ContainsFunc(successors, func(s state.Successor) bool { return s.Commit != "" }) {
-		o.offer(Step{Kind: "relink", Summary: "History was rewritten; follow the recorded commits to their twins", Args: []string{"log", "relink", o.Arg()}}, nil)
-	} else if len(successors) > 0 {
-		args := gate.RelinkCommand(o.Snapshot, successors)
-		var labels []string
-		for _, successor := range successors {
-			labels = append(labels, successor.Label())
-		}
-		step := o.decide("relink", "", gate.Relink(args[slices.Index(args, "--to")+1]), args...)
-		step.Summary = "This branch lacks the commit of " + diag.Some(labels) + ". If it is the right branch: " + step.Summary
-		o.offer(step, nil)
-	}
 }
 
 func (o *Outlook) close(what string) error {

@@ -107,14 +107,14 @@ func (o *Outlook) pass(phase *execlog.Phase) error {
 		}
 		o.offer(Step{Kind: "review", Subject: key, Summary: "Put " + key + " up for review", Args: o.Update(phase, execlog.Review)}, findings)
 	case pass.Budget().Exhausted():
-		o.offer(o.checkpoint(key, pass.Findings()), nil)
+		o.offer(o.checkpoint(key, pass.Findings(), review.Run{}), nil)
 	case gate.PassSkippable(o.Snapshot, phase):
 		o.offer(Step{Kind: "skip-pass", Subject: key, Summary: "Record that a phase of one task needs no pass", Args: record}, gate.PhasePass(o.Snapshot, phase, nil, ""))
 	case gate.PassNeedsFix(o.Snapshot, phase):
 		o.offer(Step{
 			Kind: "fix", Subject: key, Summary: "Give an implementer the findings of the pass of " + key, Role: packet.Implementer,
 			Args:      []string{"packet", o.Arg(), key, "--role", packet.Implementer},
-			Otherwise: []Alternative{{"the user accepts the findings", gate.ByUserCommand(o.Snapshot, key)}},
+			Otherwise: []Alternative{o.accept(key)},
 		}, gate.PhasePass(o.Snapshot, phase, nil, ""))
 	default:
 		o.offer(Step{
@@ -126,14 +126,25 @@ func (o *Outlook) pass(phase *execlog.Phase) error {
 	return nil
 }
 
-func (o *Outlook) checkpoint(subject string, findings []review.Finding) Step {
+func (o *Outlook) checkpoint(subject string, findings []review.Finding, run review.Run) Step {
 	step := o.decide("checkpoint", subject, gate.Reopen(subject), gate.ReopenCommand(o.Snapshot, subject)...)
 	var open []string
+	for _, failure := range run.Failures() {
+		open = append(open, diag.Shorten(failure.Text("command"), 200)+" "+failure.Text("summary"))
+	}
 	for _, finding := range review.Blocking(findings) {
 		open = append(open, diag.Shorten(finding.Summary(), 200))
 	}
 	if open != nil {
 		step.Summary += " Open: " + strings.Join(open[:min(len(open), 5)], "; ")
 	}
+	// No pass is accepted over a failing test.
+	if run.Status() != review.RunFailed {
+		step.Otherwise = []Alternative{o.accept(subject)}
+	}
 	return step
+}
+
+func (o *Outlook) accept(subject string) Alternative {
+	return Alternative{"accept", "the user accepts the findings", gate.ByUserCommand(o.Snapshot, subject)}
 }

@@ -21,12 +21,25 @@ type Step struct {
 
 // Alternative is another command, and when to use it.
 type Alternative struct {
+	Kind string // for a program: blocked, no-change, retest or accept
 	When string
 	Args []string
 }
 
 // Users reports a step that an agent cannot take by itself.
 func (s Step) Users() bool { return s.Decision.ID != "" || s.Args == nil }
+
+// rank puts the user's steps last, and the rest of a half-opened group first,
+// so that all of it starts from one commit.
+func (s Step) rank() int {
+	switch {
+	case s.Users():
+		return 2
+	case s.Kind == "open":
+		return 0
+	}
+	return 1
+}
 
 // attention is a step for whatever a gate would refuse.
 func attention(subject string, findings diag.List) Step {
@@ -45,7 +58,7 @@ func (s Step) json(shell diag.Shell, show diag.Shower) *jsondoc.Object {
 		step.Set("then", command(s.Then))
 	}
 	for _, alternative := range s.Otherwise {
-		step.Append("otherwise", jsondoc.New("when", alternative.When).Merge(command(alternative.Args)))
+		step.Append("otherwise", jsondoc.New("kind", alternative.Kind, "when", alternative.When).Merge(command(alternative.Args)))
 	}
 	if s.Decision.ID != "" {
 		step.Set("decision", jsondoc.New("id", s.Decision.ID, "question", s.Decision.Question))
@@ -56,8 +69,11 @@ func (s Step) json(shell diag.Shell, show diag.Shower) *jsondoc.Object {
 	return step
 }
 
-// Describe prints the step; in brief, without its alternatives.
+// Describe prints the step; in brief, shortened and without its alternatives.
 func (s Step) Describe(text *diag.Text, shell diag.Shell, show diag.Shower, brief bool) {
+	if brief {
+		s.Summary = diag.Shorten(s.Summary, 200)
+	}
 	if s.Decision.ID != "" {
 		text.Line("- Ask the user: %s", s.Summary)
 	} else {

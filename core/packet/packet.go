@@ -81,11 +81,12 @@ func (p *prompt) forTask(s *state.Snapshot, id, role string, data *jsondoc.Objec
 	if err := gate.Dispatch(s, work, packet).Err(); err != nil {
 		return err
 	}
-	p.implement(s, work, packet)
-	return nil
+	dirt, err := s.CodeDirt(work.Worktree)
+	p.implement(s, work, packet, dirt)
+	return err
 }
 
-func (p *prompt) implement(s *state.Snapshot, work *state.Work, packet *plan.Task) {
+func (p *prompt) implement(s *state.Snapshot, work *state.Work, packet *plan.Task, dirt []string) {
 	p.line("Implement one task of %q. Work in %s, and only on what this packet asks.\n", s.Feature(), s.WorkDir(work.Worktree))
 	p.line("%s\n\n%s", packet.Heading(), packet.Body())
 	if tree := work.Worktree; tree != nil {
@@ -103,6 +104,10 @@ func (p *prompt) implement(s *state.Snapshot, work *state.Work, packet *plan.Tas
 		}
 	}
 	p.fixRound(s, work)
+	if len(dirt) > 0 {
+		p.section("UNCOMMITTED")
+		p.line("Already there: %s. Go on from what is this task's. Discard nothing else: if it is in the way, report BLOCKED.", diag.Printable(diag.Some(dirt)))
+	}
 	p.closing()
 }
 
@@ -124,7 +129,7 @@ func (p *prompt) fixRound(s *state.Snapshot, work *state.Work) {
 
 func (p *prompt) closing() {
 	p.section("REPORT")
-	p.line("Commit your changes by path, and leave nothing uncommitted. Do not edit, stage or commit anything under docs/pocket/, and do not rewrite existing commits.")
+	p.line("Commit all your changes, by path. Do not edit, stage or commit anything under docs/pocket/, and do not rewrite existing commits.")
 	p.line("End with one word and a few lines: DONE, DONE_WITH_CONCERNS (which), NEEDS_CONTEXT (what), or BLOCKED (the decision or access that a person must give).")
 }
 

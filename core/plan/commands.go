@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"strings"
 
 	"pocketto/core/markdown"
@@ -14,7 +15,7 @@ func (t *Task) Commands() []string {
 	seen := map[string]bool{}
 	add := func(found []string) {
 		for _, command := range found {
-			if command != "" && !seen[command] {
+			if command = withoutCommitting(command); command != "" && !seen[command] {
 				seen[command] = true
 				commands = append(commands, command)
 			}
@@ -52,6 +53,19 @@ func (t *Task) Commands() []string {
 		}
 	}
 	return commands
+}
+
+// withoutCommitting cuts a command where it goes on from testing to committing or publishing.
+func withoutCommitting(command string) string {
+	at := 0
+	for part := range strings.SplitSeq(command, "&&") {
+		kept, words := strings.TrimSuffix(command[:at], "&&"), strings.Fields(part)
+		if len(words) > 1 && words[0] == "git" && slices.Contains([]string{"add", "commit", "push", "tag"}, words[1]) && !openQuote(kept) {
+			return strings.TrimSpace(kept)
+		}
+		at += len(part) + len("&&")
+	}
+	return command
 }
 
 func isStep(line markdown.Line) bool {
@@ -128,56 +142,4 @@ func isRemark(text string) bool {
 		return true
 	}
 	return strings.ContainsRune("—–-→(.,;#", []rune(first)[0])
-}
-
-// script splits a shell fence into commands, so that each one's failure counts.
-func script(fence []markdown.Line) []string {
-	opener := markdown.Unlisted(fence[0].Text)
-	switch language, _, _ := strings.Cut(strings.TrimSpace(strings.TrimLeft(opener, "`~")), " "); strings.ToLower(language) {
-	case "", "sh", "bash", "zsh", "shell", "console":
-	default:
-		return nil
-	}
-	indent := strings.Repeat(" ", strings.Index(fence[0].Text, opener))
-	var body strings.Builder
-	for _, line := range fence[1 : len(fence)-1] {
-		body.WriteString(strings.TrimPrefix(line.Text, indent) + "\n")
-	}
-	text := body.String()
-	prompted := strings.Contains("\n"+text, "\n$ ")
-	var commands []string
-	setup := ""
-	for line := range strings.Lines(joinContinued.Replace(text)) {
-		line, hasPrompt := strings.CutPrefix(strings.TrimSpace(line), "$ ")
-		word, _, _ := strings.Cut(line, " ")
-		switch {
-		case line == "" || line[0] == '#' || prompted && !hasPrompt:
-		case spansLines(word, line):
-			return []string{"set -e\n" + strings.TrimSpace(text)}
-		case word == "cd" || word == "export" || word == "source" || word == "." || word == "set" || word == line && strings.Contains(word, "="):
-			line, _, _ = strings.Cut(line, " #")
-			if strings.Contains(line, "&&") {
-				commands = append(commands, setup+line)
-				line, _, _ = strings.Cut(line, "&&")
-			}
-			if len(setup) < 4096 {
-				setup += strings.TrimSpace(line) + " && "
-			}
-		default:
-			commands = append(commands, setup+line)
-		}
-	}
-	return commands
-}
-
-var joinContinued = strings.NewReplacer("\\\n", " ", "&&\n", "&& ", "|\n", "| ")
-
-// spansLines reports shell syntax that cannot be run line by line.
-func spansLines(word, line string) bool {
-	switch word {
-	case "if", "for", "while", "until", "case", "(", "{":
-		return true
-	}
-	return strings.Contains(line, "<<") || strings.Contains(line, "=$(") || strings.HasSuffix(line, "{") || strings.HasSuffix(line, "&") ||
-		strings.Count(line, `"`)%2 == 1 || strings.Count(line, "'")%2 == 1
 }

@@ -47,6 +47,16 @@ func TaskBudget(verdict *Verdict, evidence *Evidence) Budget {
 			b.Failures++
 		}
 	}
+	// Each conflict follows a pass, which restarts the count above, so they have their own.
+	conflicted := map[string]bool{}
+	for _, conflict := range evidence.Children("conflicts") {
+		if conflict.Int("recovery_window") == b.Window {
+			conflicted[conflict.Text("sha")] = true
+		}
+	}
+	if len(conflicted) > MaxRounds {
+		b.Failures = MaxRounds + 1
+	}
 	return b
 }
 

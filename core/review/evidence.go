@@ -20,7 +20,7 @@ const keptRuns = 50
 // EvidenceFile is the path of a task's test runs, from the plan's folder.
 func EvidenceFile(id string) string { return Dir + "/" + id + "-evidence.json" }
 
-// Evidence is a task's test runs, and the recovery windows that the user opened for it.
+// Evidence is a task's test runs, its merge conflicts, and the recovery windows that the user opened for it.
 type Evidence struct{ Record }
 
 // Run is one run of a task's test commands.
@@ -86,6 +86,12 @@ func (e *Evidence) WithRun(id string, verdict *Verdict, run *jsondoc.Object) *js
 	run.Set("recovery_window", TaskBudget(verdict, e).Window, "after_cycle", verdict.Int("cycle"))
 	runs := append(e.List("runs"), run)
 	return e.orNew(id).Set("runs", runs[max(len(runs)-keptRuns, 0):])
+}
+
+// WithConflict is the file with a commit that failed to merge.
+func (e *Evidence) WithConflict(id string, verdict *Verdict, commit string) *jsondoc.Object {
+	others := slices.DeleteFunc(e.Children("conflicts"), func(conflict *jsondoc.Object) bool { return conflict.Text("sha") == commit })
+	return e.orNew(id).Set("conflicts", append(others, jsondoc.New("sha", commit, "recovery_window", TaskBudget(verdict, e).Window)))
 }
 
 // WithWindow is the file with another recovery window opened.

@@ -78,10 +78,26 @@ func ParseJudgement(source *store.Source) (*Judgement, error) {
 		need(f.Severity != "", object, "severity", `"severity" must be Critical, Important or Minor`)
 		need(f.Description != "", object, "description", `a finding needs a "description"`)
 		need(f.Type != "" || object.Get("type") == nil, object, "type", `"type" must be missing, extra or misunderstanding`)
+		f.Description += extras(object)
 		j.Findings = append(j.Findings, f)
 	}
 	need(j.readNotes(document.Object), document.Object, "notes", `"notes" must be text, or an object of obstacles, decisions and recommendations, each an array`)
 	return j, problems.Err()
+}
+
+// extras words what a finding has no field for, such as a suggested fix, so that the implementer still gets it.
+func extras(finding *jsondoc.Object) string {
+	var text strings.Builder
+	for _, member := range finding.Members {
+		value, isText := member.Value.(string)
+		if !isText {
+			value = jsondoc.Compact(member.Value)
+		}
+		if member.Value != nil && (!isText || !slices.Contains([]string{"severity", "description", "location", "type", "task_id"}, member.Key)) {
+			text.WriteString("; " + member.Key + ": " + value)
+		}
+	}
+	return text.String()
 }
 
 // unfenced blanks the code fence that a model tends to put around its answer, keeping line numbers.

@@ -1,8 +1,8 @@
 package state
 
 import (
+	"cmp"
 	"slices"
-	"sort"
 
 	"pocketto/core/execlog"
 	"pocketto/core/git"
@@ -70,6 +70,12 @@ func (s *Snapshot) Work(task *execlog.Task) *Work {
 func (s *Snapshot) newWork(w *Work) {
 	h := s.History
 	w.Commits = h.Unclaimed(h.Head)
+	if s.allOthers(w.Task, w.Commits) {
+		// A pass with no changes must not vouch for them.
+		w.Commit = cmp.Or(w.Commits[len(w.Commits)-1].FirstParent(), w.Commit)
+		w.Tip, w.Commits = w.Commit, nil
+		return
+	}
 	last := s.Evidence(w.Task).Last(func(review.Run) bool { return true })
 	failing := last.Status() == review.RunFailed || s.Verdict(w.Task).Fails()
 	own := slices.IndexFunc(w.Commits, func(commit *git.Commit) bool {
@@ -118,107 +124,4 @@ func (s *Snapshot) correctedWork(w *Work) {
 	if inOneLine && !lost {
 		w.Tip, w.Commit = newest, newest
 	}
-}
-
-// overlap counts the files of a commit that a task declares.
-func (s *Snapshot) overlap(task *execlog.Task, commit *git.Commit) int {
-	return len(slices.DeleteFunc(s.History.Files(commit), func(file string) bool { return !Declares(s.Declared(task), file) }))
-}
-
-// Startable lists a phase's unfinished tasks that wait for nothing, critical path first.
-func (s *Snapshot) Startable(phase *execlog.Phase) []*execlog.Task {
-	tasks := slices.DeleteFunc(phase.Unfinished(), func(task *execlog.Task) bool {
-		return task.Status() == execlog.Blocked || slices.ContainsFunc(s.Depends(task), func(d *execlog.Task) bool { return !d.IsDone() })
-	})
-	heights := s.Heights()
-	sort.SliceStable(tasks, func(a, b int) bool { return heights[tasks[a]] > heights[tasks[b]] })
-	return tasks
-}
-
-// Claimant is the task that the main checkout's unrecorded commits belong to, or nil.
-func (s *Snapshot) Claimant(phase *execlog.Phase) *execlog.Task {
-	h, ready := s.History, s.Startable(phase)
-	stray := slices.DeleteFunc(h.Stray(), func(commit *git.Commit) bool {
-		forReady := slices.ContainsFunc(ready, func(task *execlog.Task) bool { return s.overlap(task, commit) > 0 })
-		return slices.ContainsFunc(phase.Tasks, func(task *execlog.Task) bool {
-			if tree := s.InWorktree(task); tree != nil && s.Merged(task, tree) {
-				return h.Contains(tree.Tip, commit.ID)
-			}
-			return task.Status() == execlog.Blocked && (s.examined(task, commit) || !forReady && s.overlap(task, commit) > 0)
-		})
-	})
-	if len(h.Files(git.NewestFirst(slices.Clone(stray))...)) == 0 {
-		return nil
-	}
-	var best *execlog.Task
-	most := 0
-	for _, task := range ready {
-		score := 1
-		for i, commit := range stray {
-			if s.overlap(task, commit) > 0 {
-				score = max(score, 3+len(stray)-i) // the oldest commit is taken first
-			}
-			if s.examined(task, commit) {
-				score = 4 + len(stray)
-			}
-		}
-		if score == 1 && !s.Manual(task) {
-			score = 2
-		}
-		if tree := s.InWorktree(task); score > most && (tree == nil || score > 2 && h.Live(tree.Tip) && !s.Merged(task, tree)) {
-			best, most = task, score
-		}
-	}
-	return best
-}
-
-// examined reports whether a task's tests or audit have seen a commit.
-func (s *Snapshot) examined(task *execlog.Task, commit *git.Commit) bool {
-	return s.History.Saw(s.Verdict(task).Commit(), commit.ID) ||
-		s.Evidence(task).Last(func(run review.Run) bool { return s.History.Saw(run.Commit(), commit.ID) }).Object != nil
-}
-
-// Merged reports a worktree whose passed work is in the main checkout, but not yet in the log.
-func (s *Snapshot) Merged(task *execlog.Task, tree *Worktree) bool {
-	return s.History.Live(tree.Tip) && s.Verdict(task).Passes() && s.History.Stored(s.Verdict(task).Commit()) == tree.Tip
-}
-
-// MergeOf is the commit that merged a tip into HEAD's history, or else the tip.
-func (h *History) MergeOf(tip string) string {
-	for _, commit := range h.Unclaimed(h.Head) {
-		if commit.ID != tip && h.Reviews(tip, commit.ID) {
-			return commit.ID
-		}
-	}
-	return tip
-}
-
-// Heights gives each task the length of the longest chain of unfinished tasks that starts with it.
-func (s *Snapshot) Heights() map[*execlog.Task]int {
-	if s.heights == nil {
-		s.heights = Heights(s.Log.Tasks, s.Depends)
-	}
-	return s.heights
-}
-
-// Heights works that out for any tasks.
-func Heights(tasks []*execlog.Task, depends func(*execlog.Task) []*execlog.Task) map[*execlog.Task]int {
-	heights, dependents := map[*execlog.Task]int{}, map[*execlog.Task]int{}
-	for _, task := range tasks {
-		for _, dependency := range depends(task) {
-			dependents[dependency]++
-		}
-	}
-	for free := slices.DeleteFunc(slices.Clone(tasks), func(task *execlog.Task) bool { return dependents[task] > 0 }); len(free) > 0; free = free[1:] {
-		if !free[0].IsDone() {
-			heights[free[0]]++
-		}
-		for _, dependency := range depends(free[0]) {
-			heights[dependency] = max(heights[dependency], heights[free[0]])
-			if dependents[dependency]--; dependents[dependency] == 0 {
-				free = append(free, dependency)
-			}
-		}
-	}
-	return heights
 }

@@ -9,13 +9,10 @@ import (
 	"pocketto/core/execlog"
 	"pocketto/core/git"
 	"pocketto/core/jsondoc"
-	"pocketto/core/next"
 	"pocketto/core/state"
 	"pocketto/core/store"
 	"pocketto/core/world"
 )
-
-const briefLimit = 1500
 
 // Show describes one plan task by task or, for any other path, every plan of its project.
 func Show(w *world.World, typed string, brief bool) (*diag.Report, error) {
@@ -142,38 +139,4 @@ func (v view) task(s *state.Snapshot, task *execlog.Task) *jsondoc.Object {
 		"id", task.ID, "name", task.Name(), "status", task.Status(), "doneSha", jsondoc.OrNull(task.Commit()), "waitsFor", waiting,
 		"reason", task.Get("blocked_reason"), "verdict", jsondoc.OrNull(verdict.Overall()), "byUser", jsondoc.OrNull(verdict.ByUser()),
 	)
-}
-
-// resume is enough to go on from, in whole lines within the limit.
-func resume(summaries []*summary, single bool) string {
-	var heads, steps diag.Text
-	var shown []*summary
-	for _, s := range summaries {
-		if single || s.active || s.stage == "damaged" || s.stage == "structured" || s.stage == "approved" {
-			heads.Line("%s: %s, %s", s.Arg(), s.stage, diag.Shorten(s.progress(), 300))
-			shown = append(shown, s)
-		}
-	}
-	if shown == nil {
-		return "No Pocketto plan is active.\n"
-	}
-	site, tail := shown[0].Site, diag.Text{}
-	if len(shown) > 1 {
-		tail.Line("Go on with: %s", site.Command("next", "<plan_dir>"))
-	} else if outlook, err := next.Look(site, false); err != nil {
-		steps.Line("%s", diag.Shorten(err.Error(), 300))
-	} else if len(outlook.Steps) > 0 {
-		for _, step := range outlook.Steps {
-			step.Describe(&steps, site.Shell, site.W.Show, true)
-		}
-		tail.Line("After each step: %s", site.Command("next", site.Arg()))
-	}
-	text := ""
-	for line := range strings.Lines(heads.String() + steps.String()) {
-		if len(text)+len(line)+len(tail.String()) > briefLimit {
-			break
-		}
-		text += line
-	}
-	return diag.Shorten(text+tail.String(), briefLimit)
 }

@@ -1,0 +1,42 @@
+package next
+
+import (
+	"pocketto/core/closeout"
+	"pocketto/core/execlog"
+	"pocketto/core/state"
+	"pocketto/core/store"
+	"pocketto/core/world"
+)
+
+// find is the active plan or, if none is in execution, one whose close was cut short.
+func find(w *world.World, planDir string) (*state.Site, error) {
+	active, err := state.FindActive(w, planDir)
+	if planDir != "" || err != nil {
+		return active, err
+	}
+	if active != nil {
+		if log, _ := w.Stat(active.Path(execlog.File)); log.Exists() {
+			return active, nil
+		}
+	}
+	here, err := store.Argument(w, ".")
+	if err != nil {
+		return nil, err
+	}
+	sites, err := state.Plans(w, here)
+	for _, site := range sites {
+		if log, _ := execlog.Read(w, site.Dir); log != nil && site.Usable(log) == nil && closeCutShort(site, log) {
+			return site, nil
+		}
+	}
+	return active, err
+}
+
+// closeCutShort reports a closed log whose closeout has our section of the last phase, but not the plan's.
+func closeCutShort(site *state.Site, log *execlog.Log) bool {
+	if log.Status() != execlog.Done || len(log.Phases) == 0 {
+		return false
+	}
+	account, _ := closeout.Read(site.W, site.Dir)
+	return account != nil && account.Has("end-"+log.Phases[len(log.Phases)-1].Key()) && !account.Has(closeout.PlanKey)
+}

@@ -1,0 +1,84 @@
+package next
+
+import (
+	"slices"
+
+	"pocketto/core/diag"
+	"pocketto/core/execlog"
+	"pocketto/core/gate"
+	"pocketto/core/state"
+	"pocketto/core/workflow"
+)
+
+// repository deals with whatever makes the checkout unfit for the plan, and reports whether it had to.
+func (o *Outlook) repository(phase *execlog.Phase, handingOff bool) (stopped bool, err error) {
+	operation, err := o.Git.Operation()
+	if err != nil {
+		return false, err
+	}
+	for _, tree := range o.Worktrees() {
+		ours, failure := workflow.Interrupted(o.Snapshot, tree)
+		if failure != nil {
+			return false, failure
+		}
+		if ours {
+			o.offer(o.mergeStep(tree.ID), nil)
+			return true, nil
+		}
+	}
+	var findings diag.List
+	if findings.Add(gate.Idle(operation)); len(findings) == 0 && phase != nil && !handingOff {
+		findings.Add(gate.OnPhaseBranch(o.Snapshot, phase))
+	}
+	if len(findings) == 0 {
+		findings = gate.Relinking(o.Snapshot, "", "")
+	}
+	if len(findings) > 0 {
+		o.offer(Step{}, findings)
+		return true, nil
+	}
+	// With every phase closed, history no longer matters.
+	if phase != nil && (!handingOff || o.History.Branch == phase.Branch()) {
+		successors, err := o.Successors()
+		if err != nil || len(successors) > 0 {
+			o.relink(successors)
+			return true, err
+		}
+	}
+	// A group is cleaned up as a whole, once none of it is still at work.
+	if slices.ContainsFunc(o.Worktrees(), func(tree *state.Worktree) bool {
+		task := o.Log.Task(tree.ID)
+		return task != nil && !task.IsDone() && task.Status() != execlog.Blocked
+	}) {
+		return false, nil
+	}
+	removable, _, err := workflow.Cleanable(o.Snapshot)
+	if len(removable) > 0 {
+		o.offer(Step{Kind: "clean", Summary: "Remove the worktrees whose work is merged", Args: []string{"worktree", "clean", o.Arg()}}, nil)
+		o.Ready = o.startable(phase)
+		return true, err
+	}
+	return false, err
+}
+
+func (o *Outlook) startable(phase *execlog.Phase) []*execlog.Task {
+	if phase == nil || phase.Status() == execlog.Blocked {
+		return nil
+	}
+	return slices.DeleteFunc(o.Startable(phase), o.Manual)
+}
+
+func (o *Outlook) relink(successors []state.Successor) {
+	if slices.ContainsFunc(successors, func(s state.Successor) bool { return s.Commit != "" }) {
+		o.offer(Step{Kind: "relink", Summary: "History was rewritten; follow the recorded commits to their twins", Args: []string{"log", "relink", o.Arg()}}, nil)
+	} else if len(successors) > 0 {
+		args := gate.RelinkCommand(o.Snapshot, successors)
+		var labels []string
+		for _, successor := range successors {
+			labels = append(labels, successor.Label())
+		}
+		step := o.decide("relink", "", gate.Relink(args[slices.Index(args, "--to")+1]), args...)
+		step.Summary = "This branch lacks the commit of " + diag.Some(labels) + ". If it is the right branch: " + step.Summary
+		o.offer(step, nil)
+	}
+}

@@ -1,0 +1,72 @@
+package workflow
+
+import (
+	"pocketto/core/diag"
+	"pocketto/core/gate"
+	"pocketto/core/git"
+	"pocketto/core/jsondoc"
+	"pocketto/core/state"
+	"pocketto/core/store"
+	"pocketto/core/world"
+)
+
+// Cleanable sorts the plan's worktrees into those that can go, and warnings for those that stay.
+func Cleanable(s *state.Snapshot) (removable []*state.Worktree, kept diag.List, err error) {
+	for _, tree := range s.Worktrees() {
+		why := gate.Removable(s, tree, nil)
+		if why == nil && tree.Open {
+			dirt, err := s.Dirt(tree)
+			if err != nil {
+				return nil, nil, err
+			}
+			why = gate.Removable(s, tree, dirt)
+		}
+		if kept.Add(why); why == nil {
+			removable = append(removable, tree)
+		}
+	}
+	return removable, kept, nil
+}
+
+// CleanWorktrees removes the worktrees and branches whose work is merged and logged.
+func CleanWorktrees(w *world.World, planDir string) (*diag.Report, error) {
+	return withPlan(w, planDir, func(p *locked) (*diag.Report, error) {
+		if err := p.GatherWork(nil); err != nil {
+			return nil, err
+		}
+		removable, kept, err := Cleanable(p.Snapshot)
+		if err != nil {
+			return nil, err
+		}
+		var removed []string
+		for _, tree := range removable {
+			if err := p.removeWorktree(tree); err != nil {
+				return nil, err
+			}
+			removed = append(removed, tree.ID)
+		}
+		if rest, _ := w.List(world.Join(p.Top, store.WorktreeDir)); len(rest) == 0 {
+			_ = w.Remove(world.Join(p.Top, store.WorktreeDir))
+		}
+		report := &diag.Report{Warnings: kept, Data: jsondoc.New("planDir", p.Typed, "removed", removed, "kept", len(kept))}
+		report.Text.Line("Removed %s, kept %d.", diag.Count(len(removed), "worktree"), len(kept))
+		return report, nil
+	})
+}
+
+func (p *locked) removeWorktree(tree *state.Worktree) error {
+	// With the note, a repeat finds the branch after the folder is gone.
+	if err := saveNote(p.Snapshot, tree); err != nil {
+		return err
+	}
+	// --force is for what set-up provided; the gate has found nothing else. It also drops the registration of a deleted folder.
+	if err := p.Git.Change("GIT_WORKTREE_FAILED", "worktree", "remove", "--force", tree.Path); err != nil && tree.Open {
+		return err
+	}
+	if tree.Tip != "" {
+		if err := p.Git.Change("GIT_WORKTREE_FAILED", "update-ref", "-d", git.BranchRef(tree.Branch), tree.Tip); err != nil {
+			return err
+		}
+	}
+	return p.W.Remove(p.NotePath(tree.ID))
+}

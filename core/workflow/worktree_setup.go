@@ -1,0 +1,92 @@
+package workflow
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"pocketto/core/diag"
+	"pocketto/core/git"
+	"pocketto/core/jsondoc"
+	"pocketto/core/state"
+	"pocketto/core/store"
+	"pocketto/core/world"
+)
+
+// maxProvided bounds what is remembered of a set-up that leaves files git does not ignore.
+const maxProvided = 1000
+
+// setUp remembers what it provided even when it fails, so that a repeat can
+// tell those files from work that was done there meanwhile.
+func setUp(s *state.Snapshot, tree *state.Worktree, setup state.WorktreeSetup, shell Shell, report *diag.Report) error {
+	var failure error
+	if setup.Command != "" || setup.Copy != nil {
+		work, err := s.Dirt(tree)
+		if err != nil {
+			return err
+		}
+		failure = provide(s, tree, setup, shell, report)
+		dirt, err := (&git.Repo{W: s.W, Top: tree.Path}).Status()
+		if err != nil {
+			return err
+		}
+		provided := jsondoc.New()
+		for _, d := range dirt[:min(len(dirt), maxProvided)] {
+			if !slices.Contains(work, d.Path) {
+				provided.Set(d.Path, state.Stamp(s.W, world.Join(tree.Path, d.Path)))
+			}
+		}
+		tree.Note.Set("provided", provided)
+	}
+	tree.Note.Set("ready", failure == nil)
+	return cmp.Or(saveNote(s, tree), failure)
+}
+
+func provide(s *state.Snapshot, tree *state.Worktree, setup state.WorktreeSetup, shell Shell, report *diag.Report) error {
+	for _, name := range setup.Copy {
+		if err := copyInto(s, tree, name, report); err != nil {
+			return err
+		}
+	}
+	if setup.Command == "" {
+		return nil
+	}
+	result, output, err := shell.run(s.W, s.WorkDir(tree), setup.Command)
+	if err != nil {
+		return err
+	}
+	if !result.Bool("passed") {
+		return diag.Fail("WORKTREE_SETUP_FAILED", "the set-up command of %s %s: %s", tree.ID, result.Text("summary"), strings.TrimSpace(output)).In(setup.File).
+			Remedy("correct it and repeat the command; the worktree is kept")
+	}
+	report.Text.Line("%s: ran %s", tree.ID, setup.Command)
+	return nil
+}
+
+// copyInto never replaces a file, and follows no link out of the project or the worktree.
+func copyInto(s *state.Snapshot, tree *state.Worktree, name string, report *diag.Report) error {
+	from, to := world.Join(s.Home, name), world.Join(s.WorkDir(tree), name)
+	content, found, err := store.ReadBytes(s.W, from)
+	if err != nil {
+		return err
+	}
+	if !found {
+		report.Warnings.Add(diag.Warn("copy-missing", "this is to be copied into each worktree, but is not there").In(from))
+		return nil
+	}
+	existing := world.Parent(to)
+	for info, _ := s.W.Stat(existing); !info.Exists() && existing != tree.Path; info, _ = s.W.Stat(existing) {
+		existing = world.Parent(existing)
+	}
+	for _, pair := range [][2]string{{s.Top, from}, {tree.Path, existing}} {
+		if inside, err := store.ReallyWithin(s.W, pair[0], pair[1]); err != nil {
+			return err
+		} else if !inside {
+			return diag.Fail("WORKTREE_SETUP_FAILED", "a link leads this out of the project").In(pair[1]).Remedy("make it in the set-up command, if that is meant")
+		}
+	}
+	if info, err := s.W.Stat(to); info.Exists() || err != nil {
+		return err
+	}
+	return store.WritePrivate(s.W, to, content)
+}
