@@ -1,0 +1,104 @@
+package pipeline
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"pocketto/core/plan"
+	"pocketto/core/store"
+)
+
+func parsed(t *testing.T, text string) []*plan.Task {
+	t.Helper()
+	source, err := store.Decode("plan.md", text, "PLAN_NOT_UTF8")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, _ := plan.ParseTasks(source)
+	return p.Tasks
+}
+
+func TestTestCommandsAreTheCodeAfterALabel(t *testing.T) {
+	for steps, want := range map[string][]string{
+		"1. Run test — verify FAIL: `a`\n2. Run test — verify PASS: `a`":        {"a"},
+		"1. Run test — verify FAIL:\n   `a`\n   Expected: `no such file`":       {"a"},
+		"1. **Run and verify RED:** `a` and `b`":                                {"a", "b"},
+		"Exact command: ``echo `x` y``":                                         {"echo `x` y"},
+		"Verify: `a && b && git tag v1`":                                        {"a && b"},
+		"Verify: `a` exits 0":                                                   {"a"},
+		"1. Run the tests\n   Command: `a`\n2. Commit\n   Command: `git push`":  {"a"},
+		"Verify:\n- `a`\n- `b`":                                                 {"a", "b"},
+		"Verify:\n```sh\n# all\ncd web\na \\\n-x\nb\n```":                       {"cd web && a  -x", "cd web && b"},
+		"Verify:\n```console\n$ a\nok\n```":                                     {"a"},
+		"Verify:\n```sh\nfor f in *; do\n a\ndone\n```":                         {"set -e\nfor f in *; do\n a\ndone"},
+		"1. Run test — verify PASS:\n   `a`\n   `git commit -m x`":              {"a"},
+		"Verify:\n```sh\na\ngit add .\ngit commit -m x\ngit push\n```":          {"a"},
+		"1. Run test — verify PASS\n2. Commit:\n   `git commit`":                nil,
+		"1. Verify `config.json` has a port":                                    nil,
+		"Verify: `config.json` has a port":                                      nil,
+		"1. Verify manual:\n   - `grep x y`":                                    nil,
+		"1. Run: `make deploy`":                                                 nil,
+		"Verify:\n```js\ntest()\n```":                                           nil,
+		"```\nVerify: `a`\n```":                                                 nil,
+		"Verification — task is DONE when all pass:\n\nGiven `a`, When it runs": nil,
+	} {
+		for _, ending := range []string{"\n", "\r\n", "  \n"} {
+			if ending == "  \n" && strings.Contains(steps, "```") {
+				continue // in a script, the space may be meant
+			}
+			if got := parsed(t, strings.ReplaceAll(Plan([]Task{{Steps: steps}}), "\n", ending))[0].Commands(); !slices.Equal(got, want) {
+				t.Errorf("%q with %q: got %q, want %q", steps, ending, got, want)
+			}
+		}
+	}
+}
+
+func TestDeclaredFilesAreThePathsAfterALabel(t *testing.T) {
+	for steps, want := range map[string]string{
+		"File: `a.js`, `b c.js` (append, see x.md)":      "a.js|b c.js",
+		"Files:\n- Create: `a.js`\n- Modify: b.js:10-20": "a.js|b.js",
+		"**Files:**\n- `a/`\n- Makefile\n\n1. Read c.js": "a|Makefile",
+		"Test file: .\\t\\a.go and t/*.go":               "t/a.go|t/*.go",
+		"Files in scope: none\nTest: that it works":      "",
+		"```\nFile: a.js\n```":                           "",
+	} {
+		var got []string
+		for _, file := range parsed(t, Plan([]Task{{Steps: steps, Files: "see above"}}))[0].Files() {
+			got = append(got, file.Path)
+		}
+		if strings.Join(got, "|") != want {
+			t.Errorf("%q: got %q, want %q", steps, got, want)
+		}
+	}
+}
+
+// The commands are read and never run.
+func TestRealPlansYieldTheirTestCommandsAndNothingElse(t *testing.T) {
+	runners := []string{"cargo test", "npx playwright test", "npm test", "npm run test", "ls -la"}
+	for _, file := range corpus(t, "execution-plan.md") {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		packets, _, _ := strings.Cut(string(text), "\n## Plan Summary")
+		for _, task := range parsed(t, packets) {
+			commands := task.Commands()
+			for _, command := range commands {
+				if !slices.ContainsFunc(runners, func(runner string) bool { return strings.HasPrefix(command, runner) }) {
+					t.Errorf("%s, %s: took %q", file, task.ID, command)
+				}
+			}
+			for line := range strings.Lines(task.Body()) {
+				code := strings.Trim(strings.TrimPrefix(strings.TrimSpace(line), "Command:"), " `")
+				if slices.ContainsFunc(runners[:4], func(runner string) bool { return strings.HasPrefix(code, runner) }) && !slices.Contains(commands, code) {
+					t.Errorf("%s, %s: missed %q", file, task.ID, code)
+				}
+			}
+			if len(task.Files()) == 0 {
+				t.Errorf("%s, %s: found no file", file, task.ID)
+			}
+		}
+	}
+}
