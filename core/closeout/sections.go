@@ -122,7 +122,11 @@ func (c *Closeout) endBefore(next int, key string) int {
 // SameSection compares two copies of a section, however they were saved.
 func SameSection(a, b string) bool {
 	bare := func(section string) string {
-		return strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(store.Normalise(section)), "\n---"))
+		lines := strings.Split(store.Normalise(section), "\n")
+		for i := range lines {
+			lines[i] = strings.TrimRight(lines[i], " \t")
+		}
+		return strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(strings.Join(lines, "\n")), "\n---"))
 	}
 	return bare(a) == bare(b)
 }

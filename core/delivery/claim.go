@@ -6,6 +6,7 @@ import (
 	"pocketto/core/diag"
 	"pocketto/core/journal"
 	"pocketto/core/jsondoc"
+	"pocketto/core/state"
 	"pocketto/core/store"
 	"pocketto/core/world"
 )
@@ -21,36 +22,56 @@ const (
 
 // claim takes the plan's claim for an event, unless another drain holds it. The caller holds the lock.
 func (d *drain) claim(folder *store.Folder, j *journal.Journal, event *journal.Event, now time.Time) (taken bool, err error) {
-	file := d.Path(claimFile)
-	if record, found := store.ReadRecord(d.W, file); found {
-		if !d.expired(record, folder.Owner, j, now) {
-			return false, nil
-		}
-		err = d.W.Remove(file)
+	held, err := claimStands(d.Site, folder, j, now)
+	if held {
+		return false, nil
 	}
 	lease := max(shortestLease, d.adapter.Timeout+leaseMargin)
 	record := jsondoc.New("plan_id", j.PlanID(), "event_id", event.ID()).Merge(folder.Owner.Record()).
 		Set("claimed_at", store.Timestamp(now), "lease_expires_at", store.Timestamp(now.Add(lease)))
-	if err == nil {
-		err = d.W.Claim(file, folder.Temporary(), jsondoc.Compact(record)+"\n")
+	if d.claimID = folder.Owner.ID; err == nil {
+		err = d.W.Claim(d.Path(claimFile), folder.Temporary(), jsondoc.Compact(record)+"\n")
 	}
 	if err != nil && !world.Is(err, world.Exists) {
-		return false, diag.Fail("LIFECYCLE_CLAIM_FAILED", "cannot claim the event: %v", err).In(file).Because(err).Remedy("%s", store.WriteRemedy(err))
+		return false, diag.Fail("LIFECYCLE_CLAIM_FAILED", "cannot claim the event: %v", err).In(d.Path(claimFile)).Because(err).Remedy("%s", store.WriteRemedy(err))
 	}
 	return err == nil, nil
 }
 
-func (d *drain) expired(record *jsondoc.Object, me store.Owner, j *journal.Journal, now time.Time) bool {
+// claimTakenOver reports that our lease ran out and another drain holds the claim.
+func (d *drain) claimTakenOver() bool {
+	record, _ := store.ReadRecord(d.W, d.Path(claimFile))
+	return record != nil && record.Text("owner_id") != d.claimID
+}
+
+// claimStands reports whether a drain holds the claim, and removes one that has expired.
+func claimStands(site *state.Site, folder *store.Folder, j *journal.Journal, now time.Time) (bool, error) {
+	file := site.Path(claimFile)
+	record, found := store.ReadRecord(site.W, file)
+	if !found {
+		return false, nil
+	}
+	if over, err := expired(site, record, folder.Owner, j, now); !over || err != nil {
+		return err == nil, err
+	}
+	return false, site.W.Remove(file)
+}
+
+func expired(site *state.Site, record *jsondoc.Object, me store.Owner, j *journal.Journal, now time.Time) (bool, error) {
 	// A killed drain's adapter may still be running, so its lease stands while its event is claimed.
-	if owner, ok := store.OwnerOf(record); ok && owner.Host != "" && owner.Dead(d.W, me) {
+	if owner, ok := store.OwnerOf(record); ok && owner.Host != "" && owner.Dead(site.W, me) {
 		if event := j.Event(record.Text("event_id")); event == nil || event.Status() != journal.Claimed {
-			return true
+			return true, nil
 		}
 	}
 	if expiry, ok := store.ParseTimestamp(record.Text("lease_expires_at")); ok && expiry.Sub(now) <= longestLease {
-		return !expiry.After(now)
+		return !expiry.After(now), nil
 	}
-	info, _ := d.W.Stat(d.Path(claimFile))
-	clock, _ := d.W.Now()
-	return clock.Sub(info.Modified) > shortestLease
+	// It may be another user's, which we cannot read, so it gets the longest lease.
+	info, err := site.W.Stat(site.Path(claimFile))
+	if err != nil {
+		return false, err
+	}
+	clock, err := site.W.Now()
+	return clock.Sub(info.Modified) > longestLease, err
 }

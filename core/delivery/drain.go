@@ -18,6 +18,7 @@ type drain struct {
 	*state.Site
 	adapter     *candidate
 	unavailable *diag.Finding // why there is no adapter to start
+	claimID     string        // the owner that our claim names
 	deliveries  []*jsondoc.Object
 	gaps        []*jsondoc.Object
 	report      diag.Report
@@ -28,6 +29,9 @@ type drain struct {
 func Drain(w *world.World, specDir string) (*diag.Report, error) {
 	site, j, err := state.FindJournal(w, specDir)
 	if err != nil {
+		return nil, err
+	}
+	if err := j.BelongsTo(site.ID()); err != nil {
 		return nil, err
 	}
 	d := &drain{Site: site}
@@ -43,20 +47,22 @@ func Drain(w *world.World, specDir string) (*diag.Report, error) {
 		}
 		delivered++
 	}
-	if len(j.Undelivered()) == 0 {
-		err = journal.Commit(w, site.Dir, d.clearStaleClaim)
+	if err := journal.Commit(w, site.Dir, d.tidy); err != nil {
+		return nil, withDeliveries(err, d.deliveries)
 	}
 	d.report.Text.Line("%s delivered, %d waiting.", diag.Count(delivered, "event"), len(j.Undelivered())-delivered)
 	d.report.Data = jsondoc.New("plan_id", j.PlanID(), "revision", j.Revision(), "deliveries", d.deliveries, "gaps", d.gaps)
-	return &d.report, err
+	return &d.report, nil
 }
 
 // withDeliveries keeps what a pass achieved before it failed.
 func withDeliveries(err error, deliveries []*jsondoc.Object) error {
-	if refusal := diag.Of(err).Lead(); refusal != nil && deliveries != nil {
-		refusal.With("deliveries", deliveries)
+	if deliveries == nil || world.Is(err, world.Aborted) {
+		return err
 	}
-	return err
+	findings := diag.Explain(err)
+	findings.Lead().With("deliveries", deliveries)
+	return findings
 }
 
 // obstacle says why an event cannot be tried now, as the keys of its entry, or is nil.
@@ -83,7 +89,7 @@ func (d *drain) obstacle(j *journal.Journal, event *journal.Event, now time.Time
 		return hold("adapter-unavailable", diag.Fail("ADAPTER_EVENT_UNSUPPORTED", "the adapter does not take %s", event.Type()).In(d.adapter.Source.Path).
 			Remedy(`add it to "events", or: %s`, d.Command("lifecycle", "skip", d.Arg(), event.ID())))
 	case event.Type() == journal.PhaseClosed && d.Git != nil:
-		if marker, _ := d.W.Stat(state.HandoffMarker(d.Git, j.PlanID(), event.PhaseKey)); marker.Exists() {
+		if marker, err := d.W.Stat(state.HandoffMarker(d.Git, j.PlanID(), event.PhaseKey)); marker.Exists() || err != nil {
 			return hold("handoff-unfinished", diag.Fail("HANDOFF_UNFINISHED", "the handoff of %s has not run to its end", event.PhaseKey).Remedy("repeat `log handoff`"))
 		}
 	}
@@ -169,7 +175,7 @@ func (d *drain) deliver(id string) (settled bool, err error) {
 // store keeps an attempt's result, unless another drain or the user has moved the event on.
 func (d *drain) store(attempt *journal.Event, result adapter.Result) (settled bool, err error) {
 	err = d.update(attempt.ID(), func(_ *store.Folder, _ *journal.Journal, event *journal.Event, now time.Time) (bool, error) {
-		ours := event.Status() == journal.Claimed && event.Delivery().Int("attempts") == attempt.Delivery().Int("attempts")
+		ours := event.Status() == journal.Claimed && event.Delivery().Int("attempts") == attempt.Delivery().Int("attempts") && !d.claimTakenOver()
 		if !ours && (result.Status != journal.Succeeded || event.Status() == journal.Succeeded) {
 			settled = event.Settled()
 			d.record(event, jsondoc.New("reason", "claim-held"))
@@ -210,11 +216,14 @@ func (d *drain) update(id string, change func(*store.Folder, *journal.Journal, *
 	})
 }
 
-// clearStaleClaim removes the claim of a drain that was killed after its last event.
-func (d *drain) clearStaleClaim(folder *store.Folder, j *journal.Journal) (*journal.Journal, error) {
-	now, _ := d.W.Now()
-	if record, found := store.ReadRecord(d.W, d.Path(claimFile)); found && j != nil && d.expired(record, folder.Owner, j, now) {
-		return nil, d.W.Remove(d.Path(claimFile))
+// tidy makes up for an earlier drain that was killed or failed.
+func (d *drain) tidy(folder *store.Folder, j *journal.Journal) (*journal.Journal, error) {
+	if j == nil {
+		return nil, nil
 	}
-	return nil, nil
+	keepMissingReceipts(d.Site, j)
+	// Without a usable clock the claim goes by its age.
+	now, _, _ := store.Clock(d.W)
+	_, err := claimStands(d.Site, folder, j, now)
+	return nil, err
 }

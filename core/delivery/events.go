@@ -17,8 +17,11 @@ func findEvent(site *state.Site, j *journal.Journal, name string) (*journal.Even
 	if j == nil {
 		return nil, state.NoJournalHere(site)
 	}
+	if queue := j.Undelivered(); name == "" && len(queue) > 0 {
+		return queue[0], nil
+	}
 	for _, event := range j.Events {
-		if event.ID() == name || strconv.Itoa(event.Revision()) == strings.TrimPrefix(name, "r") || name == "" && !event.Settled() {
+		if event.ID() == name || strconv.Itoa(event.Revision()) == strings.TrimPrefix(name, "r") {
 			return event, nil
 		}
 	}
@@ -99,17 +102,29 @@ func resolve(w *world.World, specDir, name, status string, change func(*state.Si
 		return nil, err
 	}
 	report := &diag.Report{}
-	return report, journal.Commit(w, site.Dir, func(_ *store.Folder, j *journal.Journal) (*journal.Journal, error) {
+	return report, journal.Commit(w, site.Dir, func(folder *store.Folder, j *journal.Journal) (*journal.Journal, error) {
+		recalled := applyReceipts(site, j)
 		event, err := findEvent(site, j, name)
 		if err != nil {
 			return nil, err
 		}
+		now, _, err := store.Clock(w)
+		if err != nil {
+			return nil, err
+		}
+		held, err := claimStands(site, folder, j, now)
 		switch {
+		case err != nil:
+			return nil, err
 		case event.Status() == status:
-			j = nil
-		case event.Settled() || event.Status() == journal.Claimed:
-			return nil, diag.Fail("LIFECYCLE_BAD_STATE", "%s is %s", event.ID(), event.Status()).
-				Remedy("only an event that waits or has failed can be changed; a drain takes over an interrupted one")
+			if recalled == nil {
+				j = nil
+			}
+		case event.Settled():
+			return nil, diag.Fail("LIFECYCLE_BAD_STATE", "%s is %s", event.ID(), event.Status()).Remedy("only an event that waits or has failed can be changed")
+		case event.Status() == journal.Claimed && held:
+			return nil, diag.Fail("LIFECYCLE_BAD_STATE", "a drain is delivering %s", event.ID()).In(site.Path(claimFile)).
+				Remedy("repeat this when that drain has ended, or its lease has")
 		default:
 			err = change(site, event)
 		}

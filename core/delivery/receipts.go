@@ -22,13 +22,30 @@ func keepReceipt(site *state.Site, event *journal.Event) error {
 	return store.WritePrivate(site.W, receiptPath(site, event), jsondoc.Pretty(event.Delivery()))
 }
 
+// keepMissingReceipts covers a receipt that could not be written, and events delivered from another clone.
+func keepMissingReceipts(site *state.Site, j *journal.Journal) {
+	for _, event := range j.Events {
+		if site.Git != nil && settles(event.Delivery()) {
+			if receipt, err := site.W.Stat(receiptPath(site, event)); !receipt.Exists() && err == nil {
+				_ = keepReceipt(site, event)
+			}
+		}
+	}
+}
+
+// settles keeps a damaged receipt out of the journal.
+func settles(delivery *jsondoc.Object) bool {
+	attempts, counted := delivery.Integer("attempts")
+	return counted && attempts >= 0 && (delivery.Text("status") == journal.Succeeded || delivery.Text("status") == journal.Skipped)
+}
+
 // applyReceipts settles the events that were settled on another branch, and returns them.
 func applyReceipts(site *state.Site, j *journal.Journal) (settled []*journal.Event) {
 	if site.Git == nil {
 		return nil
 	}
 	for _, event := range j.Undelivered() {
-		if receipt, _ := store.ReadJSON(site.W, receiptPath(site, event), "", ""); receipt != nil {
+		if receipt, _ := store.ReadJSON(site.W, receiptPath(site, event), "", ""); receipt != nil && settles(receipt.Object) {
 			event.Set("delivery", receipt.Object)
 			settled = append(settled, event)
 		}

@@ -34,14 +34,16 @@ func inspect(site *state.Site) (*candidate, *diag.Finding) {
 		return nil, diag.Fail("ADAPTER_NOT_REGISTERED", "no adapter is registered").In(world.Join(site.Root, store.Registration)).
 			Remedy("nothing is needed; events wait here until one is")
 	}
-	program := findProgram(site, registration.Argv[0])
-	if program == "" {
+	program, err := findProgram(site, registration.Argv[0])
+	if program == "" && err == nil {
 		return nil, diag.Fail("ADAPTER_PROGRAM_MISSING", "the adapter's program %s was not found", diag.Quoted(registration.Argv[0])).
 			In(registration.Source.Path).Remedy(`install it, or correct "argv"`)
 	}
 	c := &candidate{Registration: registration, argv: append([]string{program}, registration.Argv[1:]...)}
-	root, err := site.W.Resolve(site.Root)
-	files := jsondoc.New()
+	root, files := "", jsondoc.New()
+	if err == nil {
+		root, err = site.W.Resolve(site.Root)
+	}
 	for _, word := range c.argv {
 		// A script may also be the value of an option: --import=./hook.js.
 		_, value, _ := strings.Cut(word, "=")
@@ -68,7 +70,7 @@ func fromRoot(site *state.Site, name string) string {
 	return world.Join(site.Root, name)
 }
 
-func findProgram(site *state.Site, name string) string {
+func findProgram(site *state.Site, name string) (string, error) {
 	candidates := []string{fromRoot(site, name)}
 	if !strings.Contains(site.W.Slashed(name), "/") {
 		candidates = nil
@@ -77,21 +79,32 @@ func findProgram(site *state.Site, name string) string {
 		}
 	}
 	for _, file := range candidates {
-		if info, _ := site.W.Stat(file + ".exe"); site.W.Windows && info.IsFile() {
-			return file + ".exe"
+		if site.W.Windows {
+			if info, err := examine(site.W, file+".exe"); info.IsFile() || err != nil {
+				return file + ".exe", err
+			}
 		}
-		if info, _ := site.W.Stat(file); info.IsFile() {
-			return file
+		if info, err := examine(site.W, file); info.IsFile() || err != nil {
+			return file, err
 		}
 	}
-	return ""
+	return "", nil
+}
+
+// examine fails only where a usable file may be there: an argument need not be a path at all.
+func examine(w *world.World, file string) (world.Info, error) {
+	info, err := w.Stat(file)
+	if world.Is(err, world.Denied) || world.Is(err, world.NameTooLong) || w.Windows && strings.ContainsAny(file[2:], `<>:"|?*`) {
+		return info, nil
+	}
+	return info, err
 }
 
 // identify records a file's identity; an argument that is no file has none.
 func identify(w *world.World, file string, files *jsondoc.Object) error {
-	info, _ := w.Stat(file)
+	info, err := examine(w, file)
 	if !info.IsFile() {
-		return nil
+		return err
 	}
 	resolved, err := w.Resolve(file)
 	if err != nil {
@@ -141,9 +154,22 @@ func cameWithClone(site *state.Site, record string) bool {
 	return tracked || err != nil
 }
 
+// findProject takes any folder of a project, also outside a repository.
+func findProject(w *world.World, dir string) (*state.Site, error) {
+	site, err := state.Find(w, dir)
+	if err != nil || site.Git != nil {
+		return site, err
+	}
+	home, err := store.FindHome(w, site.Dir)
+	if home != "" {
+		site.Root = home
+	}
+	return site, err
+}
+
 // TrustQuestion says what approving a project's adapter would allow.
 func TrustQuestion(w *world.World, dir string) string {
-	if site, err := state.Find(w, dir); err == nil {
+	if site, err := findProject(w, dir); err == nil {
 		if c, _ := inspect(site); c != nil {
 			return "Let Pocketto run `" + site.Words(c.argv...) + "` with your environment for each lifecycle event of " + site.Root + "?"
 		}
@@ -153,14 +179,9 @@ func TrustQuestion(w *world.World, dir string) string {
 
 // Trust approves the project's adapter as it is now, or withdraws the approval.
 func Trust(w *world.World, dir string, revoke bool) (*diag.Report, error) {
-	site, err := state.Find(w, dir)
+	site, err := findProject(w, dir)
 	if err != nil {
 		return nil, err
-	}
-	if site.Git == nil {
-		if home, _ := store.FindHome(w, site.Dir); home != "" {
-			site.Root = home
-		}
 	}
 	report := &diag.Report{Data: jsondoc.New("root", site.Root, "trusted", !revoke)}
 	config := configDir(w)

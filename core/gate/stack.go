@@ -84,6 +84,10 @@ func Handoff(s *state.Snapshot, phase *execlog.Phase, h *state.Handoff, closing 
 	if h.NextTip != "" && (h.NextTip != s.History.Head || commits && !h.RecordsIgnored) {
 		findings.Add(BranchConflict(s, phase, h.NextBranch))
 	}
+	if h.InTheWay != "" {
+		findings.Add(diag.Fail("HANDOFF_BRANCH_CONFLICT", "git cannot create %s beside the branch %s", h.NextBranch, h.InTheWay).
+			Remedy("rename it: %s", s.Words("git", "branch", "-m", h.InTheWay, strings.Replace(h.InTheWay, h.NextBranch+"/", h.NextBranch+"-", 1))))
+	}
 	if h.Journal != nil && h.Journal.Closing(phase.Key()) == nil {
 		findings.Add(diag.Of(h.Journal.Admit(journal.Draft{Type: journal.PhaseClosed}))...)
 	}
@@ -115,9 +119,10 @@ func section(s *state.Snapshot, phase *execlog.Phase, h *state.Handoff) *diag.Fi
 		return refusal.Remedy("%s writes it and hands off", s.Command("close", s.Arg()))
 	}
 	// A copy that no event vouches for is simply replaced.
-	if refusal == nil && h.Copy != "" && !closeout.SameSection(text, h.Copy) && h.Journal.Closing(phase.Key()) != nil {
+	vouched := h.Journal.Closing(phase.Key()).HashOf(journal.CloseoutSnapshot)
+	if refusal == nil && vouched != "" && !closeout.SameSection(text, h.Copy) && store.Hash(text) != vouched {
 		return diag.Fail("HANDOFF_SNAPSHOT_CONFLICT", "the closeout's section of phase %d has changed since it was handed off", phase.Order()).
-			In(s.Path(closeout.SnapshotFile(phase.Key()))).Remedy("restore the section from this file, and add corrections in a later one")
+			In(s.Path(closeout.SnapshotFile(phase.Key()))).Remedy("restore the section from this file or from git, and add corrections in a later one")
 	}
 	return refusal
 }

@@ -126,6 +126,13 @@ func (r *Repo) Branch() (string, error) {
 	return name, err
 }
 
+// BranchBelow is a branch whose name starts with name and a slash, which keeps
+// git from creating name, or empty.
+func (r *Repo) BranchBelow(name string) (string, error) {
+	ref, err := r.query("", "for-each-ref", "--count=1", "--format=%(refname)", BranchRef(name)+"/")
+	return strings.TrimPrefix(strings.TrimSpace(ref), "refs/heads/"), err
+}
+
 // MergeBase is the best common ancestor, or empty.
 func (r *Repo) MergeBase(a, b string) (string, error) {
 	return r.ask("", "merge-base", a, b)

@@ -59,6 +59,18 @@ func (e *Event) Artifacts() []Artifact {
 	return artifacts
 }
 
+// HashOf is the hash of the event's first artifact of a kind; a nil event has none.
+func (e *Event) HashOf(kind string) string {
+	if e != nil {
+		for _, artifact := range e.Artifacts() {
+			if artifact.Kind == kind {
+				return artifact.SHA256
+			}
+		}
+	}
+	return ""
+}
+
 // Evidence is the path of the event's first phase file.
 func (e *Event) Evidence() string {
 	for _, artifact := range e.Artifacts() {

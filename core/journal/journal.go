@@ -98,12 +98,34 @@ func (j *Journal) Event(id string) *Event {
 	return nil
 }
 
-// Undelivered lists the events that are still to be delivered, or stuck.
+// Undelivered lists the events that are still to be delivered, or stuck, in the
+// order of delivery. Later events may need an approval, so a new one takes the
+// place of the one that it supersedes.
 func (j *Journal) Undelivered() []*Event {
 	if j == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(j.Events), (*Event).Settled)
+	var queue []*Event
+	places := map[string]int{}
+	for _, event := range j.Events {
+		place, inherited := places[event.ID()]
+		if !inherited {
+			place, queue = len(queue), append(queue, nil)
+		}
+		if queue[place] = event; event.Status() == Superseded {
+			places[event.Delivery().Text("superseded_by")] = place
+		}
+	}
+	return slices.DeleteFunc(queue, (*Event).Settled)
+}
+
+// BelongsTo refuses a journal that was copied or moved to a folder of another name.
+func (j *Journal) BelongsTo(planID string) error {
+	if j.PlanID() == planID {
+		return nil
+	}
+	return diag.Fail("LIFECYCLE_PLAN_MISMATCH", "this journal is that of %s, not %s", j.PlanID(), planID).At(j.Where(j.Plan, "plan_id")).
+		Remedy("rename the folder back or, in a copy made for new work, delete the journal")
 }
 
 // Replay is the event that a draft repeats, or nil.
@@ -153,7 +175,7 @@ func (j *Journal) Append(draft Draft, occurredAt string) (*Event, error) {
 		j.State.Set("approval", "APPROVED")
 		for _, earlier := range j.Undelivered() {
 			if earlier.Type() == SpecApproved {
-				earlier.Delivery().Set("status", Superseded, "superseded_by", event.ID())
+				earlier.Delivery().Set("status", Superseded, "next_attempt_at", nil, "manual_resolution", false, "superseded_by", event.ID())
 			}
 		}
 	case PhaseComplete:

@@ -25,8 +25,11 @@ func Read(w *world.World, specDir string) (*Journal, error) {
 	}
 	j := &Journal{Document: document, Plan: document.Child("plan"), State: document.Child("plan").Child("state")}
 	if schema := j.Int("schema"); schema < 1 || schema > highestSchema {
-		return nil, diag.Fail("LIFECYCLE_SCHEMA_UNSUPPORTED", "this release reads journals of schema 1 and 2 only").At(j.Where(j.Object, "schema")).
-			Remedy("update Pocketto")
+		refusal := diag.Fail("LIFECYCLE_SCHEMA_UNSUPPORTED", `"schema" must be the number 1 or 2`).At(j.Where(j.Object, "schema"))
+		if schema > highestSchema {
+			return nil, refusal.Remedy("a later release wrote this journal; update Pocketto")
+		}
+		return nil, refusal.Remedy(recovery)
 	}
 	if err := j.verify(); err != nil {
 		return nil, err
@@ -43,6 +46,12 @@ func (j *Journal) verify() error {
 	switch {
 	case j.State == nil:
 		return j.fault(shape, j.Object, "plan", `an object with a "state"`)
+	case !j.Approved() && j.State.Text("approval") != "PENDING":
+		return j.fault(shape, j.State, "approval", "PENDING or APPROVED")
+	case !j.Closed() && j.State.Text("status") != "IN_PROGRESS":
+		return j.fault(shape, j.State, "status", "IN_PROGRESS or DONE")
+	case j.State.Child("phase_status") == nil:
+		return j.fault(shape, j.State, "phase_status", "an object")
 	case !store.IsSlug(j.PlanID()):
 		return j.fault(shape, j.Plan, "plan_id", "lower-case words joined by hyphens")
 	case !j.IsList("events") || len(j.List("events")) != len(j.Children("events")):
@@ -83,7 +92,7 @@ func (j *Journal) rehash(event *Event) bool {
 				keys = []string{strings.TrimSuffix(strings.TrimPrefix(path.Base(artifact.Path), "closeout-"), ".md")}
 			}
 		}
-		if phases := j.State.Child("phase_status"); keys == nil && phases != nil {
+		if phases := j.State.Child("phase_status"); keys == nil {
 			for _, member := range phases.Members[:min(len(phases.Members), 100)] {
 				keys = append(keys, member.Key)
 			}

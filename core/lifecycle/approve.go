@@ -103,13 +103,16 @@ func checkArtifacts(site *state.Site, artifacts []journal.Artifact) error {
 		if artifact.Root != "spec" {
 			return diag.Fail("LIFECYCLE_BAD_ARTIFACT_ROOT", "an approval vouches only for files of the spec's folder").Remedy("use the root spec")
 		}
-		hash, err := workflow.HashArtifact(site.W, site.Dir, artifact.Path)
+		source, err := workflow.ReadArtifact(site.W, site.Dir, artifact.Path)
 		if err != nil {
 			return err
 		}
-		if hash != artifact.SHA256 {
-			file := site.Path(artifact.Path)
-			return diag.Fail("LIFECYCLE_ARTIFACT_STALE", "this file does not have the hash given").In(file).Remedy("%s", site.Command("approve", site.W.Show(file)))
+		if store.Hash(source.Raw) != artifact.SHA256 {
+			stale := diag.Fail("LIFECYCLE_ARTIFACT_STALE", "this file does not have the hash given").In(source.Path)
+			if source.HasHash(artifact.SHA256) {
+				stale.Message += "; only its line ends or byte order mark differ"
+			}
+			return stale.Remedy("%s", site.Command("approve", site.W.Show(source.Path)))
 		}
 	}
 	return nil
@@ -129,9 +132,8 @@ func commitApproval(site *state.Site, artifacts []journal.Artifact, spec *store.
 	err := journal.Commit(site.W, site.Dir, func(_ *store.Folder, j *journal.Journal) (*journal.Journal, error) {
 		if j == nil {
 			j = journal.New(site.ID(), site.Stored(site.Dir))
-		} else if j.PlanID() != site.ID() {
-			return nil, diag.Fail("LIFECYCLE_PLAN_MISMATCH", "this journal is that of %s, not %s", j.PlanID(), site.ID()).At(j.Where(j.Plan, "plan_id")).
-				Remedy("rename the folder back or, in a copy made for new work, delete the journal")
+		} else if err := j.BelongsTo(site.ID()); err != nil {
+			return nil, err
 		}
 		if err := checkArtifacts(site, artifacts); err != nil {
 			return nil, err

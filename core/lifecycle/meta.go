@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"encoding/json"
 	"path"
 	"slices"
 	"strconv"
@@ -25,7 +26,9 @@ func findMeta(w *world.World, dir, field string) (*state.Site, []string, error) 
 
 func readMeta(site *state.Site) (*jsondoc.Object, error) {
 	file := site.Path(journal.MetaFile)
-	if inside, err := store.ReallyWithin(site.W, site.Dir, file); err == nil && !inside {
+	if inside, err := store.ReallyWithin(site.W, site.Dir, file); err != nil && !world.Absent(err) {
+		return nil, err
+	} else if err == nil && !inside {
 		return nil, diag.Fail("META_OUTSIDE_FOLDER", "this is a link to a file outside its folder").In(file).Remedy("put the file itself there")
 	}
 	meta := jsondoc.New("slug", nil, "github_issue", jsondoc.New(), "phases", jsondoc.New(), "external_tracker", nil)
@@ -81,6 +84,9 @@ func SetMeta(w *world.World, dir, field, text string, asString bool) (*diag.Repo
 		return nil, err
 	}
 	value, syntax := jsondoc.Parse(text)
+	if syntax != nil && !asString && json.Valid([]byte(text)) {
+		return nil, diag.Fail("META_BAD_VALUE", "the value is JSON that cannot be kept: %s", syntax.Message).Remedy("correct it, or store it as text with --string")
+	}
 	// A commit id such as 1234e56 is also a JSON number, and is meant as text.
 	if syntax != nil || asString || strings.Contains(text, "e") && strings.Trim(text, "0123456789e") == "" && len(text) >= 7 {
 		value = text

@@ -6,6 +6,7 @@ import (
 
 	"pocketto/core/diag"
 	"pocketto/core/execlog"
+	"pocketto/core/gate"
 	"pocketto/core/journal"
 	"pocketto/core/jsondoc"
 	"pocketto/core/state"
@@ -21,8 +22,14 @@ func planOf(spec *state.Site, stored string) (*state.Site, error) {
 		if err != nil {
 			return nil, err
 		}
-		log, _ := spec.W.Stat(world.Join(dir, execlog.File))
-		if dir != "" && strings.HasSuffix(dir, "/"+spec.ID()) && (log.Exists() || candidate == stored && dir != spec.Dir) {
+		if !strings.HasSuffix(dir, "/"+spec.ID()) {
+			continue
+		}
+		log, err := spec.W.Stat(world.Join(dir, execlog.File))
+		if err != nil {
+			return nil, err
+		}
+		if log.Exists() || candidate == stored && dir != spec.Dir {
 			return state.At(spec.W, dir)
 		}
 	}
@@ -33,6 +40,9 @@ func planOf(spec *state.Site, stored string) (*state.Site, error) {
 func Repair(w *world.World, specDir string) (*diag.Report, error) {
 	spec, j, err := state.FindJournal(w, specDir)
 	if err != nil {
+		return nil, err
+	}
+	if err := j.BelongsTo(spec.ID()); err != nil {
 		return nil, err
 	}
 	site, err := planOf(spec, j.Plan.Text("plan_dir"))
@@ -63,6 +73,9 @@ func Repair(w *world.World, specDir string) (*diag.Report, error) {
 	changes, err := project(snapshot, j, &report.Warnings)
 	if err == nil && changes != nil {
 		err = snapshot.Log.Save(folder)
+		if failure := diag.Of(err).Lead(); failure != nil {
+			failure.Code = "LIFECYCLE_REPAIR_FAILED"
+		}
 	}
 	if err != nil {
 		return nil, err
@@ -77,7 +90,27 @@ func Repair(w *world.World, specDir string) (*diag.Report, error) {
 	return report, nil
 }
 
-// project only ever moves the log forward, and never past an unfinished task.
+// obstacle says why a phase cannot follow the journal, or is empty.
+func obstacle(s *state.Snapshot, phase *execlog.Phase, status string) (string, error) {
+	switch {
+	case status == phase.Status():
+		return "", nil
+	case len(phase.Unfinished()) > 0:
+		return "its tasks are not all DONE", nil
+	case status == execlog.Done:
+		return "", nil
+	}
+	// After a reset, the event is about work that the log no longer holds.
+	if err := s.Gather([]*execlog.Phase{phase}); err != nil {
+		return "", err
+	}
+	if refusal := gate.PassCurrent(s, phase); refusal != nil && !refusal.Warning {
+		return refusal.Message, nil
+	}
+	return "", nil
+}
+
+// project only ever moves the log forward, and never past unfinished or unreviewed work.
 func project(s *state.Snapshot, j *journal.Journal, warnings *diag.List) (changes []string, err error) {
 	log := s.Log
 	for _, phase := range log.Phases {
@@ -88,9 +121,13 @@ func project(s *state.Snapshot, j *journal.Journal, warnings *diag.List) (change
 		if j.Closed() || j.Closing(phase.Key()) != nil {
 			status = execlog.Done
 		}
-		if status != phase.Status() && len(phase.Unfinished()) > 0 {
-			warnings.Add(diag.Warn("log-behind-journal", "the journal has %s as %s, but its tasks are not all DONE, so it stays %s", phase.Key(), status, phase.Status()).
-				At(log.Where(phase.Object, "status")).Remedy("finish them, or recover log.json from git"))
+		why, err := obstacle(s, phase, status)
+		if err != nil {
+			return nil, err
+		}
+		if why != "" {
+			warnings.Add(diag.Warn("log-behind-journal", "the journal has %s as %s, but it stays %s: %s", phase.Key(), status, phase.Status(), why).
+				At(log.Where(phase.Object, "status")).Remedy("recover log.json from git, or go on: %s", s.Command("next", s.Arg())))
 		} else if status != phase.Status() {
 			changes = append(changes, phase.Key()+": "+phase.Status()+" → "+status)
 			phase.Set("status", status)

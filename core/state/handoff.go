@@ -55,8 +55,36 @@ type Handoff struct {
 	HasIdentity bool
 	NextBranch  string // empty after the last phase
 	NextTip     string // where that branch is, if it exists
+	InTheWay    string // a branch that keeps git from creating it
+	// NextAhead is set when HEAD is this phase's handoff commit, and that branch has grown from it.
+	NextAhead bool
 	// RecordsIgnored is set when that branch exists and git ignores the log, so that nothing will be committed.
 	RecordsIgnored bool
+}
+
+// HandoffTrailer marks the commit that ends a phase.
+const HandoffTrailer = "Pocket-Handoff"
+
+// AtHandoffCommit reports whether HEAD carries the phase's trailer.
+func (s *Snapshot) AtHandoffCommit(phase *execlog.Phase) (bool, error) {
+	value, err := s.Git.Trailer(HandoffTrailer)
+	return value == s.ID()+"/"+phase.Key(), err
+}
+
+func (s *Snapshot) gatherNextBranch(h *Handoff, phase *execlog.Phase) (err error) {
+	if h.NextTip = s.History.Resolve(git.BranchRef(h.NextBranch)); h.NextTip == "" {
+		h.InTheWay, err = s.Git.BranchBelow(h.NextBranch)
+		return err
+	}
+	ignored, err := s.Git.Ignored([]string{s.FromTop(s.Path(execlog.File))})
+	if h.RecordsIgnored = len(ignored) > 0; err != nil || h.NextTip == s.History.Head || s.History.Head == "" {
+		return err
+	}
+	fork, err := s.Git.MergeBase(h.NextTip, s.History.Head)
+	if fork == s.History.Head {
+		h.NextAhead, err = s.AtHandoffCommit(phase)
+	}
+	return err
 }
 
 // GatherHandoff gathers the phase and everything that its handoff needs.
@@ -72,13 +100,10 @@ func (s *Snapshot) GatherHandoff(phase *execlog.Phase) (*Handoff, error) {
 	if err != nil {
 		return nil, err
 	}
-	h.NextTip = s.History.Resolve(git.BranchRef(h.NextBranch))
-	if h.NextTip != "" {
-		ignored, err := s.Git.Ignored([]string{s.FromTop(s.Path(execlog.File))})
-		if err != nil {
+	if h.NextBranch != "" {
+		if err := s.gatherNextBranch(h, phase); err != nil {
 			return nil, err
 		}
-		h.RecordsIgnored = len(ignored) > 0
 	}
 	if h.Closeout, err = closeout.Read(s.W, s.Dir); err != nil {
 		return nil, err

@@ -32,8 +32,8 @@ func (s *Site) FindSpec(value string, place diag.Place) (Spec, error) {
 	if file == "" {
 		return Spec{Unresolved: diag.Warn("spec-path", "the spec %s is not in this project", diag.Quoted(value)).At(place).Remedy("%s", remedy)}, err
 	}
-	if info, _ := s.W.Stat(file); info.IsDir() {
-		return Spec{Dir: file}, nil
+	if info, err := s.W.Stat(file); info.IsDir() || err != nil {
+		return Spec{Dir: file}, err
 	}
 	return Spec{File: file, Dir: world.Parent(file)}, nil
 }

@@ -78,19 +78,21 @@ func (p Project) Stored(abs string) string {
 }
 
 // Locate finds the file or folder that a stored path means, trying it from dir
-// and each folder up to the root. An absolute path may be that of another
-// clone, so only its part from docs/pocket on counts. Nothing outside the
-// project is ever found.
+// and each folder up to the root. The path may be that of the project which
+// this one was copied from, so its part from docs/pocket on is tried first, and
+// alone if it is absolute. Nothing outside the project is ever found.
 func (p Project) Locate(w *world.World, dir, stored string) (string, error) {
 	stored = strings.ReplaceAll(stored, `\`, "/")
-	if world.IsAbs(stored) {
-		if at := strings.LastIndex(stored, "/"+Artifacts+"/"); at >= 0 {
-			stored = stored[at+1:]
-		} else if rel, inside := world.Rel(p.Root, w.Abs(stored)); inside {
-			dir, stored = p.Root, rel
-		} else {
+	if at := strings.LastIndex(stored, "/"+Artifacts+"/"); at >= 0 {
+		if found, err := p.Locate(w, dir, stored[at+1:]); found != "" || err != nil || world.IsAbs(stored) {
+			return found, err
+		}
+	} else if world.IsAbs(stored) {
+		rel, inside := world.Rel(p.Root, w.Abs(stored))
+		if !inside {
 			return "", nil
 		}
+		dir, stored = p.Root, rel
 	}
 	for ; stored != "" && world.Within(p.Root, dir); dir = world.Parent(dir) {
 		candidate := world.Join(dir, stored)

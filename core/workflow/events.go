@@ -63,16 +63,20 @@ func (p *locked) project(event *journal.Event) error {
 }
 
 func (p *locked) phaseEvidence(phase *execlog.Phase) (journal.Artifact, error) {
-	hash, err := HashArtifact(p.W, p.Dir, phase.File())
-	return journal.Artifact{Root: "plan", Kind: journal.PhaseEvidence, Path: phase.File(), SHA256: hash, Revision: 1}, err
+	source, err := ReadArtifact(p.W, p.Dir, phase.File())
+	return evidenceOf(phase, store.Hash(source.Raw)), err
 }
 
-// HashArtifact hashes a regular file that really lies below root.
-func HashArtifact(w *world.World, root, rel string) (string, error) {
+func evidenceOf(phase *execlog.Phase, hash string) journal.Artifact {
+	return journal.Artifact{Root: "plan", Kind: journal.PhaseEvidence, Path: phase.File(), SHA256: hash, Revision: 1}
+}
+
+// ReadArtifact reads a regular file that really lies below root. It need not be text.
+func ReadArtifact(w *world.World, root, rel string) (source store.Source, err error) {
 	file := world.Join(root, w.Slashed(rel))
 	info, err := w.Stat(file)
 	if err == nil && !info.IsFile() {
-		return "", diag.Fail("LIFECYCLE_ARTIFACT_MISSING", "an event must vouch for this file, and there is no such regular file").In(file).
+		return source, diag.Fail("LIFECYCLE_ARTIFACT_MISSING", "an event must vouch for this file, and there is no such regular file").In(file).
 			Remedy("check the path; `structure` restores a lost phase file")
 	}
 	inside, content := false, ""
@@ -80,15 +84,15 @@ func HashArtifact(w *world.World, root, rel string) (string, error) {
 		inside, err = store.ReallyWithin(w, root, file)
 	}
 	if err == nil && !inside {
-		return "", diag.Fail("LIFECYCLE_ARTIFACT_ESCAPE", "this is a link to a file outside its folder").In(file).Remedy("put the file itself there")
+		return source, diag.Fail("LIFECYCLE_ARTIFACT_ESCAPE", "this is a link to a file outside its folder").In(file).Remedy("put the file itself there")
 	}
 	if err == nil {
 		content, _, err = store.ReadBytes(w, file)
 	}
 	if err != nil && diag.Of(err) == nil {
-		return "", diag.Fail("LIFECYCLE_ARTIFACT_IO", "cannot read this: %v", err).In(file).Because(err).Remedy("remove the cause and repeat the command")
+		return source, diag.Fail("LIFECYCLE_ARTIFACT_IO", "cannot read this: %v", err).In(file).Because(err).Remedy("remove the cause and repeat the command")
 	}
-	return store.Hash(content), err
+	return store.Source{Path: file, Raw: content, Text: store.Normalise(content)}, err
 }
 
 // stackRecord adds a stacked phase's branches to an event.
@@ -117,13 +121,18 @@ func CompletionRefusals(s *state.Snapshot, phase *execlog.Phase, j *journal.Jour
 }
 
 func (p *locked) completion(phase *execlog.Phase) drafter {
-	return func(*journal.Journal, *diag.List) (journal.Draft, error) {
+	return func(j *journal.Journal, _ *diag.List) (journal.Draft, error) {
 		if refusal := needBranch(p.Snapshot); refusal != nil {
 			return journal.Draft{}, refusal
 		}
-		evidence, err := p.phaseEvidence(phase)
+		source, err := ReadArtifact(p.W, p.Dir, phase.File())
+		// Other line ends alone make no new event.
+		hash := j.Completion(phase.File()).HashOf(journal.PhaseEvidence)
+		if !source.HasHash(hash) {
+			hash = store.Hash(source.Raw)
+		}
 		draft := journal.Draft{
-			Type: journal.PhaseComplete, Artifacts: []journal.Artifact{evidence}, PhaseKey: phase.Key(),
+			Type: journal.PhaseComplete, Artifacts: []journal.Artifact{evidenceOf(phase, hash)}, PhaseKey: phase.Key(),
 			Plan: jsondoc.New("plan_dir", p.Stored(p.Dir), "branch", p.History.Branch),
 		}
 		p.stackRecord(&draft, phase.Key(), phase.Branch(), phase.Text("base_branch"))

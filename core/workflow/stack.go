@@ -107,7 +107,7 @@ func (p *locked) ignoredRecords(phaseKey string) *diag.Finding {
 	var paths, names, fix []string
 	for _, file := range ignored {
 		abs := world.Join(p.Top, file)
-		paths, names, fix = append(paths, abs), append(names, path.Base(abs)), append(fix, p.Words("git", "add", "-f", p.Stored(abs)))
+		paths, names, fix = append(paths, abs), append(names, path.Base(abs)), append(fix, p.Words("git", "add", "-f", "--", p.W.Show(abs)))
 	}
 	const consequence = "they will be missing from commits and pull requests"
 	return diag.Fail("POCKET_ARTIFACTS_IGNORED", "git ignores %s, so %s", strings.Join(names, ", "), consequence).AsWarning().In(p.Dir).
