@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"pocketto/conformance/native"
 	"pocketto/conformance/story"
 	"pocketto/core/world"
 	"pocketto/host"
@@ -190,14 +189,14 @@ func TestAnExpiredClaimIsClearedEvenWhenNothingCanBeTried(t *testing.T) {
 }
 
 // slowDrain lets something else happen while its adapter runs, which then fails.
-func (p project) slowDrain(meanwhile func()) native.Result {
-	return p.through(func(call []string) []string {
+func (p project) slowDrain(meanwhile func()) {
+	p.fails("", p.through(func(call []string) []string {
 		if call[0] != "run" || !slices.Contains(call, "--contract") {
 			return nil
 		}
 		meanwhile()
 		return []string{"", "exited", "1", "", ""}
-	}, drain...)
+	}, drain...))
 }
 
 func TestASecondDrainWaitsForTheLeaseAndALateFailureCannotUndoItsSuccess(t *testing.T) {

@@ -36,7 +36,7 @@ func (h *handoff) expected(file string) bool {
 }
 
 func (h *handoff) approved(abs string) bool {
-	return h.Handoff.Journal.Last(journal.SpecApproved, func(approval *journal.Event) bool {
+	return h.Journal.Last(journal.SpecApproved, func(approval *journal.Event) bool {
 		return slices.ContainsFunc(approval.Artifacts(), func(a journal.Artifact) bool { return world.Join(h.Spec.Dir, a.Path) == abs })
 	}) != nil
 }
