@@ -11,9 +11,16 @@ import (
 var agentCommands = []*command{
 	{
 		name: "guard", summary: "Judge an agent's tool call",
-		about:    "Reads `{\"tool\": …, \"input\": …}` from standard input, with a tool of Pi or Claude Code, and answers `allow`, `deny` or `ask` with the reason. It exits 0 for all three.",
+		about:    "Reads `{\"tool\": …, \"input\": …}` from standard input, with a tool of Pi or Claude Code, and answers `allow`, `deny` or `ask` with the reason. It exits 0 for all three. A `\"role\"` of `implementer` or `reviewer` adds the rules for that subagent.",
 		examples: []string{"guard --json"},
 		run:      runGuard,
+	},
+	{
+		name: "report", args: "<plan_dir> <task>", summary: "Take an implementer's closing report",
+		about:    "Reads the answer from standard input and says whether the work can go on. A task reported `BLOCKED` is logged so, with the reason. `DONE` changes nothing: tests and an audit decide that.",
+		examples: []string{"report " + examplePlan + " T2"},
+		writes:   true,
+		run:      runReport,
 	},
 }
 
@@ -52,7 +59,12 @@ func runGuard(c *call) (*diag.Report, error) {
 	if request.Text("tool") == "" || request.Child("input") == nil {
 		return nil, diag.Fail("BAD_TOOL_CALL", "the input is not a tool call").Remedy(`give JSON such as {"tool": "bash", "input": {"command": "ls"}}`)
 	}
-	verdict := guard.Judge(c.World, request.Text("tool"), request.Child("input"), c.decisions)
+	var verdict guard.Verdict
+	if role := request.Text("role"); role != "" {
+		verdict = guard.JudgeSubagent(c.World, role, request.Text("tool"), request.Child("input"), c.decisions)
+	} else {
+		verdict = guard.Judge(c.World, request.Text("tool"), request.Child("input"), c.decisions)
+	}
 	report := &diag.Report{Data: jsondoc.New("action", string(verdict.Action), "reason", jsondoc.OrNull(verdict.Reason), "decisions", []any{})}
 	for _, decision := range verdict.Decisions {
 		report.Data.Append("decisions", jsondoc.New("id", decision.ID, "question", decision.Question))

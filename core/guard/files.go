@@ -63,11 +63,22 @@ func (j *judge) write(file string) {
 	if j.deny(j.kept(file)); j.refusal == "" {
 		j.deny(j.kept(j.followed(file)))
 	}
+	j.change(file)
+}
+
+// change applies the rules that depend on who is asking.
+func (j *judge) change(file string) {
+	if j.workDir != "" {
+		j.implementerWrite(file)
+	} else {
+		j.edit(file)
+	}
 }
 
 // remove judges deleting a file, or a folder with all that is in it.
 func (j *judge) remove(target string) {
 	j.deny(j.kept(target))
+	j.change(target)
 	if !j.stat(target).IsDir() {
 		return
 	}

@@ -32,8 +32,11 @@ type Verdict struct {
 type judge struct {
 	w          *world.World
 	decisionOf func(args []string) gate.Decision
-	refusal    string
-	decisions  []gate.Decision
+	workDir    string // set for one of our subagents
+
+	refusal      string
+	decisions    []gate.Decision
+	learnerAsked bool
 }
 
 // Judge takes a tool's name and input as Pi or Claude Code gives them.
@@ -59,6 +62,8 @@ func (j *judge) call(tool string, input *jsondoc.Object) {
 		j.shell(input.Text("command"), true)
 	case "subagent", "agent", "task", "subagentworkflow", "workflow":
 		j.spawn(input)
+	case "pocketto_develop":
+		j.develop(input.Text("plan"))
 	}
 }
 

@@ -51,10 +51,10 @@ func (s *session) expand(word string) string {
 		rest := strings.TrimLeftFunc(bare, inName)
 		name := bare[:len(bare)-len(rest)]
 		value, known := s.variables[name]
-		switch {
-		case name == "PWD":
+		switch name {
+		case "PWD":
 			value, known = s.w.Dir, true
-		case name == "HOME":
+		case "HOME":
 			value, known = s.abs("~"), true
 		}
 		if braced {
@@ -137,6 +137,10 @@ func (s *session) run(program string, args []string, input string) {
 		s.script(strings.Join(args, " "), false)
 	case "pocketto", "pocketto-pi":
 		s.pocketto(args)
+	case "pi":
+		if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--pocketto-grant") }) {
+			s.deny("Only the user gives --pocketto-grant. Run the Pocketto command itself, and they will be asked.")
+		}
 	case "npx", "bunx", "pnpx":
 		s.fetch(args)
 	case "npm", "pnpm", "yarn", "bun", "node":
@@ -185,5 +189,9 @@ func (s *session) fetch(args []string) {
 }
 
 func (s *session) pocketto(args []string) {
-	s.ask(s.decisionOf(args))
+	decision, words := s.decisionOf(args), operands(args)
+	if s.workDir != "" && (decision.ID != "" || len(words) > 0 && slices.Contains(recording, words[0])) {
+		s.deny(notItsOwnJudge)
+	}
+	s.ask(decision)
 }

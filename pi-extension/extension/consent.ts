@@ -1,0 +1,57 @@
+// The user's decisions. Consent comes from a dialog or from Pi's command line, and from nowhere else.
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { type Call, type Core, type Decision, type Output, refusal } from "./core.ts";
+import { oneLine } from "./draw.ts";
+
+const GRANT_FLAG = "pocketto-grant";
+// How the core's refusal begins, as text and as JSON.
+const ASKS = /^(Error: .*\[decision-required\](\n|$)|\{.*"code":"DECISION_REQUIRED")/;
+const NO = "No";
+const YES = "Yes";
+
+export class Consent {
+  #pi: ExtensionAPI;
+  #core: Core;
+
+  constructor(pi: ExtensionAPI, core: Core) {
+    this.#pi = pi;
+    this.#core = core;
+    pi.registerFlag(GRANT_FLAG, {
+      type: "string",
+      description: "Pocketto decisions to take without asking, such as start,close",
+    });
+  }
+
+  /** Resolves to why the user's consent is missing, or to nothing when it is given. */
+  async withheld(ctx: ExtensionContext, decision: Decision, action: string, signal?: AbortSignal) {
+    const granted = String(this.#pi.getFlag(GRANT_FLAG) ?? "").split(/[\s,]+/);
+    if (granted.includes(decision.id)) return undefined;
+    const question = oneLine(decision.question);
+    if (!ctx.hasUI) {
+      return `Not done: there is nobody to ask "${question}" Only the user can allow it, by starting Pi with --${GRANT_FLAG} ${decision.id}.`;
+    }
+    const title = `Pocketto: ${question}\n\n${oneLine(action)}`;
+    const choice = await ctx.ui.select(title, [NO, YES], { signal, blockedKind: "permission" });
+    return choice === YES ? undefined : `Not done: the user declined "${question}" Ask what they want instead.`;
+  }
+
+  /** Runs a command, asking first if the core says that it is the user's decision. */
+  async run(ctx: ExtensionContext, call: Call): Promise<Output> {
+    const output = await this.#core.text(call);
+    if (!output.failed || !ASKS.test(output.text)) return output;
+    const decision = await this.#decisionOf(call);
+    if (!decision) return output;
+    const reason = await this.withheld(ctx, decision, `pocketto ${call.args.join(" ")}`, call.signal);
+    if (reason) return { failed: true, text: reason };
+    if ((await this.#decisionOf(call))?.question !== decision.question) {
+      return { failed: true, text: "Not done: the question changed while it was being asked. Call again." };
+    }
+    return this.#core.text({ ...call, grants: [decision.id] });
+  }
+
+  // A refusal changes nothing, so the call can be repeated for its details.
+  async #decisionOf(call: Call): Promise<Decision | undefined> {
+    const details = refusal(await this.#core.data(call).catch((error: unknown) => error), "DECISION_REQUIRED");
+    return details && { id: details.decision, question: details.question };
+  }
+}

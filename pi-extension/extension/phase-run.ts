@@ -1,0 +1,237 @@
+// Takes the steps that `next` offers until only the user's are left. Which step
+// is due, and what its outcome means, is the core's to say.
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { messageOf } from "../host/errors.js";
+import type { Consent } from "./consent.ts";
+import { type Core, type Outlook, type Output, refusal, type Step } from "./core.ts";
+import { newRow, type Progress, type Row, tokensOf, watch } from "./progress.ts";
+import type { Status } from "./status.ts";
+import type { Ask, Subagents } from "./subagent.ts";
+
+// These two bound what a run can spend on a step that gets nowhere.
+const TRIES = 2;
+const SUBAGENTS_PER_SUBJECT = 12;
+const DEFAULT_LIMIT = 3;
+
+export interface Services {
+  core: Core;
+  consent: Consent;
+  subagents: Subagents;
+  status: Status;
+}
+
+export interface Order {
+  plan?: string;
+  /** How many tasks may be worked on at once. */
+  limit?: number;
+  /** Added to every implementer's packet. */
+  notes?: string;
+  signal: AbortSignal;
+  onProgress(progress: Progress): void;
+}
+
+type Runnable = Step & { args: string[] };
+
+/** One subject's share of a run: a task, a phase's pass, or a chore such as opening worktrees. */
+interface Track {
+  row: Row;
+  chore: boolean;
+  taken: Runnable[];
+  remark?: string;
+}
+
+interface Outcome {
+  warnings: { message: string }[];
+  status?: string;
+  merged?: boolean;
+  findings?: { severity: string }[];
+}
+
+export class PhaseRun {
+  #services: Services;
+  #ctx: ExtensionContext;
+  #order: Order;
+  #plan: string[];
+  #title = "";
+  #tracks = new Map<string, Track>();
+  #jobs = new Map<string, Promise<void>>();
+  #warnings = new Set<string>();
+
+  constructor(services: Services, ctx: ExtensionContext, order: Order) {
+    this.#services = services;
+    this.#ctx = ctx;
+    this.#order = order;
+    this.#plan = order.plan ? [order.plan] : [];
+  }
+
+  get progress(): Progress {
+    const tracks = [...this.#tracks.values()].filter(({ chore, row }) => !chore || row.state !== "finished");
+    return structuredClone({ title: this.#title, rows: tracks.map(({ row }) => row) });
+  }
+
+  /** Never rejects, and leaves no subagent or program running. */
+  async run(): Promise<Output> {
+    const problem = await this.#loop().catch(messageOf);
+    await Promise.all(this.#jobs.values());
+    if (this.#order.signal.aborted) return { failed: true, text: "Interrupted. Develop again to resume." };
+    const tracks = [...this.#tracks.values()];
+    const closing = problem ?? (await this.#whatIsLeft());
+    const lines = [
+      ...tracks.flatMap(({ row, remark }) => (remark ? [`${row.subject}: ${remark}`] : [])),
+      ...this.#warnings,
+      closing,
+    ];
+    const failed = problem !== undefined || tracks.some(({ row }) => row.state === "halted");
+    return { failed, text: lines.join("\n") };
+  }
+
+  /** The run in a few words for each subject, for a reader who did not watch it. */
+  get account(): string {
+    const { rows } = this.progress;
+    const lines = rows.map((row) => `${row.subject}: ${row.trail.join(", ")}`);
+    return rows.length === 0 ? "" : `${lines.join("\n")}\nSubagents used ${tokensOf(rows)}.\n`;
+  }
+
+  #whatIsLeft() {
+    const call = this.#call(["next", ...this.#plan]);
+    return this.#services.core.text(call).then(({ text }) => text, messageOf);
+  }
+
+  /** Resolves to why the plan could not be started, if so. */
+  async #loop(): Promise<string | undefined> {
+    const { limit = DEFAULT_LIMIT, signal } = this.#order;
+    while (!signal.aborted) {
+      // A job that ends during `next` may have outdated the step offered for its subject.
+      const busy = new Map(this.#jobs);
+      const outlook = await this.#look(limit);
+      const start = outlook.steps.find((step) => step.kind === "start" && step.decision)?.args;
+      if (start) {
+        const { failed, text } = await this.#services.consent.run(this.#ctx, this.#call(start));
+        if (failed) return text;
+      } else if (!(await this.#takeSteps(outlook, busy, limit))) {
+        const jobs = [...busy.values(), ...this.#jobs.values()];
+        if (jobs.length === 0) break;
+        await Promise.race(jobs);
+      }
+    }
+    return undefined;
+  }
+
+  async #look(limit: number) {
+    const args = ["next", ...this.#plan, ...(limit === 1 ? ["--serial"] : [])];
+    const outlook = await this.#services.core.data<Outlook>(this.#call(args));
+    await this.#services.status.refresh(this.#ctx);
+    if (outlook.planDir) {
+      this.#plan = [outlook.planDir];
+      this.#title = outlook.planDir.replace(/.*\/(?=.)/, "") + (outlook.phase ? `, phase ${outlook.phase}` : "");
+    }
+    return outlook;
+  }
+
+  /**
+   * Starts the long steps that have a worktree to themselves. Any other step is
+   * awaited, which outdates the outlook: then it resolves to true.
+   */
+  async #takeSteps({ steps, group }: Outlook, busy: Map<string, unknown>, limit: number) {
+    for (const step of steps.filter(isRunnable)) {
+      const key = step.subject ?? step.kind;
+      const track = this.#tracks.get(key) ?? { row: newRow(key), chore: !step.subject, taken: [] };
+      if (busy.has(key) || this.#jobs.has(key) || track.row.state === "halted") continue;
+      const long = step.role !== undefined || step.kind === "verify";
+      if (long && group.includes(key)) {
+        if (this.#jobs.size >= limit) continue;
+        const job = this.#take(step, track).finally(() => this.#jobs.delete(key));
+        this.#jobs.set(key, job);
+      } else if (!long || busy.size + this.#jobs.size === 0) {
+        await this.#take(step, track);
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** A step that fails halts its subject; the others go on. */
+  async #take(step: Runnable, track: Track) {
+    const { row } = track;
+    this.#tracks.set(row.subject, track);
+    // A chore is rightly due again once a task has moved.
+    for (const other of this.#tracks.values()) if (other.chore && !track.chore) other.taken = [];
+    try {
+      if (getsNowhere(step, track.taken)) {
+        throw new Error([`"${step.kind}" gets no further.`, track.remark ?? row.activity].join(" ").trim());
+      }
+      track.taken.push(step);
+      row.trail.push(step.kind);
+      Object.assign(row, { state: "running", activity: "" });
+      this.#show();
+      await (step.role ? this.#delegate(step, track) : this.#command(step.args, row));
+      row.state = "finished";
+    } catch (error) {
+      row.state = "halted";
+      track.remark = `stopped: ${messageOf(error)}`;
+    }
+    this.#show();
+  }
+
+  async #command(args: string[], row: Row, input?: string) {
+    const onProgress = watch(row, this.#show).onActivity;
+    const outcome = await this.#services.core.data<Outcome>({ ...this.#call(args), input, onProgress });
+    for (const { message } of outcome.warnings) this.#warnings.add(`warning: ${message}`);
+    if (hasFailed(outcome)) row.trail.push(`${row.trail.pop()} failed`);
+  }
+
+  async #delegate(step: Runnable, track: Track) {
+    const { core, subagents } = this.#services;
+    const { prompt, dir } = await core.data<{ prompt: string; dir: string }>(this.#call(step.args));
+    const { then } = step;
+    const assignment = { dir, signal: this.#order.signal, ...watch(track.row, this.#show) };
+    if (then) {
+      const review = (ask: Ask) => this.#review(ask, prompt, then.args, track.row);
+      return subagents.converse(this.#ctx, { ...assignment, role: "reviewer" }, review);
+    }
+    const notes = this.#order.notes ? `\n## NOTES\n\n${this.#order.notes}\n` : "";
+    const answer = await subagents.converse(this.#ctx, { ...assignment, role: "implementer" }, (ask) =>
+      ask(prompt + notes),
+    );
+    const report = await core.data<{ summary: string; halts: boolean; noteworthy: boolean }>({
+      ...this.#call(["report", ...this.#plan, track.row.subject]),
+      input: answer,
+    });
+    if (report.halts) throw new Error(report.summary);
+    if (report.noteworthy) track.remark = report.summary;
+    track.row.activity = report.summary;
+  }
+
+  /** Records the reviewer's answer as it is. One that the core cannot read goes back to the reviewer. */
+  async #review(ask: Ask, prompt: string, record: string[], row: Row) {
+    let message = prompt;
+    for (let attempt = 1; ; attempt++) {
+      try {
+        return await this.#command(record, row, await ask(message));
+      } catch (error) {
+        if (!refusal(error, "BAD_REVIEW_INPUT") || attempt === TRIES) throw error;
+        message = `${messageOf(error)}\nGive the same judgement again, as only that JSON.`;
+      }
+    }
+  }
+
+  #call(args: string[]) {
+    return { args, dir: this.#ctx.cwd, signal: this.#order.signal };
+  }
+
+  #show = () => this.#order.onProgress(this.progress);
+}
+
+function isRunnable(step: Step): step is Runnable {
+  return step.args !== null && step.decision === undefined;
+}
+
+function getsNowhere(step: Runnable, taken: Runnable[]): boolean {
+  const same = (other: Runnable) => other.kind === step.kind && String(other.args) === String(step.args);
+  const repeated = taken.length >= TRIES && taken.slice(-TRIES).every(same);
+  return repeated || (step.role !== undefined && taken.filter((other) => other.role).length >= SUBAGENTS_PER_SUBJECT);
+}
+
+function hasFailed({ status, findings, merged }: Outcome): boolean {
+  return status === "failed" || merged === false || (findings ?? []).some(({ severity }) => severity !== "Minor");
+}
