@@ -23,7 +23,7 @@ func JudgeSubagent(w *world.World, role, tool string, input *jsondoc.Object, dec
 	j := &judge{w: w, decisionOf: decisionOf, workDir: w.Dir}
 	if role == Implementer {
 		j.call(tool, input)
-	} else if tool != "git" || !onlyReads(input.Texts("args")) {
+	} else if tool != "git" || !GitOnlyReads(input.Texts("args")) {
 		j.deny("A reviewer changes nothing. Read files, or give the git tool one of these as its first word: " + strings.Join(readingGit, ", "))
 	}
 	return j.verdict()
@@ -31,8 +31,9 @@ func JudgeSubagent(w *world.World, role, tool string, input *jsondoc.Object, dec
 
 var readingGit = strings.Fields("diff show log grep blame status ls-files ls-tree cat-file rev-parse rev-list merge-base")
 
-// onlyReads also refuses the options that write a file or start a program, which git accepts abbreviated.
-func onlyReads(args []string) bool {
+// GitOnlyReads judges the arguments of a reviewer's git. It also refuses the options
+// that write a file or start a program, which git accepts abbreviated.
+func GitOnlyReads(args []string) bool {
 	return len(args) > 0 && slices.Contains(readingGit, args[0]) && !slices.ContainsFunc(args, func(arg string) bool {
 		pager := args[0] == "grep" && isFlag(arg) && arg[1] != '-' && strings.Contains(arg, "O")
 		return pager || strings.HasPrefix(arg, "--out") || strings.HasPrefix(arg, "--op") || strings.HasPrefix(arg, "--ext-")
