@@ -160,13 +160,20 @@ func fileRules(p *plan.Plan, graph *schedule.Schedule) diag.List {
 		depth int
 	}
 	var findings diag.List
+	// Past these sizes a plan is not one that people wrote, and a heuristic is not worth its time.
+	const maxDeclared, maxPacket = 20_000, 1 << 20
 	var modified []use
+	declared := 0
 	created, mapped := map[string]use{}, plan.MappedFiles(p.Source)
 	for depth, level := range graph.Levels {
 		writers := map[string]use{}
 		for _, task := range level {
+			if declared > maxDeclared || len(task.Body()) > maxPacket {
+				continue
+			}
 			reported := false
 			for _, file := range append(task.Files(), mapped[task.ID]...) {
+				declared++
 				this := use{file, task.ID, depth}
 				if other, taken := writers[file.Path]; !taken {
 					writers[file.Path] = this

@@ -61,6 +61,9 @@ func Parse(file, source string) (*Document, error) {
 		return nil, err
 	}
 	d.classify(blockParser().ParseStringSource(source), true)
+	if err := d.checkHeadings(); err != nil {
+		return nil, err
+	}
 	return d, nil
 }
 

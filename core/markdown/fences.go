@@ -14,8 +14,9 @@ import (
 // fences, and text becomes structure. The parsers here end an indented fence
 // where its writer did, at its own closer.
 
-// lookahead bounds the search for that closer, in lines.
-const lookahead = 1000
+// spentKey holds the bytes that searches for a closer have read in vain. They
+// stop at a few times the file's size, which keeps the time linear.
+var spentKey = parser.NewContextKey()
 
 // closerKey holds the offset just past the closer of the open indented fence.
 var closerKey = parser.NewContextKey()
@@ -48,7 +49,14 @@ func (fenceParser) CanAcceptIndentedLine() bool { return true }
 
 func (p fenceParser) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
 	_, line := reader.PeekLine()
-	end := ownCloser(util.BytesToReadOnlyString(reader.Source()), line.Start+max(context.BlockOffset()-line.Padding, 0), line.Stop)
+	source, end := util.BytesToReadOnlyString(reader.Source()), 0
+	if spent, _ := context.Get(spentKey).(int); spent < 2*len(source)+1<<20 {
+		var found bool
+		if end, found = ownCloser(source, line.Start+max(context.BlockOffset()-line.Padding, 0), line.Stop); !found {
+			context.Set(spentKey, spent+end-line.Stop)
+			end = 0
+		}
+	}
 	if end == 0 && context.BlockIndent() > 3 {
 		return nil, parser.NoChildren
 	}
@@ -60,28 +68,22 @@ func (p fenceParser) Open(parent ast.Node, reader text.Reader, context parser.Co
 }
 
 // ownCloser is the offset past the closer of an indented fence that opens at
-// start, or 0 when CommonMark should decide.
-func ownCloser(source string, start, nextLine int) int {
+// start. When CommonMark should decide, it is where the search stopped.
+func ownCloser(source string, start, nextLine int) (end int, found bool) {
 	indent := source[strings.LastIndexByte(source[:start], '\n')+1 : start]
 	marks := FenceMarks(source[start:nextLine])
 	if marks == "" || indent == "" || strings.Contains(indent, ">") {
-		return 0
+		return nextLine, false
 	}
-	end, lines := nextLine, 0
+	end = nextLine
 	for line := range strings.Lines(source[nextLine:]) {
 		end += len(line)
-		if lines++; lines > lookahead {
-			break
-		}
 		lead := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 		if marks.MatchedBy(line) && line[len(lead)] != '>' && width(lead) <= width(indent)+3 {
-			if marks.ClosedBy(line) {
-				return end
-			}
-			break
+			return end, marks.ClosedBy(line)
 		}
 	}
-	return 0
+	return end, false
 }
 
 func width(indent string) int { return len(indent) + 3*strings.Count(indent, "\t") }

@@ -11,13 +11,39 @@ const (
 	maxMarkers       = 100_000
 	maxMarkersOnLine = 32
 	maxIndent        = 128
+	// maxNesting bounds the lists and quotes that are open, added up over all lines.
+	maxNesting = 500_000
 )
 
-func (d *Document) checkNesting() error {
+// Headings are taken apart word by word, and each can raise findings.
+const (
+	maxHeading  = 64 << 10
+	maxHeadings = 1 << 20
+)
+
+func (d *Document) checkHeadings() error {
 	total := 0
 	for i, line := range d.Lines {
+		if line.Kind == Heading || line.Kind == Nested {
+			if total += len(line.Text); len(line.Text) > maxHeading || total > maxHeadings {
+				return diag.Fail("LIMIT_EXCEEDED", "headings are past the limit of 64 KiB each and 1 MiB together").At(d.At(i, 0)).Remedy("move the text below its heading")
+			}
+		}
+	}
+	return nil
+}
+
+func (d *Document) checkNesting() error {
+	total, open, nested := 0, 0, 0
+	for i, line := range d.Lines {
 		markers, indent := nesting(line.Text)
-		total += markers
+		// No more can be open than a line's markers and indent allow, and every open one rescans that indent.
+		if markers > 0 {
+			open = markers + indent/2
+		} else if line.Text != "" && line.Text[0] != ' ' && line.Text[0] != '\t' && i > 0 && d.Lines[i-1].Text == "" {
+			open = 0
+		}
+		total, nested = total+markers, nested+open*(1+(len(line.Text)-len(strings.TrimLeft(line.Text, " \t")))/32)
 		problem := ""
 		switch {
 		case markers > maxMarkersOnLine:
@@ -26,6 +52,8 @@ func (d *Document) checkNesting() error {
 			problem = "this list or quote is indented past the limit of 128 columns"
 		case total > maxMarkers:
 			problem = "the file has more than the limit of 100,000 list and quote markers"
+		case nested > maxNesting:
+			problem = "the file's lines lie in more than the limit of 500,000 lists and quotes, added up"
 		default:
 			continue
 		}

@@ -14,6 +14,8 @@ var markers = []string{"test-risk", "no-tdd", "opt-in"}
 
 const noDependency = "no-dependency"
 
+const maxGroups = 20
+
 // dependencyAt is where the first "[depends…", "[parallel: …" or "[prereq]"
 // starts, also in round brackets, or -1.
 func dependencyAt(text string) int {
@@ -22,6 +24,9 @@ func dependencyAt(text string) int {
 			continue
 		}
 		group := strings.TrimLeft(text[at+1:min(at+60, len(text))], " \t")
+		if group == "" || group[0]|0x20 != 'd' && group[0]|0x20 != 'p' {
+			continue
+		}
 		if end := strings.IndexAny(group, "])"); end >= 0 {
 			group = group[:end]
 		}
@@ -50,6 +55,9 @@ func MentionedIDs(text string) []string {
 // readAnnotation fills the task in; place locates a byte of the annotation.
 func (t *Task) readAnnotation(place func(at int) diag.Place) diag.List {
 	var findings diag.List
+	if strings.Count(t.Annotation, "[") > maxGroups {
+		return diag.List{diag.Fail("LIMIT_EXCEEDED", "this heading has more than the limit of 20 bracket groups").At(place(0)).Remedy("list the ids in one group")}
+	}
 	scheduled := false
 	for at := 0; ; {
 		open := strings.IndexByte(t.Annotation[at:], '[')

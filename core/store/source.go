@@ -27,6 +27,8 @@ type Source struct {
 	Path string
 	Raw  string // the bytes on disk
 	Text string // with LF line ends and no byte order mark
+
+	marks []mark // made on the first call of At
 }
 
 // ReadBytes returns a file's bytes; found is false when nothing is there.
@@ -86,17 +88,6 @@ func firstUndecodable(text string) int {
 
 func overLimit(path, problem string) error {
 	return diag.Fail("LIMIT_EXCEEDED", "the file %s", problem).In(path).Remedy("split it, or move bulky text to another file")
-}
-
-// At is the place of a byte offset in Text.
-func (s *Source) At(offset int) diag.Place {
-	before := s.Text[:min(offset, len(s.Text))]
-	start := strings.LastIndexByte(before, '\n') + 1
-	line, _, _ := strings.Cut(s.Text[start:], "\n")
-	return diag.Place{
-		File: s.Path, Source: line,
-		Line: strings.Count(before, "\n") + 1, Column: utf8.RuneCountInString(before[start:]) + 1,
-	}
 }
 
 // HasHash reports whether hash is that of this text, however it was saved.
