@@ -353,3 +353,22 @@ func TestRelinkRefusesBadArguments(t *testing.T) {
 	s.refused("SHA_NOT_ANCESTOR", "", append(relink, "--to", old)...)
 	s.refused("UNKNOWN_TASK", "T9", append(relink, "--to", "HEAD", "--task", "T9")...)
 }
+
+func TestMergedCorrectionSurvivesARebase(t *testing.T) {
+	s := start(t, chain(2))
+	s.do(1)
+	s.Git("switch", "-qc", "fix")
+	s.Commit("first.txt", "fixed\n")
+	s.Commit("second.txt", "fixed\n")
+	s.Git("switch", "-q", "notes")
+	s.Git("merge", "-q", "--no-ff", "--no-edit", "fix")
+	s.equal("its files", s.update(1, "--correction", "HEAD", "--for-task", "T1").Child("correction").Texts("files"), "[first.txt second.txt]")
+	s.rebase()
+	s.follow()
+	s.equal("the audit of T1", s.audited(1), "[first.txt second.txt]")
+	s.Must("review", "record", planDir, "T1", "--no-findings")
+	s.rebase()
+	s.follow()
+	s.work(2)
+	s.equal("the audit of T2", s.audited(2), []string{file(2)})
+}

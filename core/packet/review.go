@@ -106,9 +106,7 @@ func (p *prompt) phaseWork(s *state.Snapshot, phase *execlog.Phase) error {
 	}
 	later := h.Stray()
 	for _, correction := range phase.Corrections {
-		if commit := h.Get(h.Current(correction.Commit())); commit != nil {
-			later = append(later, commit)
-		}
+		later = append(later, h.Fixes(correction)...)
 	}
 	if command, _ := diff(s, git.NewestFirst(later)); command != "" {
 		p.line("Corrections, which may touch earlier phases and need a full review: `%s`", command)

@@ -34,8 +34,10 @@ func (h *History) claim(s *Snapshot) []*git.Commit {
 		if commit != nil && record.Task != nil {
 			tips[record.Task], h.order = commit, append(h.order, record.Task)
 		} else if commit != nil && record.Correction != nil {
-			given = append(given, commit)
-			h.markCorrection(commit)
+			for _, part := range h.Fixes(record.Correction) {
+				given = append(given, part)
+				h.markCorrection(part)
+			}
 		}
 	}
 	for _, tip := range tips {
@@ -71,6 +73,23 @@ func (h *History) claim(s *Snapshot) []*git.Commit {
 		given = append(given, h.ranges[task]...)
 	}
 	return given
+}
+
+// Fixes lists a correction's commits: one, or all of a merge that a rebase flattened. None means that it is lost.
+func (h *History) Fixes(correction *execlog.Correction) []*git.Commit {
+	current := h.Get(h.Current(correction.Commit()))
+	if current == nil {
+		return nil
+	}
+	commits := []*git.Commit{current}
+	for _, link := range h.links(correction.Commit()) {
+		for _, id := range link.Texts("parts") {
+			if part := h.Get(id); part != nil && link.Text("to") == current.ID && !slices.Contains(commits, part) {
+				commits = append(commits, part)
+			}
+		}
+	}
+	return commits
 }
 
 func (h *History) markCorrection(commit *git.Commit) {

@@ -16,6 +16,9 @@ type Successor struct {
 	Likely string   // otherwise, the one that looks most like it
 	Files  []string // and what it changed, as far as is known
 
+	// Parts is the earlier commits of a correction that was a merge, and is now flat.
+	Parts []string
+
 	// The commits after ForkedAt, up to Onto, are new beneath the plan's. ForkedAt
 	// is empty when the old commits are gone, and Onto but for the first twin.
 	ForkedAt, Onto string
@@ -82,6 +85,7 @@ func (s *Snapshot) Successors() ([]Successor, error) {
 			if first := p.twins[len(p.twins)-1]; !r.aboveTwin[first.ID] && r.fresh.Get(first.FirstParent()) != nil {
 				successor.Onto = first.FirstParent()
 			}
+			successor.Parts = r.parts(p)
 		}
 		successors = append(successors, successor)
 	}
@@ -247,4 +251,17 @@ func (r *rewrite) predecessor(tip string) string {
 		}
 	}
 	return ""
+}
+
+func (r *rewrite) parts(p *pairing) (ids []string) {
+	if p.Correction == nil {
+		return nil
+	}
+	files := p.Correction.Texts("files")
+	for _, twin := range p.twins[1:] {
+		if !slices.ContainsFunc(r.files[twin.ID], func(file string) bool { return !slices.Contains(files, file) }) {
+			ids = append(ids, twin.ID)
+		}
+	}
+	return ids
 }

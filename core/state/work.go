@@ -101,11 +101,8 @@ func (s *Snapshot) correctedWork(w *Work) {
 	h, task := s.History, w.Task
 	lost := false
 	for _, correction := range h.Touching(task.Phase, task) {
-		if commit := h.Get(h.Current(correction.Commit())); commit != nil {
-			w.Commits = append(w.Commits, commit)
-		} else {
-			lost = true
-		}
+		fixes := h.Fixes(correction)
+		w.Commits, lost = append(w.Commits, fixes...), lost || fixes == nil
 	}
 	if w.Commits == nil {
 		w.Commits = slices.Clone(h.Range(task))

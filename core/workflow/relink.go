@@ -70,6 +70,9 @@ func (p *locked) relink(options RelinkOptions) (*diag.Report, error) {
 		if successor.Onto != "" {
 			link.Set("onto", successor.Onto).SetText("forked_at", successor.ForkedAt)
 		}
+		if successor.Parts != nil {
+			link.Set("parts", successor.Parts)
+		}
 		links = append(links, link)
 		p.Log.Header.Append("relinks", link)
 		report.Text.Line("%s: %s → %s (%s)", successor.Label(), git.Short(successor.Stored), git.Short(link.Text("to")), link.Text("by"))
