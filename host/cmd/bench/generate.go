@@ -45,21 +45,22 @@ Rule: Stages
 `
 
 func (s shape) plan(name string) string {
-	var fileMap, order, packets strings.Builder
+	var fileMap, order, summary, packets strings.Builder
 	for task := 1; task <= s.tasks; task++ {
 		fmt.Fprintf(&fileMap, "Create: lib/stage%[1]d.sh (created by: T%[1]d)\nTest: test/stage%[1]d.sh (created by: T%[1]d)\n", task)
+		fmt.Fprintf(&summary, "| T%[1]d | Add stage %[1]d |\n", task)
 		fmt.Fprintf(&order, [groupSize]string{" → T%d", " → T%d", ", T%d (parallel)"}[(task-1)%groupSize], task)
 	}
 	head := fmt.Sprintf(headText, specFile(name), s.tasks, strings.TrimPrefix(order.String(), " → "), &fileMap)
 	for task := 1; task <= s.tasks; task++ {
-		room := (s.bytes-len(head))*task/s.tasks - packets.Len() - len(packetText)
+		room := (s.bytes-len(head)-summary.Len())*task/s.tasks - packets.Len() - len(packetText)
 		var detail strings.Builder
 		for step := 1; detail.Len()+len(detailText)/2 < room; step++ {
 			fmt.Fprintf(&detail, detailText, task, step)
 		}
 		fmt.Fprintf(&packets, packetText, task, dependencies(task), &detail)
 	}
-	return head + packets.String()
+	return head + packets.String() + "\n## Plan Summary\n\n| Task | Name |\n|---|---|\n" + summary.String()
 }
 
 const headText = `# EXECUTION PLAN — Stages

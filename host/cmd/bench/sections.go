@@ -3,6 +3,7 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -60,7 +61,7 @@ func (b *bench) timeGrowth() {
 		p.time("packet", "packet DIR T1")
 		return p
 	}
-	base := shape{tasks: 25, bytes: 300_000}
+	base := shape{tasks: 25, bytes: 100_000}
 	small := measure(base)
 	header := "Command"
 	for _, through := range b.interfaces {
@@ -84,7 +85,7 @@ func (b *bench) timeGrowth() {
 const checkedPlans = 1000
 
 // timeCheck runs once through each command line: a thousand plans are their own average.
-func (b *bench) timeCheck() {
+func (b *bench) timeCheck(commandLines []userInterface, flags ...string) {
 	dir := must(os.MkdirTemp(b.scratch, "check-"))
 	for i := range checkedPlans {
 		name := fmt.Sprint(planName, "-", i)
@@ -94,24 +95,26 @@ func (b *bench) timeCheck() {
 	execute(b.command(dir, "git", "init"))
 	var base baselines
 	var runs samples
-	names := []string{"Go", "Node", "Go, sandboxed"}
-	for i, through := range []userInterface{b.interfaces[0], b.interfaces[1], b.interfaces[0]} {
+	for _, through := range commandLines {
 		for range b.rounds {
 			b.measureBaselines(&base)
 		}
-		args := []string{"check", "--json"}
-		if i == len(names)-1 {
-			args = append(args, "--sandbox")
+		run := through.run(dir, append([]string{"check", "--json"}, flags...))
+		var answer struct{ Data struct{ Plans int } }
+		check(json.Unmarshal([]byte(run.output), &answer))
+		if answer.Data.Plans != checkedPlans {
+			check(fmt.Errorf("check through %s saw %d plans", through.name, answer.Data.Plans))
 		}
-		runs = append(runs, through.run(dir, args))
+		runs = append(runs, run)
 	}
 	node := b.milliseconds(base.node)
 	var lines []string
-	for i, name := range names {
+	for i, through := range commandLines {
 		run := runs[i : i+1]
 		ms := b.milliseconds(run)
-		lines = append(lines, fmt.Sprintf("%s|%.1f|%.1f|%.2f|%.0f", name, ms/1000, ms/checkedPlans, ms/checkedPlans/node, run.megabytes()))
+		lines = append(lines, fmt.Sprintf("%s|%.1f|%.1f|%.2f|%.0f", through.name, ms/1000, ms/checkedPlans, ms/checkedPlans/node, run.megabytes()))
 	}
-	title := fmt.Sprintf("`check` on %d plans of 60 KB in one process. `node -e 0` takes %.1f ms.", checkedPlans, node)
+	title := fmt.Sprintf("`%s` on %d plans of 60 KB in one process. `node -e 0` takes %.1f ms.",
+		strings.Join(append([]string{"check"}, flags...), " "), checkedPlans, node)
 	table(title, "Interface|Total s|ms a plan|÷ node|Peak MB", lines)
 }

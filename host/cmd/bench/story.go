@@ -55,6 +55,7 @@ func (p *project) timeReaders() {
 	p.time("status --brief", "status --brief")
 	p.time("graph", "graph DIR")
 	p.time("next", "next DIR")
+	p.time("check", "check DIR")
 }
 
 func (p *project) timeTask(phaseFile, task string) {
