@@ -5,6 +5,7 @@ package host
 import (
 	"context"
 	"fmt"
+	"math"
 
 	"pocketto/host/system"
 	"pocketto/wasm"
@@ -79,7 +80,7 @@ func (h *Host) Run(ctx context.Context, request Request) (Result, error) {
 			return Result{}, err
 		}
 	}
-	if err := guest.run(ctx, call, wire.Encode(fields...)); err != nil {
+	if err := guest.run(ctx, call, wire.Encode(fields...), math.MaxInt); err != nil {
 		guest.close(ctx)
 		return Result{}, err
 	}

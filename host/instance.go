@@ -21,7 +21,10 @@ const (
 	maxCrashText  = 4 << 10
 )
 
-var errOutsideMemory = errors.New("a message lies outside the module's memory")
+var (
+	errOutsideMemory = errors.New("a message lies outside the module's memory")
+	errLongMessage   = errors.New("its output is larger than the sandbox allows")
+)
 
 // instance is a running module. It handles one request at a time.
 type instance struct {
@@ -32,8 +35,9 @@ type instance struct {
 
 // exchange is the state of one request, which the imports find in their context.
 type exchange struct {
-	call  *system.Call
-	ready []byte // the message that the guest takes next
+	call       *system.Call
+	maxMessage int
+	ready      []byte // the message that the guest takes next
 }
 
 type exchangeKey struct{}
@@ -75,9 +79,9 @@ func (i *instance) initialize(ctx context.Context, data segment) error {
 	return nil
 }
 
-func (i *instance) run(ctx context.Context, call *system.Call, request []byte) error {
+func (i *instance) run(ctx context.Context, call *system.Call, request []byte, maxMessage int) error {
 	i.crash = nil
-	ctx = context.WithValue(ctx, exchangeKey{}, &exchange{call: call, ready: request})
+	ctx = context.WithValue(ctx, exchangeKey{}, &exchange{call: call, maxMessage: maxMessage, ready: request})
 	if _, err := i.entry.Call(ctx, uint64(len(request))); err != nil {
 		return i.trap(err)
 	}
@@ -118,11 +122,14 @@ func send(ctx context.Context, module api.Module, stack []uint64) {
 	if !ok {
 		panic(errOutsideMemory)
 	}
+	current := exchangeOf(ctx)
+	if len(message) > current.maxMessage {
+		panic(errLongMessage)
+	}
 	fields, err := wire.Decode(string(message))
 	if err != nil {
 		panic(err)
 	}
-	current := exchangeOf(ctx)
 	current.ready = wire.Encode(current.call.Serve(fields...)...)
 	stack[0] = uint64(len(current.ready))
 }

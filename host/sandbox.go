@@ -22,6 +22,8 @@ const (
 	defaultTimeLimit   = 5 * time.Minute
 	defaultMemoryLimit = 512 << 20
 	pageSize           = 64 << 10
+	// The host copies a message, so the limit on the module's memory alone would let it take several times that.
+	maxSandboxedMessage = 64 << 20
 )
 
 // Sandbox makes a Host fit for an untrusted checkout. Whatever the module does,
@@ -85,7 +87,7 @@ func (h *Host) runSandboxed(ctx context.Context, request Request) (Result, error
 	guest, err := instantiate(ctx, h.engine, ctx.Done())
 	if err == nil {
 		defer guest.close(ctx)
-		err = guest.run(ctx, call, wire.Encode(append(fields, "sandbox", "1")...))
+		err = guest.run(ctx, call, wire.Encode(append(fields, "sandbox", "1")...), maxSandboxedMessage)
 	}
 	if err = cmp.Or(context.Cause(ctx), err); err != nil {
 		return Result{}, err

@@ -77,6 +77,24 @@ func TestSandboxConfines(t *testing.T) {
 	}
 }
 
+// greedyModule declares no maximum. It grows its memory by 128 MB, and sends 65 MB of it.
+const greedyModule = "\x00asm\x01\x00\x00\x00" +
+	"\x01\x0b\x02\x60\x02\x7f\x7f\x01\x7f\x60\x01\x7f\x00" + // types: (i32, i32) i32 and (i32)
+	"\x02\x11\x01\x08pocketto\x04send\x00\x00" + // imports
+	"\x03\x02\x01\x01" + // functions
+	"\x05\x03\x01\x00\x01" + // one page of memory
+	"\x07\x07\x01\x03run\x00\x01" + // exports
+	"\x0a\x14\x01\x12\x00\x41\x80\x10\x40\x00\x1a\x41\x00\x41\x80\x80\xc0\x20\x10\x00\x1a\x0b" // code
+
+func TestSandboxLimitsMemoryItself(t *testing.T) {
+	for limit, want := range map[uint32]string{1 << 20: "outside the module's memory", 256 << 20: "larger than the sandbox allows"} {
+		core := open(t, host.Options{Module: []byte(greedyModule), Sandbox: &host.Sandbox{MemoryLimit: limit}})
+		if _, err := core.Run(t.Context(), host.Request{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("with %d bytes: got %v, want %q", limit, err, want)
+		}
+	}
+}
+
 // recursiveModule has no loop. Its run(n) calls run(n-1) twice, and n is the request's size.
 const recursiveModule = "\x00asm\x01\x00\x00\x00" +
 	"\x01\x05\x01\x60\x01\x7f\x00" + // types: (i32)
