@@ -25,10 +25,9 @@ func (s scenario) args() []string {
 	return strings.Fields(strings.NewReplacer("PLAN", story.Plan, "SPEC", story.Spec).Replace(s.command))
 }
 
-// runsAnew reports a command that does its work again when repeated: one adds
-// a run to the evidence, and the other a backup.
+// runsAnew reports a command that does its work again when repeated, adding a run to the evidence.
 func (s scenario) runsAnew() bool {
-	return strings.HasPrefix(s.command, "verify") || strings.HasSuffix(s.command, "--reset")
+	return strings.HasPrefix(s.command, "verify")
 }
 
 func editPlan(old, replacement string) func(*testing.T, *native.Project) {
@@ -71,6 +70,7 @@ var scenarios = []scenario{
 	{"a reworded plan", firstDone, editPlan("Print CSV", "Print values"), "structure PLAN/execution-plan.md"},
 	{"a forced structure", story.PlainStarted, newEdge, "structure PLAN/execution-plan.md --force"},
 	{"an amendment", firstDone, editPlan("### Task 8:", "### Task 9: Add a manual [depends: T7]\n\n### Task 8:"), "structure PLAN/execution-plan.md --amend"},
+	{"an amended dependency", firstDone, newEdge, "structure PLAN/execution-plan.md --amend"},
 	{"a reset", firstDone, newEdge, "structure PLAN/execution-plan.md --reset"},
 	{"approving a spec", story.Written, nil, "approve SPEC/word-tally.md"},
 	{"approving an edited spec", story.Approved, func(_ *testing.T, p *native.Project) { p.Write(story.SpecFile, "# New\n") }, "approve SPEC/word-tally.md"},

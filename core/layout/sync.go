@@ -149,7 +149,7 @@ func (c *comparison) summary(file, content string, mayStay bool) {
 	c.wanted[file] = true
 	raw, found := c.read(file)
 	c.Incomplete = c.Incomplete || !found
-	if found && (c.policy.Frozen[file] && file != IndexFile || mayStay && statesFacts(store.Normalise(raw), content)) {
+	if raw == content || found && (c.policy.Frozen[file] && file != IndexFile || mayStay && statesFacts(store.Normalise(raw), content)) {
 		return
 	}
 	c.writes = append(c.writes, write{file, content, raw})

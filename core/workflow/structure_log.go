@@ -197,7 +197,11 @@ func (r *structuring) saveLog(folder *store.Folder) error {
 		r.Log.Arrange(r.layout.Outlines(), false)
 		r.keepStack(r.Log)
 	default:
-		r.Log.Arrange(r.layout.Outlines(), false)
+		// An amendment that was stopped before the index is in the log already.
+		before := jsondoc.Compact(r.Log.Object)
+		if r.Log.Arrange(r.layout.Outlines(), false); r.Log.Amended() && jsondoc.Compact(r.Log.Object) == before {
+			return nil
+		}
 	}
 	if r.amendment != nil {
 		today, err := store.Today(r.W)
