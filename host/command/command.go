@@ -21,8 +21,8 @@ import (
 )
 
 const (
-	// heapLimit is where the garbage collector starts; a usual command stays below.
-	heapLimit = 128 << 20
+	// At this setting the first collection comes at 16 MB, which a usual command does not reach.
+	gcPercent = 400
 	// abortGrace outlasts the ending of a program that ignores SIGTERM.
 	abortGrace = 3 * time.Second
 )
@@ -43,12 +43,10 @@ func Run(module []byte, argv []string, stdin io.Reader, stdout, stderr io.Writer
 }
 
 func call(module []byte, argv []string, stdin io.Reader, stdout, stderr io.Writer) (host.Result, error) {
-	usualGC := debug.SetGCPercent(-1)
-	usualLimit := debug.SetMemoryLimit(heapLimit)
+	usualGC := debug.SetGCPercent(gcPercent)
 	core, err := host.New(context.Background(), host.Options{Module: module, CacheDir: cacheDir(), Sandbox: sandboxFor(argv[1:]), OnCompile: func() {
 		// Compiling, unlike a command, makes a great deal of garbage.
 		debug.SetGCPercent(usualGC)
-		debug.SetMemoryLimit(usualLimit)
 		if isTerminal(stderr) {
 			_, _ = fmt.Fprintln(stderr, "Compiling Pocketto for this machine. This takes a few seconds.")
 		}
