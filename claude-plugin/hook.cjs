@@ -12,10 +12,16 @@ async function main() {
   const event = JSON.parse(input.toString());
   if (event.hook_event_name === "SessionStart") putOnPath();
   if (!mayConcernUs(event)) return;
-  const { Host } = await import("../pi-extension/host/host.js");
-  const host = new Host(path.join(__dirname, "../wasm/pocketto.wasm"), { beforeCompile: tuneForOneCall });
-  const program = path.join(__dirname, "../pi-extension/cli.js");
-  const { status, stdout, stderr } = await host.call({ args: ["hook"], input, program });
+  const [{ runCall }, { compileFile }, { onMainThread }] = await Promise.all([
+    import("../pi-extension/host/call.js"),
+    import("../pi-extension/host/guest.js"),
+    import("../pi-extension/host/main-thread.js"),
+  ]);
+  // One call runs few of the module's functions.
+  require("node:v8").setFlagsFromString("--wasm-lazy-validation");
+  const runner = onMainThread(compileFile(path.join(__dirname, "../wasm/pocketto.wasm")));
+  const request = { args: ["hook"], input, program: path.join(__dirname, "../pi-extension/cli.js") };
+  const { status, stdout, stderr } = await runCall(runner, request, new AbortController().signal);
   if (status !== 0) throw new Error(stderr.toString());
   process.stdout.write(stdout);
 }
@@ -26,10 +32,6 @@ function putOnPath() {
   const bin = path.join(__dirname, "bin").replaceAll("'", "'\\''");
   // Git Bash splits PATH at the colon of a drive, so the shell spells the folder itself.
   if (file) fs.appendFileSync(file, `export PATH="$(cd '${bin}' && pwd):$PATH"\n`);
-}
-
-function tuneForOneCall() {
-  require("node:v8").setFlagsFromString("--liftoff-only --wasm-lazy-validation");
 }
 
 main().catch((error) => {

@@ -60,7 +60,8 @@ func Sections(w *world.World, dir string) ([]*Section, error) {
 			return nil, err
 		}
 		// A file that holds no profile may be in any state. UTF-16 pads its letters with zeros.
-		if !strings.Contains(strings.ToLower(strings.ReplaceAll(raw, "\x00", "")), Education) || sections != nil && SameFile(w, sections[0].File, file) {
+		words := strings.ToLower(markdown.Squeeze(strings.ReplaceAll(raw, "\x00", "")))
+		if !strings.Contains(words, strings.ToLower(title)) || sections != nil && SameFile(w, sections[0].File, file) {
 			continue
 		}
 		memory, err := ParseMemory(file, raw, Invalid)
@@ -175,7 +176,8 @@ func (s *Section) endsSection(line int) bool {
 	}
 	for _, next := range s.Lines[line+1 : min(line+maxComment, len(s.Lines))] {
 		if key, value := cutSetting(next.Text); key != "" {
-			closes := s.Lines[line].Kind == markdown.Fenced && !next.Open && markdown.FenceMarks(key) == markdown.Marks(key)
+			// If it opens a block of the next section instead, the file's last fence is left open.
+			closes := s.Lines[line].Kind == markdown.Fenced && !s.Lines[len(s.Lines)-1].Open && markdown.FenceMarks(key) == markdown.Marks(key)
 			return !closes && (!isKey(key) || value == "")
 		}
 	}
@@ -195,7 +197,8 @@ func (s *Section) isPair(line int) bool {
 
 func (s *Section) isSetting(line int) bool {
 	key, _ := cutSetting(s.Lines[line].Text)
-	return isKey(key) && s.isPair(line)
+	// Two of the keys could also start a sentence.
+	return isKey(key) && (s.isPair(line) || key != Education && key != Journal)
 }
 
 func isKey(key string) bool {

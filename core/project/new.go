@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 
 	"pocketto/core/diag"
 	"pocketto/core/journal"
@@ -126,7 +127,7 @@ func (d *draft) place(kind, name string) error {
 		}
 		name = name[dateLength+1:]
 	}
-	d.slug = strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r < 128 && !store.IsSlug(string(r)) }), "-")
+	d.slug = strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "-")
 	if d.title = name; !store.IsSlug(d.slug) || len(d.slug) > maxSlug {
 		return diag.Fail("USAGE", "%s cannot name a folder", diag.Quoted(name)).Remedy("give up to %d letters from a to z, digits, spaces and hyphens", maxSlug)
 	}
