@@ -99,7 +99,7 @@ func TestEveryLinkAndNameInAPromptResolves(t *testing.T) {
 			markdownLink: filepath.Dir(file) + "/*", skillName: root + "skills/*/SKILL.md", agentName: root + "claude-plugin/agents/*.md", pluginFile: root + "*",
 		} {
 			for _, match := range pattern.FindAllStringSubmatch(text, -1) {
-				// pocket-plan is a label on GitHub.
+				// pocket-plan is a label on GitHub, not a skill.
 				if _, err := os.Stat(strings.Replace(target, "*", match[1], 1)); err != nil && match[1] != "pocket-plan" {
 					t.Errorf("%s: %s leads nowhere", file, match[0])
 				}

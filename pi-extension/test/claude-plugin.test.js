@@ -1,0 +1,94 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { createWorld, PLAN, ROOT, startModel } from "./claude-world.js";
+
+const read = (...parts) => fs.readFileSync(join(...parts), "utf8");
+
+test("claude validates and installs the plugin, whose hooks and agents then work", async (t) => {
+  const { dir, plugin, cli, claude } = createWorld(t);
+  for (const manifest of ["plugin.json", "marketplace.json"]) {
+    assert.match(await claude(["plugin", "validate", "--strict", join(plugin, ".claude-plugin", manifest)]), /passed/);
+  }
+  await claude(["plugin", "marketplace", "add", plugin]);
+  await claude(["plugin", "install", "pocketto@pocketto-wasi"]);
+  const { version } = JSON.parse(read(ROOT, "package.json"));
+  assert.equal(JSON.parse(read(plugin, ".claude-plugin/plugin.json")).version, version);
+  assert.ok(cli("doctor", "--strict").includes(`Claude Code has Pocketto ${version}`));
+
+  const log = read(dir, PLAN, "log.json");
+  const agent = (role, prompt) => [
+    "Agent",
+    { subagent_type: `pocketto:${role}`, description: "Work", prompt, run_in_background: false },
+  ];
+  const model = await startModel(t, {
+    MAIN: [
+      ["Bash", { command: "pocketto next" }],
+      ["Bash", { command: `echo x > ${PLAN}/log.json` }],
+      ["Bash", { command: `pocketto abandon ${PLAN} --reason bored` }],
+      agent("implementer", "Implement T1."),
+      agent("implementer", `WRITER. Run this and do what it prints: \`pocketto packet ${PLAN} T1\``),
+      agent("auditor", "READER"),
+      ["Skill", { skill: "pocketto:pocket-development" }],
+    ],
+    WRITER: [["Bash", { command: `pocketto packet ${PLAN} T1` }]],
+    READER: [
+      ["Bash", { command: "git log --oneline" }],
+      ["Bash", { command: "touch changed" }],
+    ],
+  });
+  await claude(["-p", "MAIN", "--allowedTools", "Bash,Agent,Skill", "--permission-mode", "default"], model.env);
+
+  const prompt = JSON.stringify(model.seen.MAIN);
+  assert.match(prompt, /word-tally: executing/, "the session hook gives the status");
+  for (const skill of fs.readdirSync(join(ROOT, "skills"))) assert.ok(prompt.includes(`pocketto:${skill}`), skill);
+  assert.match(prompt, /not on PATH: `node \\"\/[^$]*?\/pi-extension\/cli\.js/, "a skill knows where the plugin is");
+
+  const [next, write, abandon, unbriefed] = model.results("MAIN");
+  assert.match(next, / {4}pocketto packet \S+ T1/);
+  assert.match(write, /written only by Pocketto/);
+  assert.match(abandon, /Abandon \S+ Reason: bored/);
+  assert.match(unbriefed, /without its complete packet/);
+  assert.equal(read(dir, PLAN, "log.json"), log);
+
+  assert.match(model.results("WRITER")[0], /## STOP CONDITIONS/);
+  const [history, change] = model.results("READER");
+  assert.match(history, /Begin/);
+  assert.match(change, /An auditor changes and runs nothing/);
+  assert.ok(!fs.existsSync(join(dir, "changed")));
+  assert.ok(!model.seen.READER.tools.some(({ name }) => /Write|Edit|Agent/.test(name)));
+});
+
+function hook({ plugin, env }, cwd, tool_name, tool_input) {
+  const input = JSON.stringify({ hook_event_name: "PreToolUse", cwd, tool_name, tool_input });
+  const { status, stdout } = spawnSync(process.execPath, [join(plugin, "claude-plugin/hook.cjs")], {
+    input,
+    env,
+    encoding: "utf8",
+  });
+  return status === 0 ? stdout && JSON.parse(stdout).hookSpecificOutput.permissionDecision : `exit ${status}`;
+}
+
+test("the hook passes on whatever the guard would stop", (t) => {
+  const world = createWorld(t);
+  const { dir, base } = world;
+  fs.symlinkSync(join(dir, PLAN, "log.json"), join(dir, "alias"));
+  assert.equal(hook(world, dir, "Write", { file_path: join(dir, "alias") }), "deny");
+  assert.equal(hook(world, join(dir, PLAN), "Bash", { command: "rm *" }), "deny");
+  assert.equal(hook(world, dir, "Bash", { command: "rm docs/*/plans/*/log.js*" }), "deny");
+
+  world.cli("edu", "init", "--level", "git=guided");
+  assert.equal(hook(world, base, "Write", { file_path: join(dir, "lib/new.sh") }), "ask");
+  assert.equal(hook(world, dir, "Bash", { command: "echo x > tally.sh" }), "ask");
+});
+
+test("calls that cannot concern us need no module, and the others are stopped without one", (t) => {
+  const world = createWorld(t);
+  fs.rmSync(join(world.plugin, "wasm/pocketto.wasm"));
+  assert.equal(hook(world, world.dir, "Bash", { command: "npm test" }), "");
+  assert.equal(hook(world, world.dir, "Edit", { file_path: join(world.dir, "lib/a.sh"), new_string: "pocketto" }), "");
+  assert.equal(hook(world, world.base, "Agent", { prompt: "Implement T1." }), "");
+  assert.equal(hook(world, world.dir, "Agent", { prompt: "Implement T1." }), "exit 2");
+});
