@@ -15,6 +15,9 @@ var hookCommands = []*command{{
 			return nil, err
 		}
 		answer, err := hook.Answer(c.World, event, c.decisions)
-		return c.plain(answer), err
+		if err != nil {
+			return nil, err
+		}
+		return c.plain(answer), nil
 	},
 }}

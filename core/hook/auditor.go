@@ -1,18 +1,14 @@
 package hook
 
 import (
-	"slices"
 	"strings"
+
+	"pocketto/core/guard"
 )
 
 // The auditor has a shell only so that it can see its packet and the diff.
-const (
-	auditor        = "pocketto:auditor"
-	auditorsLimits = "An auditor changes and runs nothing. It may give one plain command at a time, with no pipe or redirection: " +
-		"`git [-C <dir>] diff`, `show`, `log`, `status`, `blame`, `grep` or `ls-files`, or Pocketto's `packet`. Read files with your other tools."
-)
-
-var gitReaders = []string{"diff", "show", "log", "status", "blame", "grep", "ls-files"}
+const auditorsLimits = "An auditor changes and runs nothing. It may give one plain command at a time, with no pipe or redirection: " +
+	"Pocketto's `packet`, or one of git's that reads, such as `git [-C <dir>] diff`. Read files with your other tools."
 
 func onlyReads(command string) bool {
 	words, plain := split(command)
@@ -26,10 +22,7 @@ func onlyReads(command string) bool {
 	case words[1] == "-C" && len(words) > 3:
 		words = words[2:]
 	}
-	// These options write a file or start a program, also when abbreviated.
-	return slices.Contains(gitReaders, words[1]) && !slices.ContainsFunc(words, func(word string) bool {
-		return strings.HasPrefix(word, "--ou") || strings.HasPrefix(word, "--op") || strings.HasPrefix(word, "-O")
-	})
+	return guard.GitOnlyReads(words[1:])
 }
 
 // split takes a command's words. It is not plain if the shell would do more than remove quotes.

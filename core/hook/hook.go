@@ -12,6 +12,12 @@ import (
 	"pocketto/core/world"
 )
 
+// The plugin's agents, as an event names them.
+const (
+	implementer = "pocketto:implementer"
+	auditor     = "pocketto:auditor"
+)
+
 // Answer is what to print for an event. decisionOf is as for guard.Judge.
 func Answer(w *world.World, text string, decisionOf func(args []string) gate.Decision) (string, error) {
 	value, _ := jsondoc.Parse(text)
@@ -58,8 +64,14 @@ const idle = "No Pocketto plan is active.\n"
 func preToolUse(w *world.World, event *jsondoc.Object, decisionOf func(args []string) gate.Decision) *jsondoc.Object {
 	tool, input := event.Text("tool_name"), event.Child("tool_input")
 	verdict := guard.Judge(w, tool, input, decisionOf)
-	if event.Text("agent_type") == auditor && !onlyReads(input.Text("command")) {
+	switch agent := event.Text("agent_type"); {
+	case agent == auditor && !onlyReads(input.Text("command")):
 		verdict = guard.Verdict{Action: guard.Deny, Reason: auditorsLimits}
+	// An implementer has further limits. Its questions still go to the user, since nobody was asked before it started.
+	case agent == implementer:
+		if own := guard.JudgeSubagent(w, guard.Implementer, tool, input, decisionOf); own.Action == guard.Deny {
+			verdict = own
+		}
 	}
 	if verdict.Action == guard.Allow {
 		return nil

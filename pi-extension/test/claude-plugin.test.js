@@ -33,7 +33,10 @@ test("claude validates and installs the plugin, whose hooks and agents then work
       agent("auditor", "READER"),
       ["Skill", { skill: "pocketto:pocket-development" }],
     ],
-    WRITER: [["Bash", { command: `pocketto packet ${PLAN} T1` }]],
+    WRITER: [
+      ["Bash", { command: `pocketto packet ${PLAN} T1` }],
+      ["Bash", { command: `pocketto review record ${PLAN} T1 --no-findings` }],
+    ],
     READER: [
       ["Bash", { command: "git log --oneline" }],
       ["Bash", { command: "touch changed" }],
@@ -53,7 +56,9 @@ test("claude validates and installs the plugin, whose hooks and agents then work
   assert.match(unbriefed, /without its complete packet/);
   assert.equal(read(dir, PLAN, "log.json"), log);
 
-  assert.match(model.results("WRITER")[0], /## STOP CONDITIONS/);
+  const [packet, ownPass] = model.results("WRITER");
+  assert.match(packet, /## STOP CONDITIONS/);
+  assert.match(ownPass, /An implementer records no review/);
   const [history, change] = model.results("READER");
   assert.match(history, /Begin/);
   assert.match(change, /An auditor changes and runs nothing/);
