@@ -14,6 +14,7 @@ type session struct {
 	*judge
 	variables map[string]string
 	depth     int
+	expanded  int // bytes that variables have added
 }
 
 func (j *judge) shell(script string, powershell bool) {
@@ -40,8 +41,10 @@ func (s *session) script(text string, powershell bool) {
 	s.w.Dir = dirs[0]
 }
 
-// maxWord is longer than any path, and stops a variable that doubles itself.
-const maxWord = 4096
+const (
+	maxWord      = 4096    // longer than any path
+	maxExpansion = 1 << 20 // stops a variable that doubles or runs itself
+)
 
 // expand fills in the variables that the script itself has set.
 func (s *session) expand(word string) string {
@@ -61,8 +64,8 @@ func (s *session) expand(word string) string {
 			rest, braced = strings.CutPrefix(rest, "}")
 			known = known && braced
 		}
-		if parts[i+1] = "$" + part; known && len(word) < maxWord && len(parts) < maxNesting {
-			parts[i+1] = value + rest
+		if parts[i+1] = "$" + part; known && s.expanded < maxExpansion {
+			parts[i+1], s.expanded = value+rest, s.expanded+len(value)
 		}
 	}
 	return strings.Join(parts, "")
@@ -90,16 +93,20 @@ func (s *session) command(command *simple) {
 		s.each([]string{s.expand(output)}, s.write)
 	}
 	var words []string
-	for _, word := range command.words {
-		word = s.expand(word)
+	for _, written := range command.words {
+		word := s.expand(written)
 		name, value, assigns := strings.Cut(word, "=")
 		switch {
 		case words != nil:
 			words = append(words, word)
 		case assigns && strings.TrimFunc(name, inName) == "":
-			s.variables[name] = value[:min(len(value), maxWord)]
-		case !slices.Contains(preludes, programName(word)) && !isFlag(word) && strings.Trim(word, "0123456789.smh") != "" || word == "sh":
-			words = []string{word}
+			s.variables[name] = value
+		case word == "" || isFlag(word) || word[0] >= '0' && word[0] <= '9': // a prelude's option or duration
+		case !slices.Contains(preludes, programName(word)):
+			// A variable may hold a program together with its first arguments.
+			if words = []string{word}; word != written && !strings.Contains(written, "/") && strings.TrimSpace(word) != "" {
+				words = strings.Fields(word)
+			}
 		}
 	}
 	if words != nil {
@@ -133,6 +140,10 @@ func (s *session) run(program string, args []string, input string) {
 			input = args[at+1]
 		}
 		s.script(input, name[0] == 'p')
+	case "for":
+		if len(args) > 2 {
+			s.variables[args[0]] = args[2]
+		}
 	case "eval":
 		s.script(strings.Join(args, " "), false)
 	case "pocketto", "pocketto-pi":
@@ -189,8 +200,9 @@ func (s *session) fetch(args []string) {
 }
 
 func (s *session) pocketto(args []string) {
-	decision, words := s.decisionOf(args), operands(args)
-	if s.workDir != "" && (decision.ID != "" || len(words) > 0 && slices.Contains(recording, words[0])) {
+	decision := s.decisionOf(args)
+	records := slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(recording, arg) })
+	if s.workDir != "" && (decision.ID != "" || records) {
 		s.deny(notItsOwnJudge)
 	}
 	s.ask(decision)

@@ -68,7 +68,7 @@ func (t *tokenizer) list(closer byte) {
 	defer finish(0)
 	for t.at < len(t.text) {
 		switch c := t.text[t.at]; {
-		case c == closer && closer != 0 && open <= 0:
+		case c == closer && closer != 0 && (closer == '`' || open <= 0):
 			t.at++
 			return
 		case t.take(" ") || t.take("\t") || t.take("\r") || t.take(string(t.escape)+"\n"):

@@ -12,8 +12,10 @@ import (
 func (s *session) writer(name string, args []string, input string) {
 	files := operands(args)
 	switch name {
-	case "tee", "sponge", "truncate", "touch", "shred", "set-content", "add-content", "clear-content", "out-file", "new-item":
+	case "tee", "sponge", "touch", "set-content", "add-content", "clear-content", "out-file", "new-item":
 		s.each(files, s.write)
+	case "truncate", "shred":
+		s.each(files, s.rewrite)
 	case "rm", "unlink", "remove-item", "del":
 		s.each(files, s.remove)
 	case "cp", "install", "ln", "rsync", "copy-item":
@@ -33,11 +35,18 @@ func (s *session) writer(name string, args []string, input string) {
 		}
 	case "sed", "gsed", "yq", "awk", "gawk", "perl", "ruby":
 		if slices.ContainsFunc(args, inPlace) {
-			s.each(files, s.write)
+			s.each(files, s.rewrite)
 		}
 	}
 	if strings.HasPrefix(name, "python") || name == "ruby" || name == "deno" {
 		s.inline(append(slices.Clone(args), input))
+	}
+}
+
+// rewrite passes over an operand that is no file, such as a script for sed.
+func (s *session) rewrite(file string) {
+	if s.stat(file).Exists() {
+		s.write(file)
 	}
 }
 

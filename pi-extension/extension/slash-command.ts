@@ -19,7 +19,7 @@ const KEY = "pocketto";
 const VERBS: Record<string, string> = {
   status: "Show every plan, or one task by task",
   next: "Say what can be done now",
-  graph: "Draw the plan",
+  graph: "Print the plan as Mermaid",
   run: "Develop the open phase",
   stop: "Interrupt the run",
   approve: "Approve a spec or a plan",
