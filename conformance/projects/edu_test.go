@@ -239,3 +239,19 @@ func TestAnAgentCannotChangeAProfileUnasked(t *testing.T) {
 	}
 	equal(t, p.Read("AGENTS.md"), profile)
 }
+
+func TestAgentsImplementOnceTheLearnerHasAllowedIt(t *testing.T) {
+	const plan = "docs/pocket/plans/2026-03-02-word-tally"
+	p := native.New(t)
+	if err := os.CopyFS(p.Dir, os.DirFS(root+"testdata/example")); err != nil {
+		t.Fatal(err)
+	}
+	p.Write("AGENTS.md", profile)
+	p.Init()
+	p.Must("structure", plan+"/execution-plan.md")
+	p.Must("log", "init", plan)
+	for grant, kind := range map[string]string{"start": "learn", "education": "implement"} {
+		result := p.Call(host.Request{Args: []string{"next", "--json"}, Agent: true, Grants: []string{grant}}, nil)
+		equal(t, result.Data.Children("steps")[0].Text("kind"), kind)
+	}
+}

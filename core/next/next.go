@@ -83,8 +83,13 @@ func Look(site *state.Site, serial bool) (*Outlook, error) {
 		err = o.beforeStart()
 	case log.Status() == execlog.Abandoned:
 	default:
+		learning := o.learning()
+		o.serial = serial || learning
 		if err = site.Usable(log); err == nil {
 			err = o.execution()
+		}
+		if learning {
+			o.teach()
 		}
 	}
 	slices.SortStableFunc(o.Steps, func(a, b Step) int { return a.rank() - b.rank() })
