@@ -151,6 +151,27 @@ test("a question, an idle implementer and a blocker each stop their task, and th
   assert.match(pi.shown("setStatus").at(-1).statusText, /T2 blocked$/);
 });
 
+test("a merge conflict and a finding of the phase pass are each given to an implementer", async (t) => {
+  const commit = (command) => bash(`${command} && git add shared && git commit -qm shared`);
+  const script = cast({
+    implementer(conversation) {
+      const { subject, prompt } = conversation;
+      if (subject === "phase") return [commit("echo joined > shared"), "DONE_WITH_CONCERNS: it is terse"];
+      if (prompt.includes("MERGE CONFLICT")) return [commit("git merge main; echo both > shared")];
+      return subject === "T1" ? undefined : [commit(`echo ${subject} > shared`), ...implement(conversation)];
+    },
+    reviewer: ({ subject, prompt }) =>
+      subject === "phase" && !prompt.includes("OPEN FINDINGS") ? [FINDING] : undefined,
+  });
+  const world = await createWorld(t, script);
+  const [{ failed, text }] = (await world.headless("Go")).results;
+  assert.ok(!failed, text);
+  assert.match(text, /merge failed, resolve, verify, audit, merge/);
+  assert.match(text, /^phase-1: phase-pass failed, fix, phase-pass, review$.*it is terse/ms);
+  assert.equal(world.statuses().phase, "REVIEW");
+  assert.equal(world.read("shared"), "joined\n");
+});
+
 test("a limit holds back the rest of a group", async (t) => {
   let [atWork, most] = [0, 0];
   const script = cast({

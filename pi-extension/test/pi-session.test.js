@@ -56,6 +56,23 @@ test("the guard blocks what only Pocketto may do, and lets the rest pass", async
   assert.deepEqual(world.files(), { ...before, "log.json": before[LOG] });
 });
 
+test("while a command runs tests, Pi answers, shows its progress and can abort it", async (t) => {
+  const world = await createWorld(t, () => [pocketto("verify", PLAN, "T1")], { tasks: 1 });
+  world.write("test/split.sh", "sleep 600");
+  world.git("add", "test");
+  world.git("commit", "-m", "Hang");
+  const pi = world.attended();
+  const updates = await pi.exchange({ type: "prompt", message: "Go" }, "tool_execution_update");
+  assert.equal(
+    updates.find(({ partialResult }) => partialResult).partialResult.content[0].text,
+    "running: sh test/split.sh",
+  );
+  assert.match(await pi.command("/pocket status"), /executing/);
+  const ended = await pi.exchange({ type: "abort" }, "tool_execution_end");
+  assert.ok(ended.find(({ type }) => type === "tool_execution_end").isError);
+  assert.ok(!world.has(`${PLAN}/reviews`));
+});
+
 // Exports a memory, an empty _initialize, and a run that is one `unreachable`.
 const TRAPPING_MODULE = Buffer.concat([
   Buffer.from("0061736d01000000" + "01080260000060017f00" + "0303020001" + "0503010001" + "071e03", "hex"),
