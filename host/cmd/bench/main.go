@@ -5,7 +5,7 @@
 //
 // Usage, from the project's root:
 //
-//	go run ./host/cmd/bench [-sections small,medium,large,growth,check,sandbox] [-rounds N] [-match REGEXP] [-cpu] [-keep]
+//	go run ./host/cmd/bench [-sections small,medium,large,growth,check,pi,sandbox] [-rounds N] [-match REGEXP] [-cpu] [-keep]
 package main
 
 import (
@@ -22,6 +22,7 @@ var sections = map[string]func(*bench){
 	"medium": func(b *bench) { b.timeCommands(shape{tasks: 10, bytes: 60_000}) },
 	"large":  func(b *bench) { b.timeCommands(shape{tasks: 25, bytes: 300_000}) },
 	"growth": (*bench).timeGrowth,
+	"pi":     (*bench).timePi,
 	"check":  func(b *bench) { b.timeCheck(b.interfaces[:2]) },
 	// Apart, because it takes as long as two other sections.
 	"sandbox": func(b *bench) { b.timeCheck(b.interfaces[:1], "--sandbox") },
@@ -64,7 +65,7 @@ func run() (err error) {
 			panic(cause)
 		}
 	}()
-	names := flag.String("sections", "small,medium,large,growth,check", "the sections to run; there is also sandbox")
+	names := flag.String("sections", "small,medium,large,growth,check,pi", "the sections to run; there is also sandbox")
 	rounds := flag.Int("rounds", 3, "timed runs of each command through each interface")
 	match := flag.String("match", "", "time only the commands whose names match this regular expression")
 	cpu := flag.Bool("cpu", false, "report processor time in place of elapsed time, for a busy machine")
