@@ -12,7 +12,7 @@ import (
 var order = strings.Fields(`
 	world jsondoc diag
 	markdown git store
-	plan execlog journal review closeout adapter guide brand
+	plan execlog journal review closeout delegate reconcile scaffold adapter guide brand
 	schedule layout
 	state
 	gate

@@ -4,8 +4,10 @@ package host
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
+	"sync"
 
 	"pocketto/host/system"
 	"pocketto/wasm"
@@ -40,6 +42,11 @@ type Host struct {
 	engine  *engine
 	sandbox *Sandbox
 	warm    chan *instance // holds at most one idle instance
+
+	options      Options
+	isEnterprise bool
+	loading      sync.Mutex
+	enterprise   *Host // nil until a call delegates
 }
 
 // New compiles the module, or loads it from the cache.
@@ -54,7 +61,7 @@ func New(ctx context.Context, options Options) (*Host, error) {
 	if err != nil {
 		return nil, fmt.Errorf("load the core: %w", err)
 	}
-	return &Host{engine: engine, sandbox: options.Sandbox, warm: make(chan *instance, 1)}, nil
+	return &Host{engine: engine, sandbox: options.Sandbox, warm: make(chan *instance, 1), options: options}, nil
 }
 
 // Run handles one request. A command that the core refuses is a Result with a
@@ -69,7 +76,7 @@ func (h *Host) Run(ctx context.Context, request Request) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	call := system.NewCall(ctx, system.Options{Input: request.Input, Progress: request.Progress, Env: request.Env})
+	call := system.NewCall(ctx, h.surroundings(ctx, request))
 	defer call.Close()
 
 	var guest *instance
@@ -105,6 +112,9 @@ func (h *Host) Close(ctx context.Context) error {
 	case guest := <-h.warm:
 		guest.close(ctx)
 	default:
+	}
+	if h.enterprise != nil {
+		return errors.Join(h.enterprise.Close(ctx), h.engine.close(ctx))
 	}
 	return h.engine.close(ctx)
 }

@@ -1,4 +1,4 @@
-// Package wasm embeds the built core. `go run ./wasm/build` rebuilds it.
+// Package wasm embeds the built modules. `go run ./wasm/build` rebuilds them.
 package wasm
 
 import _ "embed"

@@ -4,8 +4,10 @@ package adapter
 
 import (
 	"slices"
+	"strings"
 	"time"
 
+	"pocketto/core/delegate"
 	"pocketto/core/diag"
 	"pocketto/core/store"
 	"pocketto/core/world"
@@ -23,6 +25,16 @@ type Registration struct {
 	Events        []string
 	Timeout       time.Duration
 	PhaseBranches string // the default for `log init`; may be empty
+}
+
+// IsEnterprise reports whether argv names the Enterprise module.
+func IsEnterprise(argv []string) bool { return slices.Equal(argv, []string{delegate.Adapter}) }
+
+// IsOriginal recognises pocketto-pi's adapter, by its reserved words or by an absolute path.
+func IsOriginal(argv []string) bool {
+	return len(argv) <= 3 && slices.ContainsFunc(argv, func(word string) bool {
+		return strings.HasSuffix(strings.ReplaceAll(word, `\`, "/"), "/enterprise/dispatch.js")
+	})
 }
 
 // ReadRegistration returns a project's registration, or nil when there is none.

@@ -64,9 +64,10 @@ func (c *call) dispatch() (*diag.Report, error) {
 		return nil, err
 	}
 	c.MayWrite, c.MayRun = command.writes && !c.has("--dry-run"), command.runs
+	c.name = command.name
 	report, err := command.run(c)
-	if err == nil {
-		c.name = command.name
+	if err != nil {
+		c.name = c.words[0]
 	}
 	return report, err
 }

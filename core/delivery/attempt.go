@@ -1,9 +1,12 @@
 package delivery
 
 import (
+	"slices"
 	"time"
 
 	"pocketto/core/adapter"
+	"pocketto/core/delegate"
+	"pocketto/core/diag"
 	"pocketto/core/journal"
 	"pocketto/core/jsondoc"
 	"pocketto/core/store"
@@ -52,7 +55,7 @@ func finish(event *journal.Event, result adapter.Result, now time.Time) {
 
 // run starts the adapter on a private copy of the event. Only an abort is an error.
 func (d *drain) run(event *journal.Event) (adapter.Result, error) {
-	dir := world.Join(temporaryDir(d.W), "pocketto-lifecycle-event-"+store.NewID())
+	dir := world.Join(TemporaryDir(d.W), "pocketto-lifecycle-event-"+store.NewID())
 	file := world.Join(dir, "event.json")
 	defer func() {
 		_ = d.W.Remove(file)
@@ -61,21 +64,31 @@ func (d *drain) run(event *journal.Event) (adapter.Result, error) {
 	var outcome world.Outcome
 	err := store.WritePrivate(d.W, file, jsondoc.Compact(event.Object)+"\n")
 	if err == nil {
-		outcome, err = d.W.Run(world.Program{
-			Argv: append(append([]string(nil), d.adapter.argv...), file, "--json", "--contract", "3"),
-			Dir:  d.Root, Timeout: d.adapter.Timeout, Limit: adapter.OutputLimit,
-		})
+		outcome, err = d.start(file, "--json", "--contract", "3")
 	}
-	switch {
+	switch refusal := diag.Of(err).Lead(); {
 	case world.Is(err, world.Aborted):
 		return adapter.Result{}, err
+	case refusal != nil && refusal.Code == delegate.Unavailable:
+		absent := adapter.Failure(refusal.Code, "the Enterprise module is not available", refusal.Message)
+		absent.Wait = time.Millisecond
+		return absent, nil
 	case err != nil:
 		return adapter.Failure("ADAPTER_EXECUTION_FAILED", "the adapter could not be started", err.Error()), nil
 	}
 	return adapter.Judge(outcome, event.ID()), nil
 }
 
-func temporaryDir(w *world.World) string {
+func (d *drain) start(args ...string) (world.Outcome, error) {
+	if adapter.IsEnterprise(d.adapter.argv) {
+		// It is also told the spec's folder, which an event does not name.
+		return delegate.Run(d.W, d.Root, d.adapter.Timeout, append([]string{delegate.Adapter, d.Dir}, args...)...)
+	}
+	return d.W.Run(world.Program{Argv: slices.Concat(d.adapter.argv, args), Dir: d.Root, Timeout: d.adapter.Timeout, Limit: adapter.OutputLimit})
+}
+
+// TemporaryDir is the system's folder for temporary files.
+func TemporaryDir(w *world.World) string {
 	for _, name := range []string{"TMPDIR", "TEMP", "TMP"} {
 		if dir := w.Slashed(w.Env(name)); world.IsAbs(dir) {
 			return w.Abs(dir)

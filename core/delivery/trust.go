@@ -35,6 +35,13 @@ func inspect(site *state.Site) (*candidate, *diag.Finding) {
 			Remedy("nothing is needed; events wait here until one is")
 	}
 	program, err := findProgram(site, registration.Argv[0])
+	if adapter.IsEnterprise(registration.Argv) {
+		program, err = registration.Argv[0], nil
+	}
+	if program == "" && adapter.IsOriginal(registration.Argv) {
+		return nil, diag.Fail("ADAPTER_PROGRAM_MISSING", "this registers pocketto-pi's adapter, which is not here").
+			In(registration.Source.Path).Remedy("switch, keeping all that was synced: %s", site.Command("enterprise", "install", site.W.Show(site.Root)))
+	}
 	if program == "" && err == nil {
 		return nil, diag.Fail("ADAPTER_PROGRAM_MISSING", "the adapter's program %s was not found", diag.Quoted(registration.Argv[0])).
 			In(registration.Source.Path).Remedy(`install it, or correct "argv"`)
@@ -170,7 +177,9 @@ func findProject(w *world.World, dir string) (*state.Site, error) {
 // TrustQuestion says what approving a project's adapter would allow.
 func TrustQuestion(w *world.World, dir string) string {
 	if site, err := findProject(w, dir); err == nil {
-		if c, _ := inspect(site); c != nil {
+		if c, _ := inspect(site); c != nil && adapter.IsEnterprise(c.argv) {
+			return "Let Pocketto post the specs and reviews of " + site.Root + " to its origin on GitHub?"
+		} else if c != nil {
 			return "Let Pocketto run `" + site.Words(c.argv...) + "` with your environment for each lifecycle event of " + site.Root + "?"
 		}
 	}

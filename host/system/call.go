@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"time"
 )
 
 // Options connect a call to its surroundings.
@@ -20,6 +21,10 @@ type Options struct {
 	// Root, if set, confines the call to reading below it. Its name must be
 	// absolute, with symbolic links resolved.
 	Root *os.Root
+	// Delegate runs a request on the Enterprise module; nil means that there is none.
+	Delegate func(dir string, timeout time.Duration, args []string) (outcome string, result Result, err error)
+	// Enterprise marks a call of that module, which alone may start gh.
+	Enterprise bool
 }
 
 // Result is what a call hands to its finish primitive.
@@ -66,6 +71,7 @@ var primitives = map[string]struct {
 	"rename":   {2, nil, (*Call).rename},
 	"remove":   {1, nil, (*Call).remove},
 	"run":      {7, []int{2, 3, 5}, (*Call).run},
+	"delegate": {2, []int{1}, (*Call).delegate},
 	"alive":    {1, []int{0}, (*Call).alive},
 	"now":      {0, nil, (*Call).now},
 	"sleep":    {1, []int{0}, (*Call).sleep},

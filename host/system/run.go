@@ -21,6 +21,9 @@ func (c *Call) run(args arguments) ([]string, error) {
 		return nil, errors.New("run needs a program after its settings")
 	}
 	env, argv := applySettings(c.options.Env, rest[:count]), rest[count:]
+	if isGH(argv[0]) && !c.options.Enterprise {
+		return nil, errGH
+	}
 	path, err := findProgram(argv[0], env)
 	if err != nil {
 		return nil, err

@@ -5,7 +5,7 @@ import { addAbortSignal } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { atExit } from "./at-exit.js";
 import { Claims } from "./claims.js";
-import { aborted, failure, messageOf, tooLarge } from "./errors.js";
+import { aborted, failure, messageOf, Refusal, tooLarge } from "./errors.js";
 import { resolve } from "./files.js";
 import { runProgram } from "./programs.js";
 import { decode, encode, toNumber, wirePath } from "./wire.js";
@@ -21,6 +21,7 @@ import { decode, encode, toNumber, wirePath } from "./wire.js";
  * @property {Uint8Array | string | (() => import("node:stream").Readable)} [input] A function is called only if the core reads its input.
  * @property {(text: Buffer) => void | Promise<void>} [onProgress]
  * @property {AbortSignal} [signal]
+ * @property {boolean} [enterprise] Marks a call of the Enterprise module, which alone may start gh.
  */
 
 /** @typedef {{ status: number, stdout: Buffer, stderr: Buffer }} Result */
@@ -49,7 +50,10 @@ export async function runCall(instance, request, signal) {
       case "claim":
         return claims.claim(args[0], args[1], args[2]);
       case "run":
-        return runProgram(args, signal);
+        return runProgram(args, signal, request.enterprise);
+      case "delegate":
+        if (request.enterprise) throw new Refusal("not-found", "there is no further module");
+        return (await import("./delegate.js")).delegate(args, request, signal);
       case "sleep":
         return sleep(toNumber(args[0]), undefined, { signal });
       case "progress":

@@ -3,12 +3,13 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { atExit } from "./at-exit.js";
 import { environmentWith, locate } from "./environment.js";
-import { aborted } from "./errors.js";
+import { aborted, Refusal } from "./errors.js";
 import { fs } from "./fs.js";
 import { Output } from "./output.js";
 import { endGroup, GRACE_MS, signalGroup } from "./process-group.js";
 import { toFlag, toNumber } from "./wire.js";
 
+const GH = /(^|[/\\])gh(\.exe)?$/i;
 const DRAIN_MS = 100;
 // A longer delay makes Node's timers fire at once.
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -16,10 +17,12 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /**
  * @param {Buffer[]} fields
  * @param {AbortSignal} signal
+ * @param {boolean} [mayStartGh]
  * @returns {Promise<import("./wire.js").Field[]>}
  */
-export async function runProgram(fields, signal) {
+export async function runProgram(fields, signal, mayStartGh) {
   const { dir, input, timeout, limit, tail, settings, program, args } = parse(fields);
+  if (GH.test(program) && !mayStartGh) throw new Refusal("denied", "only the Enterprise module may start gh");
   const leader = timeout > 0 && process.platform !== "win32";
   const { child, streams } = await start({ dir, input, settings, program, args }, leader);
   const exited = once(child, "exit");

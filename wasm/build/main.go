@@ -2,11 +2,11 @@
 //
 // Usage, from the project's root:
 //
-//	go run ./wasm/build [-o FILE] [package]
+//	go run ./wasm/build                   # both modules
+//	go run ./wasm/build -o FILE package   # one guest
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"flag"
@@ -18,10 +18,7 @@ import (
 	"strings"
 )
 
-const (
-	toolchain   = "go1.26.8"
-	corePackage = "./wasm/guest/pocketto"
-)
+const toolchain = "go1.26.8"
 
 // storageSettings say where Go downloads and keeps things. They cannot change
 // the output, so they are the only Go settings of the user's that apply.
@@ -31,15 +28,21 @@ var storageSettings = []string{
 }
 
 func main() {
-	output := flag.String("o", "wasm/pocketto.wasm", "the module to write")
+	output := flag.String("o", "", "the module to write")
 	flag.Parse()
-	if flag.NArg() > 1 {
-		fmt.Fprintln(os.Stderr, "usage: go run ./wasm/build [-o FILE] [package]")
+	if flag.NArg() > 1 || (flag.NArg() == 0) != (*output == "") {
+		fmt.Fprintln(os.Stderr, "usage: go run ./wasm/build [-o FILE package]")
 		os.Exit(2)
 	}
-	if err := build(context.Background(), cmp.Or(flag.Arg(0), corePackage), *output); err != nil {
-		fmt.Fprintln(os.Stderr, "build:", err)
-		os.Exit(1)
+	outputs := map[string]string{"./wasm/guest/pocketto": "wasm/pocketto.wasm", "./wasm/guest/enterprise": "wasm/enterprise.wasm"}
+	if *output != "" {
+		outputs = map[string]string{flag.Arg(0): *output}
+	}
+	for guest, file := range outputs {
+		if err := build(context.Background(), guest, file); err != nil {
+			fmt.Fprintln(os.Stderr, "build:", err)
+			os.Exit(1)
+		}
 	}
 }
 

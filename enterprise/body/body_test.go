@@ -1,0 +1,118 @@
+package body
+
+import (
+	"flag"
+	"html"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/yuin/goldmark/v2/extension"
+	"github.com/yuin/goldmark/v2/parser"
+	renderer "github.com/yuin/goldmark/v2/renderer/html"
+	"pgregory.net/rapid"
+
+	"pocketto/core/execlog"
+)
+
+// The command line can still choose others.
+func init() { _, _ = flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "500") }
+
+// hostile is text made of the pieces that GitHub or Markdown act on.
+var hostile = rapid.Custom(func(t *rapid.T) string {
+	return strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{
+		"@", "user", "#", "7", "fixes ", "GH", "-", "https://github.com/a/b/issues", "/", `\`, "&", "&#64;", "&commat;", "&num;", "amp;", "|", "<", "!", "[a](b)",
+		TasklistMarker, stackStart, stackEnd, "<!--", "</details>", "<script>", "`", "```", "~~~~", "\n", "\r", "\n\n", "  ", "- ", "> ", "1. ", "*", "_", "\x00", "\x1b", "\xff", "語",
+	}), 0, 14).Draw(t, "pieces"), "")
+})
+
+func render(t *rapid.T, body string) string {
+	var out strings.Builder
+	document := parser.New(parser.WithExtensions(extension.NewTableParser())).Parse([]byte(body))
+	if err := renderer.New(renderer.WithUnsafe(), renderer.WithExtensions(extension.NewTableHTMLRenderer())).Render(&out, []byte(body), document); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+var effect = regexp.MustCompile(`(?i)@\w|(#|GH-|/issues/)7|<img|<script|</details`)
+
+func TestNoTextNotifiesLinksOrBreaksOutOfItsPlace(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := hostile.Draw(t, "text")
+		log := execlog.New("plan", "2026-03-02", "")
+		log.Arrange([]execlog.Outline{{File: text, Tasks: []execlog.Entry{{ID: "T1", Name: text}}}}, false)
+		for _, c := range []struct {
+			body, end      string
+			markers, cells int
+		}{
+			{Pull{What: text, Why: text, HowToTest: text, Issue: 1}.String(), "<p>refs #1</p>", 0, 0},
+			{Stack{Base: text, Phase: 1, Phases: 1}.Opening(text, text, 1), "<p>closes #1</p>", 2, 0},
+			{Thread(text, Mark{Fingerprint: "0123456789abcdef"}), "<!-- pocket-fp:0123456789abcdef -->", 2, 0},
+			{Summary{Verdicts: []Verdict{{text, text}}, Unplaced: []Finding{{text, text, text}}}.String(), "signed off</li>\n</ul>", 1, 2},
+			{Tasklist(log, text), "</table>", 1, 4},
+			{Issue{Title: text, Context: text, Approach: text, Criteria: []string{text}, OutOfScope: []string{"end"}}.String(), "<li>end</li>\n</ul>", 0, 0},
+		} {
+			page := render(t, c.body)
+			shown := html.UnescapeString(strings.ReplaceAll(page, "&lt;", " "))
+			if found := effect.FindString(c.body + shown); found != "" || strings.Count(c.body, "<!--") != c.markers ||
+				strings.Count(page, "<td>") != c.cells || !strings.HasSuffix(strings.TrimSpace(page), c.end) {
+				t.Fatalf("the text took effect (%q):\n%s\n%s", found, c.body, page)
+			}
+		}
+	})
+}
+
+func TestASpecStaysInsideItsFence(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		body := PlanIssue("plan", "spec.md", "Spec "+hostile.Draw(t, "spec"))
+		_, rest, _ := strings.Cut(render(t, body), "</code></pre>\n")
+		if rest != "</details>\n" || strings.Count(body, "<!-- pocket-") != 1 {
+			t.Fatalf("the spec got out:\n%s", body)
+		}
+	})
+}
+
+func TestEveryBodyFitsGitHubsLimit(t *testing.T) {
+	for _, unit := range []string{"@|", "`", "- 語\n"} {
+		text := strings.Repeat(unit, 70_000)
+		short := text[:600]
+		log := execlog.New("plan", "2026-03-02", "")
+		tasks := make([]execlog.Entry, 400)
+		for i := range tasks {
+			tasks[i] = execlog.Entry{ID: "T" + strconv.Itoa(i), Name: short}
+		}
+		log.Arrange([]execlog.Outline{{File: "phase-1.md", Tasks: tasks}}, false)
+		list := slices.Repeat([]string{short}, 100)
+		for name, body := range map[string]string{
+			"issue":    Issue{Title: text, Context: text, Approach: text, Criteria: list, OutOfScope: list, Spec: text}.String(),
+			"pull":     Pull{What: text, Why: text, HowToTest: text, Issue: 1, Files: 21}.String(),
+			"stack":    Stack{}.Opening(text, "a.md", 1),
+			"thread":   Thread(text, Mark{}),
+			"summary":  Summary{Verdicts: slices.Repeat([]Verdict{{"T1", "FAIL"}}, 5000), Unplaced: slices.Repeat([]Finding{{"T1", short, short}}, 100)}.String(),
+			"tasklist": Tasklist(log, "plan"),
+		} {
+			if length(body) > Limit || length(body) < Limit/4 || !strings.Contains(body, "The rest is in") {
+				t.Errorf("the %s of %q has %d characters, or no pointer", name, unit, length(body))
+			}
+		}
+	}
+}
+
+func TestOnlySecretsAreRedacted(t *testing.T) {
+	tail := strings.Repeat("a1", 18)
+	for text, want := range map[string]string{
+		"use ghp_" + tail + ".":           "use [redacted].",
+		"github_pat_11_" + tail:           "[redacted]",
+		"https://me:p@ss@example.com/a@b": "https://me:[redacted]@example.com/a@b",
+		"a -----BEGIN EC " + "PRIVATE KEY-----\nAbc=\n-----END EC PRIVATE KEY----- b": "a [redacted] b",
+		"https://example.com:8443/acme/token-api credentials":                         "https://example.com:8443/acme/token-api credentials",
+		"task-" + tail: "task-" + tail,
+	} {
+		if got := Redact(text); got != want {
+			t.Errorf("%q became %q", text, got)
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package events
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"pocketto/core/closeout"
+	"pocketto/core/diag"
+	"pocketto/core/execlog"
+	"pocketto/core/journal"
+	"pocketto/core/state"
+	"pocketto/core/store"
+	"pocketto/core/world"
+	"pocketto/enterprise/setback"
+)
+
+// vouched reads an artifact that is about to be published. It must be the very
+// text that the event vouches for, and no link may lead to a file elsewhere.
+func (d *delivery) vouched(dir string, artifact journal.Artifact, remedy string) (*store.Source, error) {
+	file := world.Join(dir, strings.ReplaceAll(artifact.Path, `\`, "/"))
+	inside, err := store.ReallyWithin(d.W, dir, file)
+	if err != nil && !world.Absent(err) {
+		return nil, err
+	}
+	var source *store.Source
+	if inside && err == nil {
+		if source, err = store.Read(d.W, file, "STALE_ARTIFACT"); err != nil {
+			return nil, err
+		}
+	}
+	if source == nil || !source.HasHash(artifact.SHA256) {
+		return nil, setback.Final(diag.Fail("STALE_ARTIFACT", "this is not the file that the event vouches for").In(file).Remedy("%s", remedy))
+	}
+	return source, nil
+}
+
+// plan is the folder and the log that the journal belongs to.
+type plan struct {
+	dir string
+	*execlog.Log
+}
+
+func (d *delivery) planDir() (string, error) {
+	stored := cmp.Or(d.journal.Plan.Text("plan_dir"), path.Join(store.Artifacts, "plans", d.journal.PlanID()))
+	return d.Locate(d.W, d.Dir, stored)
+}
+
+func (d *delivery) readPlan() (p plan, err error) {
+	if p.dir, err = d.planDir(); p.dir != "" && path.Base(p.dir) == d.journal.PlanID() {
+		p.Log, err = execlog.Read(d.W, p.dir)
+	}
+	if err == nil && p.Log == nil {
+		err = diag.Fail("PLAN_STATE_UNAVAILABLE", "the log of %s is not in this checkout", d.journal.PlanID()).Remedy("check out a branch that has it")
+	}
+	if err != nil {
+		return p, setback.Waiting(diag.Explain(err).Lead())
+	}
+	if refusal := p.Shape(); refusal != nil {
+		return p, setback.Waiting(refusal)
+	}
+	return p, nil
+}
+
+// readPhase finds the phase that the event is about.
+func (d *delivery) readPhase() (plan, *execlog.Phase, error) {
+	p, err := d.readPlan()
+	if err != nil {
+		return p, nil, err
+	}
+	phase := p.FindPhase(d.event.Evidence())
+	if phase == nil {
+		return p, nil, setback.Final(diag.Fail("STALE_ARTIFACT", "the log no longer has the phase %s", diag.Quoted(d.event.Evidence())).Remedy("skip the event"))
+	}
+	return p, phase, nil
+}
+
+func (d *delivery) noticeIgnored() {
+	dir, _ := d.planDir()
+	if warning := Ignored(d.Site, []string{d.Dir}, []string{dir}, cmp.Or(d.event.PhaseKey, "phase-1")); warning != nil {
+		d.notice(warning.Code, warning.Message)
+	}
+}
+
+// Ignored warns of records that git would leave out of pull requests, or is nil.
+func Ignored(site *state.Site, specDirs, planDirs []string, phaseKey string) *diag.Finding {
+	var probes []string
+	probe := func(dirs []string, names ...string) {
+		for _, dir := range slices.DeleteFunc(dirs, func(dir string) bool { return dir == "" }) {
+			for _, name := range names {
+				probes = append(probes, site.FromTop(world.Join(dir, name)))
+			}
+		}
+	}
+	probe(planDirs, execlog.File, closeout.File, closeout.SnapshotFile(phaseKey))
+	probe(specDirs, journal.File, journal.MetaFile)
+	ignored, _ := site.Git.Ignored(probes)
+	if len(ignored) == 0 {
+		return nil
+	}
+	paths := make([]string, len(ignored))
+	for i, file := range ignored {
+		paths[i] = world.Join(site.Top, file)
+	}
+	const consequence = "they will be missing from commits and pull requests"
+	return diag.Fail("POCKET_ARTIFACTS_IGNORED", "git ignores some records, so %s: %s", consequence, diag.Some(ignored)).AsWarning().
+		With("paths", paths, "consequence", consequence).Remedy("add them with `git add -f`, or stop ignoring them")
+}

@@ -1,0 +1,103 @@
+package events
+
+import (
+	"slices"
+	"strconv"
+
+	"pocketto/core/diag"
+	"pocketto/core/execlog"
+	"pocketto/core/jsondoc"
+	"pocketto/enterprise/body"
+	"pocketto/enterprise/github"
+	"pocketto/enterprise/setback"
+)
+
+func (d *delivery) stacked() bool {
+	return d.journal.Plan.Child("phase_branches").Text("mode") == "stacked"
+}
+
+// phaseComplete reports a phase's review on the pull request that the user opened.
+func (d *delivery) phaseComplete() (proof, error) {
+	if d.stacked() {
+		return proof{deferredRef, hash(d.claim("deferred", "phase-closed"))}, d.finish(func(*jsondoc.Object) {})
+	}
+	p, phase, err := d.readPhase()
+	if err == nil {
+		err = d.connect()
+	}
+	if err != nil {
+		return proof{}, err
+	}
+	key, branch := phase.Key(), d.journal.Plan.Text("branch")
+	pull, err := d.findPull(key, branch, false, func(old *github.Pull) bool { return d.holds(old, phase) })
+	switch {
+	case err != nil:
+		return proof{}, err
+	case pull == nil && branch == d.hub.Trunk:
+		d.notice("NO_PULL_REQUEST", "The work is on the default branch, so there is no pull request to report on.")
+		return proof{}, d.finish(func(*jsondoc.Object) {})
+	case pull == nil:
+		return proof{}, setback.Waiting(diag.Fail("PR_REQUIRED", "%s has no pull request for the branch %s", d.hub.Repository(), branch).
+			Remedy("open one (the create-pr skill does), or skip the event"))
+	}
+	fingerprints, err := d.report(p, phase, pull)
+	if err != nil {
+		return proof{}, err
+	}
+	record := d.claim("phase_key", key, "phase_number", phase.Order(), "artifact_refs", d.artifactRefs(),
+		"pr_number", pull.Number, "pr_url", pull.URL, "marker", body.SummaryMarker(phase.Order()), "fingerprints", fingerprints)
+	made := seal(record, "meta:phases."+key+".github_pr+meta:phases."+key+".review.fingerprints")
+	return made, d.finish(func(meta *jsondoc.Object) {
+		recordPull(meta, key, pull)
+		ensurePhase(meta, key).EnsureChild("review").Set("fingerprints", fingerprints, "proof", record)
+	})
+}
+
+func recordPull(meta *jsondoc.Object, key string, pull *github.Pull) *jsondoc.Object {
+	return ensurePhase(meta, key).EnsureChild("github_pr").Set("number", pull.Number, "url", pull.URL)
+}
+
+// holds tells a pull request that took in this phase from an older one of a branch with the same name.
+func (d *delivery) holds(pull *github.Pull, phase *execlog.Phase) bool {
+	return pull.Merged && slices.ContainsFunc(phase.Tasks, func(task *execlog.Task) bool { return d.precedes(task.Commit(), pull.HeadSHA) })
+}
+
+// findPull is a phase's recorded pull request in any state, or else the one that
+// is open for its branch, or else the newest that is no longer open and still counts.
+func (d *delivery) findPull(key, branch string, stacked bool, counts func(*github.Pull) bool) (*github.Pull, error) {
+	var closed *github.Pull
+	if recorded := d.phaseMeta(key).Child("github_pr"); recorded.Int("number") > 0 {
+		pull, err := d.hub.Pull(recorded.Int("number"))
+		if err != nil {
+			return nil, err
+		}
+		if pull != nil && recordedHere(recorded, pull.URL) && (!stacked || pull.Head == branch && !pull.Fork) {
+			if pull.Open || pull.Merged {
+				return pull, nil
+			}
+			closed = pull // the user may have opened another in its place
+		}
+	}
+	pulls, err := d.hub.Pulls(branch)
+	if err != nil {
+		return nil, err
+	}
+	var open []string
+	var found *github.Pull
+	for _, pull := range pulls {
+		if pull.Open {
+			found, open = pull, append(open, "#"+strconv.Itoa(pull.Number))
+		}
+	}
+	if len(open) > 1 {
+		return nil, setback.Waiting(diag.Fail("PR_MANUAL_RESOLUTION", "any of these could be the pull request of %s: %s", key, diag.Some(open)).
+			Remedy("choose one: %s", d.choose("phases."+key+".github_pr")))
+	}
+	if found != nil {
+		return found, nil
+	}
+	if at := slices.IndexFunc(pulls, counts); at >= 0 {
+		return pulls[at], nil
+	}
+	return closed, nil
+}

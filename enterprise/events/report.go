@@ -1,0 +1,147 @@
+package events
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pocketto/core/execlog"
+	"pocketto/core/jsondoc"
+	"pocketto/enterprise/body"
+	"pocketto/enterprise/github"
+)
+
+// report leaves a pull request with the phase's summary and a thread for each
+// finding that can have one. It returns the findings' records.
+func (d *delivery) report(p plan, phase *execlog.Phase, pull *github.Pull) ([]*jsondoc.Object, error) {
+	verdicts, findings, err := d.readReviews(p, phase)
+	if err == nil {
+		err = d.syncThreads(phase.Key(), pull, findings)
+	}
+	if err != nil {
+		return nil, err
+	}
+	issue := d.meta.Child("github_issue").Int("number")
+	summary := body.Summary{Phase: phase.Order(), Verdicts: verdicts, Linked: regexp.MustCompile(`(#|/issues/)` + strconv.Itoa(issue) + `\b`).MatchString(pull.Body)}
+	var records []*jsondoc.Object
+	for _, f := range findings {
+		record := jsondoc.New("fingerprint", f.fingerprint)
+		if records = append(records, record); f.thread != nil {
+			record.Set("thread", f.thread.ID)
+		} else {
+			summary.Unplaced = append(summary.Unplaced, f.Finding)
+		}
+	}
+	slices.SortFunc(records, func(a, b *jsondoc.Object) int { return strings.Compare(a.Text("fingerprint"), b.Text("fingerprint")) })
+	_, err = d.hub.Upsert(pull.Number, summary.String())
+	return records, err
+}
+
+// posted is one of the phase's threads.
+type posted struct {
+	*github.Thread
+	body.Mark
+	owned bool // surely this phase's; pocketto-pi's threads do not say whose they are
+}
+
+// recordedThreads maps the threads that meta knows to their phases.
+func (d *delivery) recordedThreads() map[string]string {
+	phases := map[string]string{}
+	for _, key := range d.phaseKeys() {
+		for _, holder := range []*jsondoc.Object{d.phaseMeta(key), d.phaseMeta(key).Child("review"), d.phaseMeta(key).Child("stack")} {
+			for _, record := range holder.Children("fingerprints") {
+				phases[record.Text("thread")] = key
+			}
+		}
+	}
+	return phases
+}
+
+// threadsOf groups a phase's threads by fingerprint, oldest first.
+func (d *delivery) threadsOf(key string, pull *github.Pull) (map[string][]posted, error) {
+	threads, err := d.hub.Threads(pull)
+	recorded, found := d.recordedThreads(), map[string][]posted{}
+	for _, thread := range threads {
+		mark := body.MarkOf(thread.Body)
+		owned := recorded[thread.ID] == key || thread.Trusted && mark.Plan == d.journal.PlanID() && mark.PhaseKey == key
+		if mark.Fingerprint != "" && (owned || thread.Trusted && mark.PhaseKey == "" && recorded[thread.ID] == "") {
+			found[mark.Fingerprint] = append(found[mark.Fingerprint], posted{thread, mark, owned})
+		}
+	}
+	return found, err
+}
+
+// reach is how far from the top of its list a finding is looked for.
+const reach = 200
+
+// match gives each finding the thread that it had, though an earlier one was
+// fixed and its index moved, or else a fingerprint that no other has. It returns
+// the threads that are left over.
+func match(findings []*finding, threads map[string][]posted) (spare []*github.Thread) {
+	taken := map[string]bool{}
+	adopt := func(f *finding, fingerprint string) {
+		if group := threads[fingerprint]; f.thread == nil && group != nil && !taken[fingerprint] && (group[0].Task == "" || group[0].Task == f.Task) {
+			f.fingerprint, f.thread, taken[fingerprint] = fingerprint, group[0].Thread, true
+		}
+	}
+	for _, f := range findings {
+		adopt(f, f.at(f.index))
+	}
+	for _, f := range findings {
+		for index := 0; index < reach && f.thread == nil && len(taken) < len(threads); index++ {
+			adopt(f, f.at(index))
+		}
+	}
+	for _, fingerprint := range slices.Sorted(maps.Keys(threads)) {
+		for i, thread := range threads[fingerprint] {
+			if !thread.Resolved && (taken[fingerprint] && i > 0 || !taken[fingerprint] && thread.owned) {
+				spare = append(spare, thread.Thread)
+			}
+		}
+	}
+	for _, f := range findings {
+		for index := f.index; f.fingerprint == ""; index++ {
+			if fingerprint := f.at(index); !taken[fingerprint] && threads[fingerprint] == nil {
+				f.fingerprint, taken[fingerprint] = fingerprint, true
+			}
+		}
+	}
+	return spare
+}
+
+func (d *delivery) syncThreads(key string, pull *github.Pull, findings []*finding) error {
+	threads, err := d.threadsOf(key, pull)
+	if err != nil {
+		return err
+	}
+	for _, thread := range match(findings, threads) {
+		if err := d.hub.Resolve(thread); err != nil {
+			return err
+		}
+	}
+	var opened []*finding
+	for _, f := range findings {
+		if f.thread != nil || f.line == 0 {
+			continue
+		}
+		mark := body.Mark{Fingerprint: f.fingerprint, Plan: d.journal.PlanID(), PhaseKey: key, Task: f.Task}
+		if err := d.hub.OpenThread(pull, f.path(), f.line, body.Thread(f.Description, mark)); err == nil {
+			opened = append(opened, f)
+		} else if !github.IsRejected(err) {
+			return err
+		}
+	}
+	if opened == nil {
+		return nil
+	}
+	// Only the list tells a thread's id.
+	threads, err = d.threadsOf(key, pull)
+	for _, f := range opened {
+		if group := threads[f.fingerprint]; group != nil {
+			f.thread = group[0].Thread
+		}
+	}
+	return err
+}

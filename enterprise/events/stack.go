@@ -1,0 +1,174 @@
+package events
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"pocketto/core/diag"
+	"pocketto/core/execlog"
+	"pocketto/core/journal"
+	"pocketto/core/jsondoc"
+	"pocketto/enterprise/body"
+	"pocketto/enterprise/github"
+	"pocketto/enterprise/setback"
+)
+
+// published is a stacked phase and its pull request.
+type published struct {
+	plan
+	phase   *execlog.Phase
+	pull    *github.Pull
+	created bool
+}
+
+// phaseClosed publishes a stacked phase, and reports its review there.
+func (d *delivery) phaseClosed() (proof, error) {
+	p, err := d.publish()
+	if err != nil {
+		return proof{}, err
+	}
+	fingerprints, err := d.report(p.plan, p.phase, p.pull)
+	if err != nil {
+		return proof{}, err
+	}
+	key := p.phase.Key()
+	record := d.claim("phase_key", key, "pr_number", p.pull.Number, "pr_url", p.pull.URL, "head_sha", p.pull.HeadSHA, "base", p.pull.Base,
+		"marker", body.SummaryMarker(p.phase.Order()), "fingerprints", fingerprints, "artifact_refs", d.artifactRefs())
+	made := seal(record, "meta:phases."+key+".stack.proof")
+	return made, d.finish(func(meta *jsondoc.Object) {
+		ensurePhase(meta, key).EnsureChild("stack").Set("fingerprints", fingerprints, "proof", record)
+	})
+}
+
+// branchOf computes the name, so that an edited journal cannot aim a push at another branch.
+func (d *delivery) branchOf(phaseKey string) string {
+	return "pocket/" + d.journal.PlanID() + "/" + phaseKey
+}
+
+func (d *delivery) stackedPull(phase *execlog.Phase) (*github.Pull, error) {
+	return d.findPull(phase.Key(), d.branchOf(phase.Key()), true, func(*github.Pull) bool { return true })
+}
+
+func blocked(format string, args ...any) *diag.Finding {
+	return setback.Waiting(diag.Fail("PR_BLOCKED", format, args...))
+}
+
+func (d *delivery) publish() (p published, err error) {
+	if p.plan, p.phase, err = d.readPhase(); err != nil {
+		return p, err
+	}
+	var artifact journal.Artifact
+	if at := slices.IndexFunc(d.event.Artifacts(), func(a journal.Artifact) bool { return a.Kind == journal.CloseoutSnapshot }); at >= 0 {
+		artifact = d.event.Artifacts()[at]
+	}
+	snapshot, err := d.vouched(p.dir, artifact, "restore it from git, and retry the event")
+	if err == nil {
+		err = d.connect()
+	}
+	if err != nil {
+		return p, err
+	}
+	key, branch := p.phase.Key(), d.branchOf(p.phase.Key())
+	issue, err := d.findIssue()
+	if err != nil {
+		return p, err
+	}
+	if p.pull, err = d.stackedPull(p.phase); err != nil {
+		return p, err
+	}
+	stack, err := d.place(p)
+	if err != nil {
+		return p, err
+	}
+	switch {
+	case p.pull == nil:
+		if _, err = d.push(key, stack.Base); err == nil {
+			// Without an issue, because its event was skipped, there is nothing to link.
+			opening := stack.Opening(snapshot.Text, d.FromTop(snapshot.Path), cmp.Or(issue, &github.Issue{}).Number)
+			p.pull, p.created, err = d.openPull(p.phase, stack, opening)
+		}
+	case p.pull.Open:
+		if p.pull.HeadSHA, err = d.push(key, ""); err == nil {
+			err = d.refresh(p.pull, stack)
+		}
+	default:
+		d.notice("PR_NOT_OPEN", p.pull.URL+" is no longer open, so nothing was pushed.")
+	}
+	if err != nil {
+		return p, err
+	}
+	d.notice(map[bool]string{true: "PR_CREATED", false: "PR_REUSED"}[p.created], p.pull.URL)
+	return p, d.record(func(meta *jsondoc.Object) {
+		var parent any
+		if stack.Parent > 0 {
+			parent = stack.Parent
+		}
+		recordPull(meta, key, p.pull).Set("head", branch, "base", p.pull.Base, "parent_pr", parent, "head_sha", p.pull.HeadSHA)
+		if issue != nil {
+			recordIssue(meta, issue)
+		}
+	})
+}
+
+// place finds a phase's parent, and the branch that its pull request goes into.
+func (d *delivery) place(p published) (body.Stack, error) {
+	stack := body.Stack{
+		PlanID: d.journal.PlanID(), PhaseKey: p.phase.Key(), Phase: p.phase.Order(), Phases: len(p.Phases),
+		Base: d.journal.Plan.Child("phase_branches").Child("root_base").Text("branch"),
+	}
+	for position, earlier := range slices.Backward(p.Phases[:p.phase.Position]) {
+		isParent := position == p.phase.Position-1
+		if isParent {
+			stack.Base = d.branchOf(earlier.Key())
+		}
+		// A merged phase passes on the branch that it went into, which may be merged in turn.
+		if stack.Base != d.branchOf(earlier.Key()) {
+			continue
+		}
+		pull, err := d.stackedPull(earlier)
+		if err != nil {
+			return stack, err
+		}
+		if pull != nil && isParent {
+			stack.Parent = pull.Number
+		}
+		if pull == nil || pull.Open || p.pull != nil {
+			break
+		}
+		if !pull.Merged {
+			return stack, blocked("%s, which this phase builds on, was closed unmerged", pull.URL).Remedy("reopen it, or skip the event")
+		}
+		stack.Base = pull.Base
+	}
+	if p.pull != nil {
+		// A base is the user's to change, and never ours.
+		stack.Base = p.pull.Base
+	}
+	if stack.Base == "" {
+		return stack, blocked("the journal does not say which branch the stack grows from").Remedy("recover lifecycle.json from git")
+	}
+	return stack, nil
+}
+
+func (d *delivery) openPull(phase *execlog.Phase, stack body.Stack, opening string) (pull *github.Pull, created bool, err error) {
+	pull, err = d.hub.CreatePull(d.branchOf(phase.Key()), stack.Base, stack.PlanID+" phase "+strconv.Itoa(stack.Phase), opening)
+	if github.IsRejected(err) {
+		// Someone may have opened one since we looked.
+		if other, again := d.stackedPull(phase); other != nil || again != nil {
+			return other, false, again
+		}
+	}
+	return pull, true, err
+}
+
+func (d *delivery) refresh(pull *github.Pull, stack body.Stack) error {
+	refreshed, ok := stack.Refresh(pull.Body)
+	if !ok {
+		d.notice("STACK_BLOCK_KEPT", "The description of "+pull.URL+" was left as it is: it is full, or its stack markers are not one pair.")
+	}
+	if !ok || refreshed == pull.Body {
+		return nil
+	}
+	return d.hub.Describe(pull, refreshed)
+}

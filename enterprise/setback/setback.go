@@ -1,0 +1,25 @@
+// Package setback says what a failure means for the event being delivered. By
+// default it costs one of the event's attempts.
+package setback
+
+import (
+	"time"
+
+	"pocketto/core/diag"
+)
+
+// For marks a failure that passes by itself, and costs no attempt.
+func For(wait time.Duration, f *diag.Finding) *diag.Finding {
+	return f.With("wait_ms", int(max(wait.Milliseconds(), 1)))
+}
+
+// Waiting marks a failure that a person can remove at any moment. It costs no attempt.
+func Waiting(f *diag.Finding) *diag.Finding { return For(0, f) }
+
+// Final marks a failure that repeating cannot cure.
+func Final(f *diag.Finding) *diag.Finding { return f.With("final", true) }
+
+// Of reads the marks: the wait in milliseconds, or 0, and whether it is final.
+func Of(f *diag.Finding) (waitMS int, final bool) {
+	return f.Details.Int("wait_ms"), f.Details.Bool("final")
+}

@@ -1,0 +1,160 @@
+// Package setup registers the adapter in a project, and checks that it can work.
+package setup
+
+import (
+	"cmp"
+	"slices"
+
+	"pocketto/core/adapter"
+	"pocketto/core/delegate"
+	"pocketto/core/delivery"
+	"pocketto/core/diag"
+	"pocketto/core/journal"
+	"pocketto/core/jsondoc"
+	"pocketto/core/state"
+	"pocketto/core/store"
+	"pocketto/core/world"
+	"pocketto/enterprise/consent"
+	"pocketto/enterprise/mode"
+)
+
+const (
+	installFailed = "ENTERPRISE_INSTALL_FAILED"
+	// timeoutMS covers a whole event; each request and the push have limits of their own.
+	timeoutMS = 300_000
+)
+
+// findRoot is the site of the project that a folder is in.
+func findRoot(w *world.World, typed, code string) (*state.Site, error) {
+	site, err := state.FindSpecDir(w, typed, code)
+	if refusal := diag.Of(err).Lead(); refusal != nil && refusal.Code == code {
+		refusal.Remedy("give the project's folder")
+	}
+	if err != nil {
+		return nil, err
+	}
+	if refusal := site.NeedGit(); refusal != nil {
+		return nil, refusal
+	}
+	site.Dir = site.Root
+	return site, nil
+}
+
+// Options are the flags of `enterprise install`; an empty one keeps what is there.
+type Options struct {
+	PhaseBranches, PushConsent string
+	Replace                    bool
+}
+
+// Install registers the adapter and records the user's trust in it.
+func Install(w *world.World, root string, options Options) (*diag.Report, error) {
+	switch {
+	case !slices.Contains([]string{"", "stacked", "none"}, options.PhaseBranches):
+		return nil, diag.Fail(installFailed, "--phase-branches takes stacked or none").Remedy("give one of them")
+	case !slices.Contains([]string{"", "phase-branches", "none"}, options.PushConsent):
+		return nil, diag.Fail(installFailed, "--push-consent takes phase-branches or none").Remedy("give one of them")
+	}
+	site, err := findRoot(w, root, installFailed)
+	if err != nil {
+		return nil, err
+	}
+	book, err := consent.Open(site.Git)
+	if err != nil {
+		return nil, err
+	}
+	report, file := &diag.Report{Data: jsondoc.New()}, site.Path(store.Registration)
+	record, err := registration(site, options, report)
+	if err == nil {
+		err = mode.WriteFile(w, site.Root, file, jsondoc.Pretty(record))
+	}
+	if err == nil {
+		_, err = delivery.Trust(w, site.Root, false)
+	}
+	if err == nil && options.PushConsent == "none" {
+		err = consent.Withdraw(site.Git)
+	} else if err == nil && options.PushConsent != "" {
+		_, err = book.Give(consent.Standing, consent.Standing)
+	}
+	if err != nil {
+		return nil, err
+	}
+	standing := book.Has(consent.Standing, consent.Standing)
+	report.Data.Set("path", file, "record", record, "standing_consent", standing)
+	report.Text.Line("Registered and trusted the GitHub adapter in %s.", w.Show(file))
+	report.Text.Line("Phase branches: %s. Pushes: %s.", record.Text("phase_branches"), pushes(standing))
+	report.Text.Line("Check it: %s", site.Command("enterprise", "preflight", site.Arg()))
+	return report, nil
+}
+
+func pushes(standing bool) string {
+	if standing {
+		return "by your standing consent"
+	}
+	return "you consent to each commit"
+}
+
+// registration is what to write, given what is there.
+func registration(site *state.Site, options Options, report *diag.Report) (*jsondoc.Object, error) {
+	settings, err := mode.Read(site.W, site.Root, &report.Warnings)
+	if err != nil {
+		return nil, err
+	}
+	file := site.Path(store.Registration)
+	document, err := store.ReadJSON(site.W, file, installFailed, "correct it, or add --replace")
+	if err != nil && !options.Replace {
+		return nil, err
+	}
+	var old *jsondoc.Object
+	if document != nil {
+		old = document.Object
+	}
+	record := jsondoc.New("schema", 1, "adapter_contract", 2, "argv", []string{delegate.Adapter}, "events", journal.Types, "timeout_ms", timeoutMS)
+	switch argv := old.Texts("argv"); {
+	case adapter.IsEnterprise(argv) && old.Int("timeout_ms") > 0 && old.Int("timeout_ms") <= 2*timeoutMS:
+		record.Set("timeout_ms", old.Get("timeout_ms"))
+	case old != nil && !adapter.IsEnterprise(argv) && !adapter.IsOriginal(argv) && !options.Replace:
+		return nil, diag.Fail(installFailed, "another adapter is registered, and a project has only one").At(document.Where(old, "argv")).Remedy("to give that one up, add --replace")
+	}
+	if old.Has("push_consent") && options.PushConsent == "" {
+		report.Warnings.Add(diag.Warn("push-consent", "the old registration's consent to push does not carry over, since that file may be anyone's").
+			Remedy("to give yours: %s", site.Command("enterprise", "install", site.Arg(), "--push-consent", "phase-branches")))
+	}
+	branches := "stacked"
+	if cmp.Or(options.PhaseBranches, old.Text("phase_branches")) == "none" {
+		branches = "none"
+	}
+	if settings.MainLocal() {
+		if branches = "none"; options.PhaseBranches == "stacked" {
+			const code = "PHASE_BRANCHES_MAIN_LOCAL"
+			report.Data.Set("warning", code)
+			report.Warnings.Add(diag.Fail(code, "the branch strategy main-local rules out stacked branches").AsWarning().Remedy("to stack: `mode init --branch-strategy branch`, and install again"))
+		}
+	}
+	return record.Set("phase_branches", branches), nil
+}
+
+// Uninstall removes the registration, the trust and every consent to push.
+func Uninstall(w *world.World, root string) (*diag.Report, error) {
+	const code = "ENTERPRISE_UNINSTALL_FAILED"
+	site, err := findRoot(w, root, code)
+	if err != nil {
+		return nil, err
+	}
+	file := site.Path(store.Registration)
+	old, err := store.ReadJSON(w, file, code, "delete the file yourself")
+	if err != nil {
+		return nil, err
+	}
+	if old != nil && !adapter.IsEnterprise(old.Texts("argv")) && !adapter.IsOriginal(old.Texts("argv")) {
+		return nil, diag.Fail(code, "this registers another adapter").At(old.Where(old.Object, "argv")).Remedy("delete the file yourself")
+	}
+	if _, err = delivery.Trust(w, site.Root, true); err == nil {
+		err = consent.Withdraw(site.Git)
+	}
+	if err == nil {
+		err = w.Remove(file)
+	}
+	report := &diag.Report{Data: jsondoc.New("path", file, "removed", old != nil)}
+	report.Text.Line("The GitHub adapter is not registered. Events wait in their journals.")
+	return report, err
+}

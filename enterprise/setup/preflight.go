@@ -1,0 +1,81 @@
+package setup
+
+import (
+	"pocketto/core/adapter"
+	"pocketto/core/delivery"
+	"pocketto/core/diag"
+	"pocketto/core/jsondoc"
+	"pocketto/core/state"
+	"pocketto/core/store"
+	"pocketto/core/world"
+	"pocketto/enterprise/consent"
+	"pocketto/enterprise/events"
+	"pocketto/enterprise/github"
+)
+
+const notInstalled = "ENTERPRISE_NOT_INSTALLED"
+
+// Installed refuses a project in which this user has not installed the adapter.
+func Installed(site *state.Site) error {
+	registered, problem := adapter.ReadRegistration(site.W, site.Root)
+	install, file := site.Command("enterprise", "install", site.W.Show(site.Root)), world.Join(site.Root, store.Registration)
+	switch {
+	case problem != nil:
+		return problem
+	case registered == nil:
+		return diag.Fail(notInstalled, "the GitHub adapter is not registered").Remedy("%s", install)
+	case adapter.IsOriginal(registered.Argv):
+		return diag.Fail("ENTERPRISE_ORIGINAL_ADAPTER", "this registers pocketto-pi's adapter").In(file).Remedy("switch, keeping all that was synced: %s", install)
+	case !adapter.IsEnterprise(registered.Argv):
+		return diag.Fail(notInstalled, "this registers another adapter").In(file).Remedy("to give that one up: %s --replace", install)
+	}
+	if problem := delivery.Obstacle(site); problem != nil {
+		return problem
+	}
+	return nil
+}
+
+// Preflight reports the first thing that would keep events from GitHub.
+func Preflight(w *world.World, root string, offline bool) (*diag.Report, error) {
+	site, err := findRoot(w, root, "NOT_FOUND")
+	if err == nil {
+		err = Installed(site)
+	}
+	if err != nil {
+		return nil, err
+	}
+	origin, err := github.FindOrigin(site.Git)
+	if err != nil {
+		return nil, err
+	}
+	file := site.Path(store.Registration)
+	record, _ := store.ReadRecord(w, file)
+	standing := consent.For(site.Git, origin).Has(consent.Standing, consent.Standing)
+	report := &diag.Report{Data: jsondoc.New("path", file, "record", record, "repository", origin.String(), "login", nil, "standing_consent", standing)}
+	report.Text.Line("Events go to %s. Pushes: %s.", origin.String(), pushes(standing))
+	if !offline {
+		hub, err := github.Connect(site.Git)
+		if err == nil {
+			err = hub.NeedLabel()
+		}
+		if err != nil {
+			return nil, err
+		}
+		report.Data.Set("login", hub.Viewer)
+		report.Text.Line("gh is logged in as %s, and the label exists.", hub.Viewer)
+	}
+	report.Warnings.Add(events.Ignored(site, folders(site, "spec"), folders(site, "plans"), "phase-1"))
+	return report, nil
+}
+
+func folders(site *state.Site, kind string) []string {
+	var dirs []string
+	parent := world.Join(site.Home, store.Artifacts, kind)
+	entries, _ := site.W.List(parent)
+	for _, entry := range entries {
+		if entry.Kind == "dir" {
+			dirs = append(dirs, world.Join(parent, entry.Name))
+		}
+	}
+	return dirs
+}
