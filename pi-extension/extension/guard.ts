@@ -18,7 +18,7 @@ interface Verdict {
 }
 
 // These change nothing, or meet the core's own checks, so they need not load the module.
-const UNGUARDED = new Set(["read", "grep", "find", "ls", "pocketto", "pocketto_review"]);
+const UNGUARDED = new Set(["read", "grep", "find", "ls", "pocketto", "pocketto_develop", "pocketto_review"]);
 
 export class Guard {
   #core: Core;
@@ -47,6 +47,16 @@ export class Guard {
       if (reason) return { block: true, reason };
     }
     return undefined;
+  }
+
+  /** Asks what must be asked before a phase is developed. Resolves to the decisions given, and rejects without them. */
+  async admitRun(plan: string | undefined, ctx: ExtensionContext, signal: AbortSignal): Promise<string[]> {
+    const { decisions } = await this.#judge({ toolName: "pocketto_develop", input: { plan } }, ctx.cwd);
+    for (const decision of decisions) {
+      const reason = await this.#consent.withheld(ctx, decision, `develop ${plan || "the active plan"}`, signal);
+      if (reason) throw new Error(reason);
+    }
+    return decisions.map(({ id }) => id);
   }
 
   /** Judges a call of one of our subagents. Pi blocks the call if this rejects. */

@@ -18,12 +18,12 @@ export default function pocketto(pi: ExtensionAPI) {
   const consent = new Consent(pi, core);
   const guard = new Guard(core, consent);
   const subagents = new Subagents(pi, guard);
-  const developer = new Developer({ core, consent, subagents, status });
+  const developer = new Developer({ core, consent, guard, subagents, status });
 
   pi.registerTool(commandTool(consent));
   pi.registerTool(developTool(developer));
   pi.registerTool(reviewTool(subagents));
-  registerSlashCommand(pi, { core, consent, guard, developer, status });
+  registerSlashCommand(pi, { core, consent, developer, status });
   status.attach(pi);
   pi.on("tool_call", (call, ctx) => guard.agent(call, ctx));
   pi.on("session_shutdown", async () => {

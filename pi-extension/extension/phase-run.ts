@@ -4,6 +4,7 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../host/errors.js";
 import type { Consent } from "./consent.ts";
 import { type Core, type Outlook, type Output, refusal, type Step } from "./core.ts";
+import type { Guard } from "./guard.ts";
 import { newRow, type Progress, type Row, tokensOf, watch } from "./progress.ts";
 import type { Status } from "./status.ts";
 import type { Ask, Subagents } from "./subagent.ts";
@@ -16,6 +17,7 @@ const DEFAULT_LIMIT = 3;
 export interface Services {
   core: Core;
   consent: Consent;
+  guard: Guard;
   subagents: Subagents;
   status: Status;
 }
@@ -100,10 +102,11 @@ export class PhaseRun {
   /** Resolves to why the plan could not be started, if so. */
   async #loop(): Promise<string | undefined> {
     const { limit = DEFAULT_LIMIT, signal } = this.#order;
+    const grants = await this.#services.guard.admitRun(this.#order.plan, this.#ctx, signal);
     while (!signal.aborted) {
       // A job that ends during `next` may have outdated the step offered for its subject.
       const busy = new Map(this.#jobs);
-      const outlook = await this.#look(limit);
+      const outlook = await this.#look(limit, grants);
       const start = outlook.steps.find((step) => step.kind === "start" && step.decision)?.args;
       if (start) {
         const { failed, text } = await this.#services.consent.run(this.#ctx, this.#call(start));
@@ -117,9 +120,9 @@ export class PhaseRun {
     return undefined;
   }
 
-  async #look(limit: number) {
+  async #look(limit: number, grants: string[]) {
     const args = ["next", ...this.#plan, ...(limit === 1 ? ["--serial"] : [])];
-    const outlook = await this.#services.core.data<Outlook>(this.#call(args));
+    const outlook = await this.#services.core.data<Outlook>({ ...this.#call(args), grants });
     await this.#services.status.refresh(this.#ctx);
     if (outlook.planDir) {
       this.#plan = [outlook.planDir];

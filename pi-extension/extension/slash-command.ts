@@ -8,11 +8,9 @@ import type { Consent } from "./consent.ts";
 import type { Core, Outlook, Output } from "./core.ts";
 import type { Developer } from "./develop.ts";
 import { component, drawRun, drawTitle, type RunView } from "./draw.ts";
-import type { Guard } from "./guard.ts";
 import type { Progress } from "./progress.ts";
 import { findArtifacts } from "./project.ts";
 import type { Status } from "./status.ts";
-import { DEVELOP } from "./tools/develop.ts";
 
 const KEY = "pocketto";
 
@@ -30,7 +28,6 @@ const VERBS: Record<string, string> = {
 interface Parts {
   core: Core;
   consent: Consent;
-  guard: Guard;
   developer: Developer;
   status: Status;
 }
@@ -81,7 +78,7 @@ async function perform(typed: string, ctx: ExtensionContext, parts: Parts): Prom
     await parts.developer.stop();
     return undefined;
   }
-  if (verb === "run") return run(path, flags.trim(), ctx, parts);
+  if (verb === "run") return run(path, flags.trim(), ctx, parts.developer);
   const operands = path ? [path] : await implied(verb, ctx.cwd, parts.core);
   return parts.consent.run(ctx, { args: [verb, ...operands, ...(flags.match(/\S+/g) ?? [])], dir: ctx.cwd });
 }
@@ -95,12 +92,10 @@ async function implied(verb: string, dir: string, core: Core): Promise<string[]>
   return [operand];
 }
 
-async function run(plan: string, flags: string, ctx: ExtensionContext, { guard, developer }: Parts) {
+async function run(plan: string, flags: string, ctx: ExtensionContext, developer: Developer) {
   const limit = /^--limit[ =]([1-9]\d*)$/.exec(flags)?.[1];
   if (flags && !limit) throw new Error("Use: /pocket run [<plan_dir>] [--limit <n>]");
   if (developer.running || !ctx.isIdle()) throw new Error("An agent is at work. Wait for it, or interrupt it.");
-  const refusal = await guard.agent({ toolName: DEVELOP, input: { plan } }, ctx);
-  if (refusal) throw new Error(refusal.reason);
   const { ui, mode } = ctx;
   const onProgress = (progress: Progress) => {
     const view = { progress, text: "" };

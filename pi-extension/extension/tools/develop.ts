@@ -5,7 +5,7 @@ import { component, drawRun, drawTitle, type RunView } from "../draw.ts";
 import type { Progress } from "../progress.ts";
 import { toolResult, viewOf } from "./result.ts";
 
-export const DEVELOP = "pocketto_develop";
+const DEVELOP = "pocketto_develop";
 
 export function developTool(developer: Developer) {
   return defineTool({
