@@ -27,6 +27,11 @@ export function read(file, limit) {
 
 /** @param {Buffer} directory */
 export function list(directory) {
+  // Asked for buffers, Bun returns bare names. Latin-1 carries the same bytes.
+  if (process.versions.bun) {
+    const entries = fs.readdirSync(directory, { withFileTypes: true, encoding: "latin1" });
+    return entries.flatMap((entry) => [Buffer.from(entry.name, "latin1"), kindOf(entry)]);
+  }
   const entries = fs.readdirSync(directory, { withFileTypes: true, encoding: "buffer" });
   return entries.flatMap((entry) => [entry.name, kindOf(entry)]);
 }
