@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"pocketto/core/jsondoc"
 	"pocketto/core/world"
 	"pocketto/host"
 )
@@ -25,8 +26,17 @@ func TestFormatWritesEachLayout(t *testing.T) {
 		contains(t, result.Stdout, `"command":"format `+c.kind+`"`)
 		contains(t, "^"+s.Read(result.Data.Text("bodyFile")), "^"+c.want)
 	}
-	s.Write(planDir+"/log.json", strings.Replace(s.Read(planDir+"/log.json"), planDir, s.Path(planDir), 1))
-	contains(t, s.Read(s.must("format", "tasklist", s.Path(planDir)).Text("bodyFile")), tasklist+"\n## Task Progress\n\n- **Plan:** `"+planDir+"`\n- **Status:** DONE\n")
+}
+
+func TestATaskListShowsCorrectionsAndNoHomeFolder(t *testing.T) {
+	t.Parallel()
+	s := stacked(t)
+	log := s.parse(planDir + "/log.json")
+	log.Child("header").Set("plan_dir", s.Path(planDir))
+	log.Children("phases")[0].Append("corrections", jsondoc.New("sha", "0123456789abcdef", "for_task", "T2"))
+	s.Write(planDir+"/log.json", jsondoc.Pretty(log))
+	contains(t, s.Read(s.must("format", "tasklist", s.Path(planDir)).Text("bodyFile")),
+		tasklist+"\n## Task Progress\n\n- **Plan:** `"+planDir+"`\n- **Status:** DONE\n", "\n\nCorrections: `0123456` (T2)\n")
 }
 
 func TestAnAgentCannotInstallOrConsentForTheUser(t *testing.T) {

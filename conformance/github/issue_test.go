@@ -5,11 +5,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"pocketto/core/store"
+	"pocketto/core/world"
 )
 
 // withSpec has only its spec-approved event, for a spec with more text.
@@ -198,4 +200,33 @@ func TestWhatOnlyTheUserCanMendCostsNoAttemptAndIsNamedByPreflight(t *testing.T)
 	equal(t, s.must("enterprise", "preflight").Text("login"), Viewer)
 	s.deliver(approved)
 	s.holds("#1 open")
+}
+
+func TestEveryCallNamesOriginsRepositoryAsText(t *testing.T) {
+	t.Parallel()
+	s := withSpec(t, "")
+	s.deliver(approved)
+	variables := s.hub.Log[0].Request.(object)["variables"].(object)
+	equal(t, variables["name"], any("2048"))
+	for _, exchange := range s.hub.Log[1:] {
+		contains(t, exchange.URL, "/repos/"+Repository+"/")
+	}
+}
+
+func TestMetaIsWrittenUnderTheLockAndKeepsWhatWasSetMeanwhile(t *testing.T) {
+	t.Parallel()
+	s := withSpec(t, "")
+	locked := false
+	s.around = func(real world.Host, fields []string) []string {
+		if slices.Contains(fields, "gh") {
+			s.must("meta", "set", specDir, "external_tracker", "mine")
+		} else if fields[0] == "replace" && fields[1] == s.Path(metaFile) {
+			_, err := os.Stat(s.Path(specDir + "/.lifecycle.lock.guard"))
+			locked = err == nil
+		}
+		return real(fields...)
+	}
+	s.deliver(approved)
+	equal(t, locked, true)
+	equal(t, s.parse(metaFile).Text("external_tracker"), "mine")
 }
