@@ -50,6 +50,7 @@ var groups = []group{
 	{"Lifecycle events", lifecycleCommands},
 	{"Set up a project", projectCommands},
 	{"GitHub (Enterprise)", enterpriseCommands},
+	{"Shell", shellCommands},
 	{"For an agent's host", agentCommands},
 }
 
