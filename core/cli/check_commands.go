@@ -24,7 +24,7 @@ var checkCommands = []*command{{
 		format := c.value("--format")
 		for _, id := range c.disabledRules() {
 			if !check.IsRule(id) {
-				return command.misuse("%s is not a rule", diag.Quoted(id))
+				return command.misuse("%s is not a rule; each finding ends with its rule's id, and docs/check.md lists them all", diag.Quoted(id))
 			}
 		}
 		switch {

@@ -143,7 +143,7 @@ var logCommands = []*command{
 		writes:   true, asks: "always",
 		validate: func(c *call, command *command) error {
 			if (strings.TrimSpace(c.value("--reason")) != "") == c.has("--undo") {
-				return command.misuse("`abandon` needs --reason, or else --undo")
+				return command.misuse("`abandon` needs --reason \"<why>\", or else --undo")
 			}
 			return nil
 		},

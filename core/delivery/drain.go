@@ -102,6 +102,16 @@ func stuck(site *state.Site, event *journal.Event) *diag.Finding {
 			site.Command("lifecycle", "retry", site.Arg(), event.ID()), site.Command("lifecycle", "skip", site.Arg(), event.ID()))
 }
 
+// Stuck warns of an event that has failed for good, or is nil.
+func Stuck(site *state.Site, j *journal.Journal) *diag.Finding {
+	for _, event := range j.Undelivered() {
+		if event.Status() == journal.Terminal {
+			return stuck(site, event).AsWarning()
+		}
+	}
+	return nil
+}
+
 // Due reports whether a drain would now try an event.
 func Due(site *state.Site, j *journal.Journal) bool {
 	if len(j.Undelivered()) == 0 || !site.Registered() {

@@ -23,7 +23,7 @@ func PhaseStatus(s *state.Snapshot, phase *execlog.Phase, status string) diag.Li
 	case from == execlog.Review && status == execlog.Waiting:
 		findings.Add(invalid.Remedy("record a fix with --correction; the phase stays in REVIEW"))
 	case status == execlog.Done && from != execlog.Review:
-		findings.Add(invalid.Remedy("it must be in REVIEW first: %s", s.Command(s.Update(phase, execlog.Review)...)), unfinished(s, phase))
+		findings.Add(invalid.Remedy("it must be in REVIEW first; %s says what is left", s.Command("next", s.Arg())), unfinished(s, phase))
 	case status == execlog.Review:
 		findings.Add(unfinished(s, phase), earlierPhases(s, phase), PassCurrent(s, phase), OnPhaseBranch(s, phase))
 		findings.Add(unaccounted(s, phase)...)
@@ -76,7 +76,9 @@ func unaccounted(s *state.Snapshot, phase *execlog.Phase) diag.List {
 	}
 	var ids []string
 	for _, commit := range s.History.Stray() {
-		ids = append(ids, git.Short(commit.ID))
+		if !s.History.Saw(s.Pass(phase).Commit(), commit.ID) {
+			ids = append(ids, git.Short(commit.ID))
+		}
 	}
 	if ids == nil {
 		return nil
@@ -167,7 +169,8 @@ func Correction(s *state.Snapshot, phase *execlog.Phase, revision string, forTas
 	case h.BeforePlan(commit):
 		invalid("it is from before the plan started", "commit the fix, and give that commit")
 	case slices.Contains(files, s.FromTop(s.Path(execlog.File))):
-		invalid("it changes "+execlog.File, "commit the fix without the log")
+		invalid("it changes "+execlog.File, "take the log out of it; for the newest commit: "+
+			s.Words("git", "reset", "-q", "HEAD~1", "--", s.W.Show(s.Path(execlog.File)))+" && git commit --amend --no-edit")
 	case forTask != nil && forTask.Commit() == "":
 		invalid(forTask.ID+" is not DONE", "a fix before DONE is an ordinary commit of the task; have it audited with the rest")
 	case forTask != nil && h.Saw(h.Current(forTask.Commit()), commit):

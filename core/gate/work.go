@@ -114,6 +114,10 @@ func ByUserCommand(s *state.Snapshot, subject string) []string {
 // Verify judges running a task's tests, given what is uncommitted in its tree.
 func Verify(s *state.Snapshot, work *state.Work, dirt []string) diag.List {
 	findings := Workable(s, work.Task)
+	if open := s.Log.Open(); slices.ContainsFunc(Retests(s, open), func(r Retest) bool { return r.Task == work.Task }) {
+		findings = nil
+		findings.Add(OnPhaseBranch(s, open), s.Evidence(work.Task).Problem)
+	}
 	findings.Add(worktreeReady(s, work), Uncommitted(dirt), NeedCommit(s))
 	return findings
 }
@@ -175,53 +179,17 @@ func Record(s *state.Snapshot, work *state.Work, j *review.Judgement, revision s
 	switch {
 	case !j.Passes():
 	case work.Run.Status() == review.RunFailed:
-		findings.Add(diag.Fail("TESTS_FAILING", "the latest test run of %s at %s failed, so it cannot pass", task.ID, git.Short(work.Run.Commit())).
-			In(s.Evidence(task).Path).Remedy("fix the code, or a wrong command in the plan, and run: %s", s.Command("verify", s.Arg(), task.ID)))
+		findings.Add(testsFailing(s, task, work.Run))
 	case work.Run.Object == nil && !Empty(work):
 		findings.Add(diag.Warn("tests-not-run", "the tests of %s were not run on this commit", task.ID).Remedy("%s", s.Command("verify", s.Arg(), task.ID)))
 	}
 	return findings
 }
 
-// PhaseTip is the newest commit that a phase's pass must take in.
-func PhaseTip(s *state.Snapshot, phase *execlog.Phase) string {
-	h := s.History
-	commits := h.Stray()
-	for _, record := range state.PhaseRecords(phase) {
-		if commit := h.Get(h.Current(record.Stored)); commit != nil {
-			commits = append(commits, commit)
-		}
+func testsFailing(s *state.Snapshot, task *execlog.Task, run review.Run) *diag.Finding {
+	if run.Status() != review.RunFailed {
+		return nil
 	}
-	if len(commits) == 0 {
-		return h.Head
-	}
-	return git.NewestFirst(commits)[0].ID
-}
-
-// PhasePass judges starting a phase's pass or, with a judgement, recording it.
-func PhasePass(s *state.Snapshot, phase *execlog.Phase, j *review.Judgement, revision string) diag.List {
-	var findings diag.List
-	if phase.Status() == execlog.Done {
-		findings.Add(diag.Fail("PHASE_CLOSED", "phase %d is closed, and its reviews are frozen", phase.Order()).Remedy("%s", s.Command("next", s.Arg())))
-		return findings
-	}
-	findings.Add(unfinished(s, phase), earlierPhases(s, phase), OnPhaseBranch(s, phase), NeedCommit(s), moved(s, revision, PhaseTip(s, phase)))
-	if j == nil || j.ByUser == "" {
-		findings.Add(checkpoint(s, phase.Key(), s.Pass(phase).Budget()))
-	}
-	return findings
-}
-
-// PassSkippable reports a phase whose one audit has seen everything.
-func PassSkippable(s *state.Snapshot, phase *execlog.Phase) bool {
-	pass := s.Pass(phase)
-	return len(phase.Tasks) == 1 && phase.Tasks[0].Commit() != "" && len(phase.Corrections) == 0 && len(s.History.Stray()) == 0 &&
-		Fresh(s, phase.Tasks[0]) == nil && (pass.Missing() || pass.Passes())
-}
-
-// PassNeedsFix reports a pass whose findings stand against the phase as it now is.
-func PassNeedsFix(s *state.Snapshot, phase *execlog.Phase) bool {
-	pass := s.Pass(phase)
-	failed := pass.Problem == nil && (pass.Status() == review.PassFindings || pass.Status() == review.Checkpoint)
-	return failed && s.History.Saw(pass.Commit(), PhaseTip(s, phase))
+	return diag.Fail("TESTS_FAILING", "the latest test run of %s at %s failed, so it cannot pass", task.ID, git.Short(run.Commit())).
+		In(s.Evidence(task).Path).Remedy("fix the code, or a wrong command in the plan, and run: %s", s.Command("verify", s.Arg(), task.ID))
 }

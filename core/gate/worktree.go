@@ -7,6 +7,7 @@ import (
 	"pocketto/core/execlog"
 	"pocketto/core/git"
 	"pocketto/core/state"
+	"pocketto/core/world"
 )
 
 // SetUp reports whether a worktree can be worked in. One that pocketto-pi's skills made has no note.
@@ -34,8 +35,11 @@ func WorktreeOpen(s *state.Snapshot, task *execlog.Task) diag.List {
 	switch {
 	case tree.Occupied:
 		findings.Add(diag.Fail("WORKTREE_PATH_OCCUPIED", "this is not a worktree on the branch %s", tree.Branch).In(tree.Path).
-			Remedy("check that branch out there, or move the folder away"))
-	case tree.Elsewhere || s.Foreign(tree) || tree.Note == nil && !tree.Open && tree.Tip != "" && !h.Live(tree.Tip):
+			Remedy("check that branch out there, or take the folder away: `git worktree move`, `git worktree remove`, or for a plain folder `mv`"))
+	case s.Foreign(tree):
+		findings.Add(diag.Fail("WORKTREE_BRANCH_TAKEN", "the branch %s is that of another plan", tree.Branch).In(tree.Path).
+			Remedy("finish or abandon that plan, and then: %s", s.Command("worktree", "clean", s.W.Show(world.Join(s.Top, tree.Note.Text("plan"))))))
+	case tree.Elsewhere || tree.Note == nil && !tree.Open && tree.Tip != "" && !h.Live(tree.Tip):
 		findings.Add(diag.Fail("WORKTREE_BRANCH_TAKEN", "the branch %s is checked out elsewhere, or holds work that is not this plan's", tree.Branch).
 			Remedy("finish that work, or rename it: %s", s.Words("git", "branch", "-m", tree.Branch, tree.Branch+"-old")))
 	}
@@ -61,7 +65,7 @@ func WorktreeMerge(s *state.Snapshot, work *state.Work, dirt []string, main []gi
 		findings.Add(diag.Fail("VERDICT_STALE", "the verdict of %s is not for the tip of %s", task.ID, tree.Branch).
 			At(s.Verdict(task).Where("reviewed_sha")).Remedy("%s", auditRemedy(s, task.ID)))
 	}
-	findings.Add(falseStub(s, task, work.Commits), Uncommitted(dirt))
+	findings.Add(testsFailing(s, task, work.Run), falseStub(s, task, work.Commits), Uncommitted(dirt))
 	if s.History.Live(tree.Tip) {
 		findings.Add(duplicate(s, task, s.History.MergeOf(tree.Tip)))
 		return findings
@@ -88,7 +92,7 @@ func Removable(s *state.Snapshot, tree *state.Worktree, dirt []string) *diag.Fin
 	// After a rebase, the tip is merged under another name.
 	relinked := task != nil && h.Current(task.Commit()) != "" && h.Reviews(tree.Tip, h.Stored(task.Commit()))
 	switch {
-	case task != nil && !task.IsDone():
+	case task != nil && !task.IsDone() && s.Log.Status() != execlog.Abandoned:
 		return kept("the task is not DONE").Remedy("%s", s.Command("next", s.Arg()))
 	case tree.Occupied || tree.Elsewhere:
 		return kept("its folder or branch is in other use")

@@ -205,6 +205,8 @@ func (o *Outlook) deliveries() error {
 	spec, err := state.At(o.W, o.Spec.Dir)
 	if err == nil && delivery.Due(spec, j) {
 		o.offer(Step{Kind: "drain", Summary: "Deliver the waiting lifecycle events", Args: []string{"lifecycle", "drain", spec.Arg()}}, nil)
+	} else if err == nil {
+		o.Warnings.Add(delivery.Stuck(spec, j))
 	}
 	return err
 }

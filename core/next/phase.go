@@ -96,6 +96,8 @@ func (o *Outlook) pass(phase *execlog.Phase) error {
 	current := gate.PassCurrent(o.Snapshot, phase) == nil && len(gate.UnreviewedCorrections(o.Snapshot, phase)) == 0 &&
 		(pass.Commit() == "" || len(o.History.Stray()) == 0 || o.History.Saw(pass.Commit(), gate.PhaseTip(o.Snapshot, phase)))
 	record := []string{"review", "record", o.Arg(), key}
+	retests, broken := gate.Retests(o.Snapshot, phase), gate.BrokenTasks(o.Snapshot, phase)
+	untested := slices.IndexFunc(retests, func(r gate.Retest) bool { return r.Run.Object == nil })
 	switch {
 	case phase.Status() == execlog.Review && (current || pass.Missing() && len(phase.Corrections) == 0):
 		return o.close(key)
@@ -108,9 +110,15 @@ func (o *Outlook) pass(phase *execlog.Phase) error {
 		o.offer(Step{Kind: "review", Subject: key, Summary: "Put " + key + " up for review", Args: o.Update(phase, execlog.Review)}, findings)
 	case pass.Budget().Exhausted():
 		o.offer(o.checkpoint(key, pass.Findings(), review.Run{}), nil)
+	case untested >= 0:
+		return o.verify(o.Work(retests[untested].Task))
+	case len(broken) > 0 && gate.Budget(o.Snapshot, broken[0].Task).Exhausted():
+		step := o.checkpoint(broken[0].Task.ID, nil, broken[0].Run)
+		step.Otherwise = []Alternative{o.accept(key)}
+		o.offer(step, nil)
 	case gate.PassSkippable(o.Snapshot, phase):
 		o.offer(Step{Kind: "skip-pass", Subject: key, Summary: "Record that a phase of one task needs no pass", Args: record}, gate.PhasePass(o.Snapshot, phase, nil, ""))
-	case gate.PassNeedsFix(o.Snapshot, phase):
+	case gate.PassNeedsFix(o.Snapshot, phase) || len(broken) > 0:
 		o.offer(Step{
 			Kind: "fix", Subject: key, Summary: "Give an implementer the findings of the pass of " + key, Role: packet.Implementer,
 			Args:      []string{"packet", o.Arg(), key, "--role", packet.Implementer},

@@ -73,12 +73,12 @@ func (o *Outlook) relink(successors []state.Successor) {
 		o.offer(Step{Kind: "relink", Summary: "History was rewritten; follow the recorded commits to their twins", Args: []string{"log", "relink", o.Arg()}}, nil)
 	} else if len(successors) > 0 {
 		args := gate.RelinkCommand(o.Snapshot, successors)
-		var labels []string
-		for _, successor := range successors {
-			labels = append(labels, successor.Label())
+		if args == nil {
+			o.offer(Step{}, diag.List{gate.Unmatched(o.Snapshot, successors)})
+			return
 		}
 		step := o.decide("relink", "", gate.Relink(args[slices.Index(args, "--to")+1]), args...)
-		step.Summary = "This branch lacks the commit of " + diag.Some(labels) + ". If it is the right branch: " + step.Summary
+		step.Summary = "This branch lacks the commit of " + diag.Some(state.Labels(successors)) + ". If it is the right branch: " + step.Summary
 		o.offer(step, nil)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"pocketto/core/execlog"
 	"pocketto/core/gate"
 	"pocketto/core/plan"
+	"pocketto/core/review"
 	"pocketto/core/schedule"
 	"pocketto/core/state"
 )
@@ -20,7 +21,7 @@ func (o *Outlook) tasks(phase *execlog.Phase) error {
 		case task == inMain || o.InWorktree(task) != nil || inMain == nil && verdict.Passes() && o.History.Live(o.History.Stored(verdict.Commit())) && verdict.Stub():
 			busy = append(busy, task)
 		case o.Manual(task):
-			o.offer(o.manual(task), gate.Workable(o.Snapshot, task))
+			o.offer(o.manual(task), gate.Record(o.Snapshot, o.Work(task), &review.Judgement{ByUser: "done"}, ""))
 		default:
 			idle = append(idle, task)
 		}

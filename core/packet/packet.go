@@ -117,9 +117,7 @@ func (p *prompt) fixRound(s *state.Snapshot, work *state.Work) {
 	}
 	p.section("FIX ROUND")
 	p.line("The work so far is committed. Fix the following in new commits. If an earlier fix failed, change the approach.\n")
-	for _, failure := range work.Run.Failures() {
-		p.line("This command %s:\n%s", failure.Text("summary"), markdown.Fence(failure.Text("command")))
-	}
+	p.failures(work.Run)
 	if verdict := s.Verdict(work.Task); verdict.Fails() {
 		if p.findings(verdict.Findings()); len(review.Blocking(verdict.Findings())) == 0 {
 			p.line("%s", markdown.Fence(verdict.Text("fix_instructions")))
@@ -155,4 +153,10 @@ func diff(s *state.Snapshot, commits []*git.Commit) (command, base string) {
 		show += "-m --first-parent "
 	}
 	return show + strings.Join(ids, " ") + records, ""
+}
+
+func (p *prompt) failures(run review.Run) {
+	for _, failure := range run.Failures() {
+		p.line("This command %s:\n%s", failure.Text("summary"), markdown.Fence(failure.Text("command")))
+	}
 }

@@ -62,14 +62,21 @@ func (p *prompt) forPhase(s *state.Snapshot, phase *execlog.Phase, role string, 
 	if err := gate.PhasePass(s, phase, nil, "").Err(); err != nil {
 		return err
 	}
-	if role == Implementer && !gate.PassNeedsFix(s, phase) || role == Auditor {
+	broken := gate.BrokenTasks(s, phase)
+	if role == Implementer && !gate.PassNeedsFix(s, phase) && len(broken) == 0 || role == Auditor {
 		role = PhasePass
 	}
 	data.Set("phaseKey", phase.Key(), "role", role, "dir", s.Home, "sha", s.History.Head)
 	if role == Implementer {
 		p.line("Fix what the review of phase %d of %q found across its tasks. Work in %s, make one commit for each fix, and keep the tasks' tests passing.", phase.Order(), s.Feature(), s.Home)
 		p.section("FINDINGS")
-		p.findings(s.Pass(phase).Findings())
+		if gate.PassNeedsFix(s, phase) {
+			p.findings(s.Pass(phase).Findings())
+		}
+		for _, retest := range broken {
+			p.line("A correction has broken the tests of %s.", retest.Task.ID)
+			p.failures(retest.Run)
+		}
 	} else {
 		p.line("Review phase %d of %q as a whole, at %s in %s. You change nothing.", phase.Order(), s.Feature(), s.History.Head, s.Home)
 		p.line("Each task has passed its own audit, so look only for what crosses tasks: duplication, parts that do not fit together, regressions, gaps against the spec, wrong assumptions about the architecture.")

@@ -189,8 +189,8 @@ func (h heading) corrected() string {
 	h.rest = strings.TrimRight(strings.TrimLeft(h.rest, " :：.)-–—*_"), " .*_")
 	name, annotation := h.split()
 	if at := dependencyAt(name); at >= 0 {
-		if group, after, closed := strings.Cut(name[at:], "]"); closed {
-			name, annotation = markdown.Squeeze(name[:at]+after), strings.TrimSpace(group+"] "+annotation)
+		if end := at + strings.IndexAny(name[at:], "])"); end > at {
+			name, annotation = markdown.Squeeze(name[:at]+name[end+1:]), strings.TrimSpace("["+name[at+1:end]+"] "+annotation)
 		}
 	}
 	if name == "" {

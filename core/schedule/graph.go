@@ -63,7 +63,7 @@ func tooManyDependencies(task *plan.Task) diag.List {
 
 func (g *graph) link(refused map[string]bool) diag.List {
 	var findings diag.List
-	known := func(id string) bool { _, ok := g.index[id]; return ok }
+	known := func(id string) bool { _, ok := g.index[id]; return ok || refused[id] }
 	lookup := func(reference plan.Reference) (int, bool) {
 		other, ok := g.index[reference.ID]
 		if !ok && !refused[reference.ID] && len(findings) < plan.MaxTasks {

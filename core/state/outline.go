@@ -71,6 +71,9 @@ func (s *Snapshot) OutOfDate(source *store.Source) (*diag.Finding, error) {
 		if source != nil {
 			remedy = s.Command("structure", s.W.Show(source.Path))
 		}
+		if source != nil && s.Log != nil {
+			remedy += "\nwith --amend, if tasks or dependencies have changed"
+		}
 		return diag.Fail("LAYOUT_OUT_OF_DATE", "%s", problem).In(s.Path(layout.IndexFile)).Remedy("%s", remedy), nil
 	}
 	switch {

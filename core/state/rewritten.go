@@ -265,3 +265,12 @@ func (r *rewrite) parts(p *pairing) (ids []string) {
 	}
 	return ids
 }
+
+// Labels names the successors' records.
+func Labels(successors []Successor) []string {
+	var labels []string
+	for _, successor := range successors {
+		labels = append(labels, successor.Label())
+	}
+	return labels
+}

@@ -6,7 +6,7 @@ import (
 	"pocketto/core/git"
 )
 
-// likeliest is the commit that changes most of the same files, or a later twin of the record's.
+// likeliest is the commit that changes most of the same files, or a later twin of the record's. It may be empty.
 func (r *rewrite) likeliest(p *pairing, files []string) string {
 	var best *git.Commit
 	isBaseline := p.Task == nil && p.Correction == nil
@@ -41,7 +41,22 @@ func (r *rewrite) likeliest(p *pairing, files []string) string {
 	if at := slices.IndexFunc(r.fresh.Commits, func(c *git.Commit) bool { return r.h.trunk[c.ID] }); isBaseline && at >= 0 {
 		return r.fresh.Commits[at].ID
 	}
+	// Where nothing but other records' twins is new, the work was dropped.
+	if !isBaseline && len(files) > 0 && !slices.ContainsFunc(r.fresh.Commits, func(c *git.Commit) bool { return !r.isTwin[c.ID] && len(r.files[c.ID]) > 0 }) {
+		return ""
+	}
 	return r.h.Head
+}
+
+// Chosen lists the records that stand where the user put them, who may have been mistaken.
+func (h *History) Chosen() []Successor {
+	var chosen []Successor
+	for _, record := range Records(h.log) {
+		if links := h.links(record.Stored); len(links) > 0 && links[len(links)-1].Text("by") == "user" && (record.Task != nil || record.Correction != nil) {
+			chosen = append(chosen, Successor{Record: record, Files: links[len(links)-1].Texts("files"), ForkedAt: links[len(links)-1].Text("forked_at")})
+		}
+	}
+	return chosen
 }
 
 // Choose makes a commit the successor, on the user's word.

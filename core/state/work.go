@@ -35,10 +35,15 @@ func OpenWork(w *world.World, planDir, id string) (*Snapshot, *Work, error) {
 // FindWork gathers a task's phase, and finds its work.
 func (s *Snapshot) FindWork(id string, revisions ...string) (*Work, error) {
 	task, err := s.FindTask(id)
-	if err == nil {
-		err = s.GatherWork(task.Phase, revisions...)
-	}
 	if err != nil {
+		return nil, err
+	}
+	// What is left to do for a task of a closed phase happens in the open one.
+	phase := task.Phase
+	if open := s.Log.Open(); open != nil && open.Position > phase.Position {
+		phase = open
+	}
+	if err := s.GatherWork(phase, revisions...); err != nil {
 		return nil, err
 	}
 	return s.Work(task), nil
@@ -61,8 +66,13 @@ func (s *Snapshot) Work(task *execlog.Task) *Work {
 		s.newWork(w)
 	}
 	w.Files = h.Files(w.Commits...)
-	w.Run = s.Evidence(task).Last(func(run review.Run) bool { return h.Saw(run.Commit(), w.Tip) || run.Commit() == w.Tip })
+	w.Run = s.LastRun(task, w.Tip)
 	return w
+}
+
+// LastRun is the latest run of a task's tests that takes a commit in.
+func (s *Snapshot) LastRun(task *execlog.Task, commit string) review.Run {
+	return s.Evidence(task).Last(func(run review.Run) bool { return s.History.Saw(run.Commit(), commit) || run.Commit() == commit })
 }
 
 // newWork takes the commits that the log does not account for, but for a

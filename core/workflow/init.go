@@ -87,7 +87,7 @@ func (p *locked) start(branches string) (*diag.Report, error) {
 func (p *locked) resume(branches string) (*diag.Report, error) {
 	if branches != "" && (branches == "stacked") != p.Log.Stacked() {
 		return nil, diag.Fail("PHASE_BRANCHES_LOCKED", "the branch strategy was chosen when the log was started, and is not %s", branches).
-			At(p.Log.Where(p.Log.Header, "phase_branches")).Remedy("leave --phase-branches out")
+			At(p.Log.Where(p.Log.Header, "phase_branches")).Remedy("leave --phase-branches out; or, if no task has started, delete log.json and repeat the command")
 	}
 	if err := p.Usable(p.Log); err != nil {
 		return nil, err

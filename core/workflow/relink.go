@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"pocketto/core/diag"
+	"pocketto/core/execlog"
 	"pocketto/core/gate"
 	"pocketto/core/git"
 	"pocketto/core/jsondoc"
@@ -49,6 +50,9 @@ func (p *locked) relink(options RelinkOptions) (*diag.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(successors) == 0 && options.To != "" {
+		successors = p.secondThoughts(options)
+	}
 	today, err := store.Today(p.W)
 	if err != nil {
 		return nil, err
@@ -56,13 +60,20 @@ func (p *locked) relink(options RelinkOptions) (*diag.Report, error) {
 	report := &diag.Report{}
 	var links []*jsondoc.Object
 	var unmatched []state.Successor
+	exact := map[string]bool{}
+	for _, successor := range successors {
+		exact[successor.Label()] = successor.Commit != ""
+	}
 	for _, successor := range p.decide(successors, options) {
 		if successor.Commit == "" {
 			unmatched = append(unmatched, successor)
 			continue
 		}
 		link := jsondoc.New("from", successor.Stored, "to", successor.Commit, "for", successor.Label(), "by", "patch-id", "date", today)
-		if successor.Likely != "" {
+		if !exact[successor.Label()] {
+			if refusal := gate.Succeeds(p.Snapshot, successor); refusal != nil {
+				return nil, refusal
+			}
 			if link.Set("by", "user").SetText("reason", options.Reason); successor.Task != nil {
 				link.Set("files", successor.Files)
 			}
@@ -77,19 +88,14 @@ func (p *locked) relink(options RelinkOptions) (*diag.Report, error) {
 		p.Log.Header.Append("relinks", link)
 		report.Text.Line("%s: %s → %s (%s)", successor.Label(), git.Short(successor.Stored), git.Short(link.Text("to")), link.Text("by"))
 	}
-	var labels []string
-	for _, successor := range unmatched {
-		labels = append(labels, successor.Label())
-	}
 	if unmatched != nil {
-		undecided := diag.Fail("RELINK_NEEDS_DECISION", "no commit makes exactly the changes of %s; they were squashed, changed or dropped", diag.Some(labels)).
-			With("unmatched", labels).Remedy("the user checks where that work is now, and types: %s", p.Command(gate.RelinkCommand(p.Snapshot, unmatched)...))
+		undecided := gate.Unmatched(p.Snapshot, unmatched)
 		if links == nil {
 			return nil, undecided
 		}
 		report.Warnings.Add(undecided.AsWarning())
 	}
-	report.Data = jsondoc.New("planDir", p.Typed, "dryRun", options.DryRun, "relinks", links, "unmatched", labels)
+	report.Data = jsondoc.New("planDir", p.Typed, "dryRun", options.DryRun, "relinks", links, "unmatched", state.Labels(unmatched))
 	switch {
 	case links == nil:
 		report.Text.Line("Every recorded commit is in the history of HEAD.")
@@ -101,6 +107,25 @@ func (p *locked) relink(options RelinkOptions) (*diag.Report, error) {
 	return report, err
 }
 
+// secondThoughts lists what --to moves when nothing is lost: the task named, or else all of the user's last choice.
+func (p *locked) secondThoughts(options RelinkOptions) []state.Successor {
+	h, last := p.History, ""
+	for _, link := range p.Log.Relinks() {
+		if link.Text("by") == "user" && link.Text("for") != (state.Record{}).Label() {
+			last = link.Text("to")
+		}
+	}
+	only := p.Log.Task(options.Task)
+	return slices.DeleteFunc(h.Chosen(), func(s state.Successor) bool {
+		current := h.Current(s.Stored)
+		return current == h.Resolve(options.To) || only == nil && current != last || only != nil && !belongsTo(s, only)
+	})
+}
+
+func belongsTo(s state.Successor, task *execlog.Task) bool {
+	return s.Task == task || s.Correction != nil && s.Correction.ForTask() == task.ID
+}
+
 // decide gives the commit that the user named to the records without a twin.
 func (p *locked) decide(successors []state.Successor, options RelinkOptions) []state.Successor {
 	target, only := p.History.Resolve(options.To), p.Log.Task(options.Task)
@@ -110,7 +135,7 @@ func (p *locked) decide(successors []state.Successor, options RelinkOptions) []s
 		case s.Commit != "" || target == "":
 		case s.Task == nil && s.Correction == nil:
 			baseline = i
-		case only == nil || s.Task == only || s.Correction != nil && s.Correction.ForTask() == only.ID:
+		case only == nil || belongsTo(s, only):
 			p.History.Choose(&successors[i], target)
 		}
 	}

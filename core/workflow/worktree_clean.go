@@ -30,7 +30,19 @@ func Cleanable(s *state.Snapshot) (removable []*state.Worktree, kept diag.List, 
 
 // CleanWorktrees removes the worktrees and branches whose work is merged and logged.
 func CleanWorktrees(w *world.World, planDir string) (*diag.Report, error) {
-	return withPlan(w, planDir, func(p *locked) (*diag.Report, error) {
+	// An abandoned plan has worktrees too, so the log need only be sound.
+	return withLock(w, planDir, func(site *state.Site, folder *store.Folder) (*diag.Report, error) {
+		log, err := site.ReadLog()
+		if err != nil {
+			return nil, err
+		}
+		if refusal := log.Current(); refusal != nil {
+			return nil, refusal
+		}
+		p := &locked{folder: folder}
+		if p.Snapshot, err = site.Load(log); err != nil {
+			return nil, err
+		}
 		if err := p.GatherWork(nil); err != nil {
 			return nil, err
 		}

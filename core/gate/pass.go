@@ -1,0 +1,87 @@
+package gate
+
+import (
+	"slices"
+
+	"pocketto/core/diag"
+	"pocketto/core/execlog"
+	"pocketto/core/git"
+	"pocketto/core/review"
+	"pocketto/core/state"
+)
+
+// PhaseTip is the newest commit that a phase's pass must take in.
+func PhaseTip(s *state.Snapshot, phase *execlog.Phase) string {
+	h := s.History
+	commits := h.Stray()
+	for _, record := range state.PhaseRecords(phase) {
+		if commit := h.Get(h.Current(record.Stored)); commit != nil {
+			commits = append(commits, commit)
+		}
+	}
+	if len(commits) == 0 {
+		return h.Head
+	}
+	return git.NewestFirst(commits)[0].ID
+}
+
+// PhasePass judges starting a phase's pass or, with a judgement, recording it.
+func PhasePass(s *state.Snapshot, phase *execlog.Phase, j *review.Judgement, revision string) diag.List {
+	var findings diag.List
+	if phase.Status() == execlog.Done {
+		findings.Add(diag.Fail("PHASE_CLOSED", "phase %d is closed, and its reviews are frozen", phase.Order()).Remedy("%s", s.Command("next", s.Arg())))
+		return findings
+	}
+	findings.Add(unfinished(s, phase), earlierPhases(s, phase), OnPhaseBranch(s, phase), NeedCommit(s), moved(s, revision, PhaseTip(s, phase)))
+	if j == nil || j.ByUser == "" {
+		findings.Add(checkpoint(s, phase.Key(), s.Pass(phase).Budget()))
+	}
+	// The user may know that a later task has made such a test obsolete.
+	if j != nil && j.ByUser == "" && j.Passes() {
+		for _, broken := range BrokenTasks(s, phase) {
+			findings.Add(testsFailing(s, broken.Task, broken.Run))
+		}
+	}
+	return findings
+}
+
+// PassSkippable reports a phase whose one audit has seen everything.
+func PassSkippable(s *state.Snapshot, phase *execlog.Phase) bool {
+	pass := s.Pass(phase)
+	return len(phase.Tasks) == 1 && phase.Tasks[0].Commit() != "" && len(phase.Corrections) == 0 && len(s.History.Stray()) == 0 &&
+		Fresh(s, phase.Tasks[0]) == nil && (pass.Missing() || pass.Passes())
+}
+
+// PassNeedsFix reports a pass whose findings stand against the phase as it now is.
+func PassNeedsFix(s *state.Snapshot, phase *execlog.Phase) bool {
+	pass := s.Pass(phase)
+	failed := pass.Problem == nil && (pass.Status() == review.PassFindings || pass.Status() == review.Checkpoint)
+	return failed && s.History.Saw(pass.Commit(), PhaseTip(s, phase))
+}
+
+// Retest is a task of a closed phase that a correction has touched. Its verdict
+// is frozen, but its tests must still pass on the open phase as that now is.
+type Retest struct {
+	Task *execlog.Task
+	Run  review.Run
+}
+
+// Retests lists them for the open phase, which may be nil.
+func Retests(s *state.Snapshot, open *execlog.Phase) []Retest {
+	if open == nil || len(open.Corrections) == 0 {
+		return nil
+	}
+	var retests []Retest
+	tip := PhaseTip(s, open)
+	for _, task := range s.Log.Tasks {
+		if task.Phase.Position < open.Position && len(s.History.Touching(open, task)) > 0 {
+			retests = append(retests, Retest{task, s.LastRun(task, tip)})
+		}
+	}
+	return retests
+}
+
+// BrokenTasks keeps the retests that failed.
+func BrokenTasks(s *state.Snapshot, open *execlog.Phase) []Retest {
+	return slices.DeleteFunc(Retests(s, open), func(r Retest) bool { return r.Run.Status() != review.RunFailed })
+}
