@@ -75,28 +75,7 @@ func (r *run) repaired(source *store.Source) string {
 			edits[task.Place.Line-1] = text[:at] + standardAnnotation(task.Annotation, true) + text[at+len(task.Annotation):]
 		}
 	}
-	return edit(source.Raw, p.Doc, edits)
-}
-
-// edit replaces lines, and keeps the BOM and each line's own end.
-func edit(raw string, doc *markdown.Document, edits map[int]string) string {
-	var out strings.Builder
-	rest := strings.TrimLeft(raw, "\uFEFF")
-	out.WriteString(raw[:len(raw)-len(rest)])
-	for i, line := range doc.Lines {
-		text, changed := edits[i]
-		if !changed {
-			text = line.Text
-		}
-		rest = rest[len(line.Text):]
-		end := min(len(rest), 1)
-		if strings.HasPrefix(rest, "\r\n") {
-			end = 2
-		}
-		out.WriteString(text + rest[:end])
-		rest = rest[end:]
-	}
-	return out.String()
+	return p.Doc.Edit(source.Raw, edits)
 }
 
 // standardTitle is empty unless the line already says "execution plan" and a name.

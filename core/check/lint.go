@@ -59,7 +59,7 @@ func prose(line string) string {
 
 func placeholder(doc *markdown.Document, first int, lines []markdown.Line) *diag.Finding {
 	for i, line := range lines {
-		if line.Literal() || line.Kind == markdown.Indented || !mayHoldPlaceholder(line.Text) {
+		if line.Literal() || !mayHoldPlaceholder(line.Text) {
 			continue
 		}
 		text := prose(markdown.Unlisted(line.Text))
@@ -87,10 +87,13 @@ var evasions = []string{"implement later", "fill in later", "to be determined", 
 
 // mayHoldPlaceholder spares nearly every line the closer look.
 func mayHoldPlaceholder(line string) bool {
-	for i := 0; i+2 < len(line); i++ {
-		switch line[i : i+3] {
-		case "TBD", "TOD", "???", ": <", " la", "ask", "rmi":
-			return true
+	for i := 2; i < len(line); i++ {
+		switch line[i] {
+		case 'D', '?', '<', 'k', 't', 'm':
+			switch line[i-2 : i+1] {
+			case "TBD", "TOD", "???", ": <", "ask", "lat", "erm":
+				return true
+			}
 		}
 	}
 	return false
@@ -120,6 +123,9 @@ func testCycles(doc *markdown.Document, first int, lines []markdown.Line, task *
 			continue
 		}
 		text := strings.TrimLeft(markdown.Unlisted(line.Text), "*")
+		if text == "" || strings.IndexByte("wtfe", text[0]|0x20) < 0 {
+			continue
+		}
 		switch label := strings.ToLower(text[:min(len(text), 20)]); {
 		case strings.HasPrefix(label, "write failing test"):
 			if finding := incomplete(); finding != nil {

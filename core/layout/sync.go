@@ -99,13 +99,16 @@ func (c *comparison) task(task *plan.Task, content string) {
 	if raw == content {
 		return
 	}
-	c.Incomplete = c.Incomplete || !found
+	if !found {
+		if c.former[task.ID] != "" && c.former[task.ID] != file {
+			c.Reworded = append(c.Reworded, task.ID)
+		}
+		c.Incomplete, c.writes = true, append(c.writes, write{file, content, ""})
+		return
+	}
 	old, clean := trimLines(store.Normalise(raw)), trimLines(content)
 	samePacket := packetOf(old) == packetOf(clean)
 	switch {
-	case !found && c.former[task.ID] != "" && c.former[task.ID] != file:
-		c.Reworded = append(c.Reworded, task.ID)
-	case !found:
 	case old == clean, samePacket && !c.policy.SourceChanged && strings.Contains(old, phaseLine(clean)):
 		return
 	case samePacket, !c.policy.SourceChanged && strings.HasPrefix(clean, old):

@@ -23,6 +23,9 @@ func Approve(w *world.World, typed string) (*diag.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	if strings.Contains(file, "/"+store.Artifacts+"/plans/") {
+		return workflow.ApprovePlan(site, file)
+	}
 	source, err := store.Read(w, file, "FILE_NOT_UTF8")
 	if source == nil {
 		return nil, err
@@ -31,7 +34,7 @@ func Approve(w *world.World, typed string) (*diag.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if plan.Resembles(doc) || strings.Contains(file, "/"+store.Artifacts+"/plans/") {
+	if plan.Resembles(doc) {
 		return workflow.ApprovePlan(site, file)
 	}
 	if strings.TrimSpace(source.Text) == "" {
@@ -43,6 +46,9 @@ func Approve(w *world.World, typed string) (*diag.Report, error) {
 		return nil, err
 	}
 	report.Data.Set("kind", "spec", "file", w.Show(file), "sha256", artifact.SHA256)
+	if line, at, status := doc.Label("Status"); strings.EqualFold(status, "draft") {
+		report.Warnings.Add(diag.Warn("spec-draft", "the approved text still calls itself a draft").At(doc.At(line, at)).Remedy("write `**Status:** approved`, and approve it again"))
+	}
 	if !strings.Contains(strings.ToLower(source.Text), "acceptance criteria") {
 		report.Warnings.Add(diag.Warn("spec-criteria", "the spec has no acceptance criteria to plan from").In(file).Remedy("add `## Acceptance Criteria`, and approve it again"))
 	}

@@ -19,13 +19,12 @@ import (
 // Kind is the block that a line belongs to.
 type Kind uint8
 
-// Nested is a heading inside a list or quote; Indented is an indented code block.
+// Nested is a heading inside a list or quote.
 const (
 	Prose Kind = iota
 	Heading
 	Nested
 	Fenced
-	Indented
 	Comment
 	HTML
 )
@@ -51,7 +50,7 @@ type Document struct {
 
 // Parse classifies the lines of a text with LF line ends.
 func Parse(file, source string) (*Document, error) {
-	d := &Document{File: file, Text: source, Lines: make([]Line, 0, strings.Count(source, "\n")+1)}
+	d := &Document{File: file, Text: source, Lines: make([]Line, 0, min(len(source)/24, 20_000))}
 	offset := 0
 	for line := range strings.Lines(source) {
 		d.Lines = append(d.Lines, Line{Text: strings.TrimSuffix(line, "\n"), Offset: offset})
@@ -60,7 +59,7 @@ func Parse(file, source string) (*Document, error) {
 	if err := d.checkNesting(); err != nil {
 		return nil, err
 	}
-	d.classify(blockParser().ParseStringSource(source), true)
+	d.classifyFrom(d.classifyPlain())
 	if err := d.checkHeadings(); err != nil {
 		return nil, err
 	}
@@ -73,50 +72,69 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 		util.Prioritized[parser.BlockParser](listParser{parser.NewListParser()}, 300),
 		util.Prioritized[parser.BlockParser](listParser{parser.NewListItemParser()}, 400),
 		util.Prioritized[parser.BlockParser](fenceParser{parser.NewFencedCodeBlockParser()}, 450),
-		util.Prioritized(parser.NewCodeBlockParser(), 500),
+		util.Prioritized[parser.BlockParser](indentedParser{parser.NewCodeBlockParser()}, 500),
 		util.Prioritized(parser.NewATXHeadingParser(), 600),
 		util.Prioritized(parser.NewBlockquoteParser(), 800),
 		util.Prioritized(parser.NewHTMLBlockParser(), 900),
-		util.Prioritized(parser.NewParagraphParser(), 1000),
+		util.Prioritized[parser.BlockParser](paragraphParser{parser.NewParagraphParser()}, 1000),
 	))
 })
 
-func (d *Document) classify(parent ast.Node, top bool) {
+// paragraphParser forgets a paragraph's text, which goldmark would go through again for inline marks.
+type paragraphParser struct{ parser.BlockParser }
+
+func (paragraphParser) Close(node ast.Node, _ text.Reader, _ parser.Context) {
+	node.(*ast.Paragraph).SetSource(nil)
+}
+
+// classifyFrom gives goldmark the rest of the text, from a line at which no block is open.
+func (d *Document) classifyFrom(first int) {
+	if first == len(d.Lines) {
+		return
+	}
+	base := d.Lines[first].Offset
+	for i := first; i < len(d.Lines); i++ {
+		d.Lines[i] = Line{Text: d.Lines[i].Text, Offset: d.Lines[i].Offset}
+	}
+	d.classify(blockParser().ParseStringSource(d.Text[base:]), base, true)
+}
+
+func (d *Document) classify(parent ast.Node, base int, top bool) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		switch block := node.(type) {
 		case *ast.Heading:
-			line := &d.Lines[d.lineAt(node.Pos())]
+			line := &d.Lines[d.lineAt(base+node.Pos())]
 			if line.Kind = Nested; top {
 				line.Kind = Heading
 			}
 		case *ast.CodeBlock:
-			first, last := d.extent(node, block.Value.Segments())
 			if block.CodeBlockKind != ast.CodeBlockKindFenced {
-				d.mark(first, last, Indented, false)
-			} else if last+1 < len(d.Lines) && FenceMarks(d.Text[node.Pos():]).ClosedBy(d.Lines[last+1].Text) {
+				continue
+			}
+			if first, last := d.extent(node, base, block.Value.Segments()); last+1 < len(d.Lines) && FenceMarks(d.Text[base+node.Pos():]).ClosedBy(d.Lines[last+1].Text) {
 				d.mark(first, last+1, Fenced, false)
 			} else {
 				d.mark(first, last, Fenced, true)
 			}
 		case *ast.HTMLBlock:
-			first, last := d.extent(node, block.Value.Segments())
+			first, last := d.extent(node, base, block.Value.Segments())
 			if block.HTMLBlockKind == ast.HTMLBlockKind2 {
 				d.mark(first, last, Comment, !strings.Contains(d.Lines[last].Text, "-->"))
 			} else {
 				d.mark(first, last, HTML, false)
 			}
 		default:
-			d.classify(node, false)
+			d.classify(node, base, false)
 		}
 	}
 }
 
-func (d *Document) extent(node ast.Node, content []text.Segment) (first, last int) {
-	first = d.lineAt(node.Pos())
+func (d *Document) extent(node ast.Node, base int, content []text.Segment) (first, last int) {
+	first = d.lineAt(base + node.Pos())
 	if len(content) == 0 {
 		return first, first
 	}
-	return first, max(first, d.lineAt(content[len(content)-1].Stop-1))
+	return first, max(first, d.lineAt(base+content[len(content)-1].Stop-1))
 }
 
 func (d *Document) mark(first, last int, kind Kind, open bool) {

@@ -112,3 +112,10 @@ func (p listParser) Continue(node ast.Node, reader text.Reader, context parser.C
 	}
 	return p.BlockParser.Continue(node, reader, context)
 }
+
+// indentedParser ends indented code at each line, so that a fence can open on the next.
+type indentedParser struct{ parser.BlockParser }
+
+func (indentedParser) Continue(ast.Node, text.Reader, parser.Context) parser.State {
+	return parser.Close
+}

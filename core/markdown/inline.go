@@ -27,7 +27,16 @@ func Target(value string) string {
 }
 
 // Squeeze trims text and makes each run of white space one space.
-func Squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
+func Squeeze(text string) string {
+	text = strings.TrimSpace(text)
+	// Most text is squeezed already, and is not worth copying.
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == ' ' && text[i+1] == ' ' {
+			return strings.Join(strings.Fields(text), " ")
+		}
+	}
+	return text
+}
 
 // Label finds the first "**Name:** value" outside fences and comments, and
 // returns its line, the value's position in it, and the value.

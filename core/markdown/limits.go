@@ -43,7 +43,9 @@ func (d *Document) checkNesting() error {
 		} else if line.Text != "" && line.Text[0] != ' ' && line.Text[0] != '\t' && i > 0 && d.Lines[i-1].Text == "" {
 			open = 0
 		}
-		total, nested = total+markers, nested+open*(1+(len(line.Text)-len(strings.TrimLeft(line.Text, " \t")))/32)
+		if total += markers; open > 0 {
+			nested += open * (1 + indentOf(line.Text)/32)
+		}
 		problem := ""
 		switch {
 		case markers > maxMarkersOnLine:
@@ -64,7 +66,7 @@ func (d *Document) checkNesting() error {
 
 // nesting counts a line's leading list and quote markers, and the white space among them.
 func nesting(line string) (markers, indent int) {
-	if rule := strings.Trim(line, " \t"); rule == "" || strings.IndexByte("-*_", rule[0]) >= 0 && strings.Trim(rule, rule[:1]+" ") == "" {
+	if first := Initial(line); first == '-' && strings.Trim(line, "- \t") == "" || first == '*' && strings.Trim(line, "* \t") == "" {
 		return 0, 0
 	}
 	for columns := 0; line != ""; line = line[1:] {
@@ -86,17 +88,32 @@ func nesting(line string) (markers, indent int) {
 	return markers, indent
 }
 
+func indentOf(line string) int {
+	width := 0
+	for width < len(line) && (line[width] == ' ' || line[width] == '\t') {
+		width++
+	}
+	return width
+}
+
+// Initial is the first byte after a line's indent, or 0. Readers look at it to pass over most lines quickly.
+func Initial(line string) byte {
+	if indent := indentOf(line); indent < len(line) {
+		return line[indent]
+	}
+	return 0
+}
+
 // listMarker is the width of a leading "-" or "12.", or 0.
 func listMarker(line string) int {
 	width := 0
 	for width < len(line) && line[width] >= '0' && line[width] <= '9' {
 		width++
 	}
-	signs := "-+*"
-	if width > 0 {
-		signs = ".)"
+	if width == len(line) {
+		return 0
 	}
-	if width == len(line) || strings.IndexByte(signs, line[width]) < 0 {
+	if sign := line[width]; width > 0 && sign != '.' && sign != ')' || width == 0 && sign != '-' && sign != '+' && sign != '*' {
 		return 0
 	}
 	if width++; width < len(line) && line[width] != ' ' && line[width] != '\t' {

@@ -26,9 +26,7 @@ func (t *Task) Commands() []string {
 	lines := t.lines()
 	for i := 0; i < len(lines); i++ {
 		line := lines[i]
-		text := strings.ReplaceAll(markdown.Unlisted(line.Text), "**", "")
-		switch {
-		case line.Kind == markdown.Fenced:
+		if line.Kind == markdown.Fenced {
 			end := i + 1
 			for end < len(lines) && lines[end].Kind == markdown.Fenced && lines[end].Opener == line.Opener {
 				end++
@@ -37,18 +35,24 @@ func (t *Task) Commands() []string {
 				add(script(lines[i:end]))
 			}
 			i, expected = end-1, false
+			continue
+		}
+		item := markdown.Unlisted(line.Text)
+		switch text := strings.TrimLeft(item, "*"); {
 		case text == "" || line.Kind == markdown.Comment:
 		case expected && text[0] == '`' && !isStep(line):
-			found := spans(markdown.Unlisted(line.Text), false)
+			found := spans(item, false)
 			add(found)
 			expected = found != nil
+		case line.Kind != markdown.Heading && !mayBeLabel(text) && !isStep(line):
+			expected = false
 		default:
-			label := labelOf(text)
+			label := labelOf(strings.ReplaceAll(text, "**", ""))
 			if isStep(line) || line.Kind == markdown.Heading {
 				testing = aboutTests(label)
 			}
 			var found []string
-			found, expected = announced(label, markdown.Unlisted(line.Text), testing)
+			found, expected = announced(label, item, testing)
 			add(found)
 		}
 	}
@@ -69,8 +73,21 @@ func withoutCommitting(command string) string {
 }
 
 func isStep(line markdown.Line) bool {
-	text := strings.TrimSpace(line.Text)
-	return text != "" && strings.IndexByte(digits, text[0]) >= 0 && markdown.Unlisted(text) != text
+	first := markdown.Initial(line.Text)
+	return first >= '0' && first <= '9' && markdown.Unlisted(line.Text) != strings.TrimSpace(line.Text)
+}
+
+// mayBeLabel spares prose the closer look.
+func mayBeLabel(text string) bool {
+	if text[0] == '#' || text[0] == ' ' {
+		return true
+	}
+	for _, word := range [...]string{"run", "re-run", "rerun", "verif", "exact", "test ", "command", "step "} {
+		if text[0]|0x20 == word[0] && hasPrefixFold(text, word) {
+			return true
+		}
+	}
+	return false
 }
 
 // labelOf is a line's words before its colon or code, in lower case.

@@ -25,7 +25,10 @@ func (t *Task) Files() []File {
 			continue
 		}
 		action, value, labelled := fileLabel(line.Text)
-		if item := markdown.Unlisted(line.Text); !labelled && listed && item != strings.TrimSpace(line.Text) && !isStep(line) {
+		if !labelled && !listed {
+			continue
+		}
+		if item := markdown.Unlisted(line.Text); !labelled && item != strings.TrimSpace(line.Text) && !isStep(line) {
 			value = item
 		} else if !labelled || value == "" {
 			listed = labelled
@@ -42,8 +45,7 @@ func (t *Task) Files() []File {
 // It reads only the part of the plan above the packets.
 func MappedFiles(source *store.Source) map[string][]File {
 	mapped := map[string][]File{}
-	head, _, _ := strings.Cut(source.Text, "\n## "+packetsHeading)
-	p, _ := open(&store.Source{Path: source.Path, Text: head})
+	p := Header(source)
 	if p == nil {
 		return mapped
 	}
@@ -64,7 +66,11 @@ func MappedFiles(source *store.Source) map[string][]File {
 }
 
 func fileLabel(line string) (action, value string, labelled bool) {
-	label, value, found := strings.Cut(markdown.Unlisted(line), ":")
+	text := markdown.Unlisted(line)
+	if text == "" || strings.IndexByte("cmtfd*", text[0]|0x20) < 0 {
+		return "", "", false
+	}
+	label, value, found := strings.Cut(text, ":")
 	if !found || len(label) > 30 {
 		return "", "", false
 	}

@@ -52,6 +52,9 @@ func (p *Plan) readTasks() diag.List {
 	if current != nil {
 		current.closeAt(p.end)
 	}
+	if strays == nil {
+		return findings
+	}
 	suspects := p.suspectFences()
 	for _, s := range strays {
 		findings.Add(p.judge(s, byID, suspects))

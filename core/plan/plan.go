@@ -196,29 +196,31 @@ func (p *Plan) Approved() bool {
 	return line < p.first && hasPrefixFold(strings.TrimLeft(status, "*`"), "approved")
 }
 
-// WithStatus is the plan's bytes with its status line set, and all else as it was.
-func (p *Plan) WithStatus(status string) string {
-	raw := strings.SplitAfter(p.Source.Raw, "\n")
-	if len(raw) < len(p.Doc.Lines) {
-		raw = strings.SplitAfter(p.Source.Raw, "\r")
+// Header reads only the part of a plan above the packets; it is nil past a limit.
+func Header(source *store.Source) *Plan {
+	text, _, _ := strings.Cut(source.Text, "\n## "+packetsHeading)
+	p, _ := open(&store.Source{Path: source.Path, Text: text})
+	return p
+}
+
+// WithStatus is a plan's bytes with its status line set, and all else as it was.
+func WithStatus(source *store.Source, status string) string {
+	p := Header(source)
+	if p == nil || p.firstHeading() < 0 {
+		return source.Raw
 	}
-	if len(raw) < len(p.Doc.Lines) {
-		raw = strings.SplitAfter(p.Source.Text, "\n")
-	}
-	if line, at, value := p.Doc.Label("Status"); line >= 0 && line < p.first {
+	if line, at, value := p.Doc.Label("Status"); line >= 0 {
 		text := p.Doc.Lines[line].Text
 		if at == len(text) && !strings.HasSuffix(text, " ") {
 			status = " " + status
 		}
-		raw[line] = strings.Replace(raw[line], text, text[:at]+status+text[at+len(value):], 1)
-		return strings.Join(raw, "")
+		return p.Doc.Edit(source.Raw, map[int]string{line: text[:at] + status + text[at+len(value):]})
 	}
 	after, _, _ := p.Doc.Label("Spec")
-	if after < 0 || after >= p.first {
+	if after < 0 {
 		after = p.firstHeading()
 	}
-	raw[after] += "**Status:** " + status + raw[after][len(strings.TrimRight(raw[after], "\r\n")):]
-	return strings.Join(raw, "")
+	return p.Doc.Edit(source.Raw, map[int]string{after: p.Doc.Lines[after].Text + "\n**Status:** " + status})
 }
 
 // hasNoBreakSpace finds what text copied from a web page has after a heading's marks.

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"pocketto/core/diag"
 	"pocketto/core/markdown"
@@ -110,6 +111,10 @@ type heading struct {
 
 // taskLike recognises a task's heading however it is mistyped.
 func taskLike(line markdown.Line) (h heading, like bool) {
+	if first := markdown.Initial(line.Text); first > ' ' && first < utf8.RuneSelf && line.Kind != markdown.Nested &&
+		first != '#' && (first != '*' && first != '_' && first|0x20 != 't' || !hasDependency(line.Text)) {
+		return h, false
+	}
 	text := strings.TrimLeftFunc(line.Text, func(r rune) bool { return unicode.IsSpace(r) || unicode.In(r, unicode.Cf) })
 	if line.Kind == markdown.Nested {
 		text = text[strings.IndexByte(text, '#'):]

@@ -40,8 +40,10 @@ func (h *History) claim(s *Snapshot) []*git.Commit {
 			}
 		}
 	}
-	for _, tip := range tips {
-		delete(h.corrected, tip.ID) // a squash holds tasks and their corrections alike
+	for task, tip := range tips {
+		if tip.ID != h.Stored(task.Commit()) {
+			delete(h.corrected, tip.ID) // a squash holds tasks and their corrections alike
+		}
 	}
 	h.markUpstream()
 	for _, phase := range h.log.Phases {

@@ -86,7 +86,7 @@ func (s *Site) Load(log *execlog.Log) (*Snapshot, error) {
 	snapshot.packets = packets{parsed: map[string]*plan.Plan{}, declares: map[string][]string{}}
 	tasks := index.Tasks()
 	if index == nil {
-		if source := s.sourceIfReadable(); source != nil {
+		if source := s.sourceIfReadable(log != nil); source != nil {
 			tasks = source.Tasks
 			// A journal beside a plan with no layout is where pocketto-pi looks.
 			if beside, _ := s.W.Stat(s.Path("lifecycle.json")); !beside.Exists() {
@@ -102,7 +102,7 @@ func (s *Site) Load(log *execlog.Log) (*Snapshot, error) {
 	return snapshot, err
 }
 
-func (s *Site) sourceIfReadable() *plan.Plan {
+func (s *Site) sourceIfReadable(withTasks bool) *plan.Plan {
 	file, _ := s.SourcePlan(nil)
 	if file == "" {
 		return nil
@@ -110,6 +110,9 @@ func (s *Site) sourceIfReadable() *plan.Plan {
 	source, _ := ReadPlan(s.W, file)
 	if source == nil {
 		return nil
+	}
+	if !withTasks {
+		return plan.Header(source)
 	}
 	p, _ := plan.Parse(source)
 	return p

@@ -58,7 +58,7 @@ func Read(w *world.World, path, code string) (*Source, error) {
 // Decode checks and normalises a file's bytes.
 func Decode(path, raw, code string) (*Source, error) {
 	source := &Source{Path: path, Raw: raw, Text: Normalise(raw)}
-	if strings.Count(strings.TrimSuffix(source.Text, "\n"), "\n") >= MaxLines {
+	if len(source.Text) > MaxLines && strings.Count(strings.TrimSuffix(source.Text, "\n"), "\n") >= MaxLines {
 		return nil, overLimit(path, "has more than the limit of 100,000 lines")
 	}
 	if at := firstUndecodable(source.Text); at >= 0 {
@@ -71,6 +71,9 @@ func Decode(path, raw, code string) (*Source, error) {
 // Normalise removes what differs between editors: the BOM and line ends.
 func Normalise(raw string) string {
 	text := strings.TrimLeft(raw, byteOrderMark)
+	if strings.IndexByte(text, '\r') < 0 {
+		return text
+	}
 	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }
 

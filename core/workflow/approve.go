@@ -5,6 +5,7 @@ import (
 
 	"pocketto/core/diag"
 	"pocketto/core/jsondoc"
+	"pocketto/core/plan"
 	"pocketto/core/state"
 	"pocketto/core/store"
 )
@@ -22,19 +23,20 @@ func ApprovePlan(site *state.Site, file string) (*diag.Report, error) {
 		return nil, err
 	}
 	options := StructureOptions{Strict: true}
-	run, err := prepareStructure(site, source, options)
+	approved, err := store.Decode(file, plan.WithStatus(source, "approved"), "PLAN_NOT_UTF8")
 	if err != nil {
 		return nil, err
 	}
-	approved := run.layout.Plan.WithStatus("approved")
-	if approved != source.Raw {
-		if source, err = store.Decode(file, approved, "PLAN_NOT_UTF8"); err != nil {
-			return nil, err
+	run, err := prepareStructure(site, approved, options)
+	if err != nil {
+		// An added status line would shift the findings' lines.
+		if unchanged := StructureRefusal(site, source, options); unchanged != nil {
+			return nil, unchanged
 		}
-		if run, err = prepareStructure(site, source, options); err != nil {
-			return nil, err
-		}
-		if err := folder.Write(path.Base(file), approved); err != nil {
+		return nil, err
+	}
+	if approved.Raw != source.Raw {
+		if err := folder.Write(path.Base(file), approved.Raw); err != nil {
 			return nil, err
 		}
 	}
