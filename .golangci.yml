@@ -25,7 +25,7 @@ linters:
       - std-error-handling
     rules:
       # A guest starts at a go:wasmexport function, which this linter takes for dead code.
-      - path: ^(wasm/guest/[^/]+|testdata/probe)/main\.go$
+      - path: ^(wasm/guest/.+|testdata/probe/main)\.go$
         linters: [unused]
 issues:
   max-issues-per-linter: 0

@@ -5,7 +5,7 @@
 //
 // Usage, from the project's root:
 //
-//	go run ./host/cmd/bench [-sections small,medium,large,growth,check,pi,sandbox] [-rounds N] [-match REGEXP] [-cpu] [-keep]
+//	go run ./host/cmd/bench [-sections small,medium,large,growth,check,pi,sandbox,worst] [-rounds N] [-match REGEXP] [-cpu] [-keep]
 package main
 
 import (
@@ -26,6 +26,7 @@ var sections = map[string]func(*bench){
 	"check":  func(b *bench) { b.timeCheck(b.interfaces[:2]) },
 	// Apart, because it takes as long as two other sections.
 	"sandbox": func(b *bench) { b.timeCheck(b.interfaces[:1], "--sandbox") },
+	"worst":   (*bench).timeWorstCases,
 }
 
 type options struct {
@@ -65,7 +66,7 @@ func run() (err error) {
 			panic(cause)
 		}
 	}()
-	names := flag.String("sections", "small,medium,large,growth,check,pi", "the sections to run; there is also sandbox")
+	names := flag.String("sections", "small,medium,large,growth,check,pi", "the sections to run; there are also sandbox and worst")
 	rounds := flag.Int("rounds", 3, "timed runs of each command through each interface")
 	match := flag.String("match", "", "time only the commands whose names match this regular expression")
 	cpu := flag.Bool("cpu", false, "report processor time in place of elapsed time, for a busy machine")

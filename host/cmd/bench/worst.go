@@ -9,8 +9,6 @@ import (
 	"strings"
 )
 
-func init() { sections["worst"] = (*bench).timeWorstCases }
-
 // worstCase is a file built to be expensive. At its full count it is just under a limit.
 type worstCase struct {
 	name  string
