@@ -60,6 +60,15 @@ func TestWorkCommittedByHandIsOfferedItsAudit(t *testing.T) {
 	f.finish()
 }
 
+func TestAPassRecordedBeforeTheTestsStillLeadsToThem(t *testing.T) {
+	f := start(t, Task{})
+	f.Commit(File("T1"), "try good\n")
+	f.Must("review", "record", PlanDir, "T1", "--no-findings")
+	f.offers("verify T1")
+	f.Must("verify", PlanDir, "T1")
+	f.offers("done T1")
+}
+
 func TestPassingAManualTaskDoesNotPassAnotherTasksCommit(t *testing.T) {
 	for name, blocked := range map[string]bool{"under way": false, "blocked": true} {
 		t.Run(name, func(t *testing.T) {

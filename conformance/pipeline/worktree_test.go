@@ -23,6 +23,9 @@ func TestAGroupIsOpenedResumedMergedOneAtATimeAndCleanedUp(t *testing.T) {
 	f.In(".worktree/T2").Commit(File("T2"), "try good\n")
 	f.Must("review", "record", PlanDir, "T1", "--no-findings")
 	f.Must("review", "record", PlanDir, "T2", "--no-findings")
+	f.offers("verify T1", "verify T2")
+	f.Must("verify", PlanDir, "T1")
+	f.Must("verify", PlanDir, "T2")
 	f.offers("merge T1")
 	for range 2 {
 		f.is(f.Must("worktree", "merge", PlanDir, "T1").Get("doneSha"), `"`+f.Git("rev-parse", "HEAD")+`"`)

@@ -1,3 +1,5 @@
+//go:build !wasip1
+
 package guard_test
 
 import (

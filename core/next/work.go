@@ -47,6 +47,10 @@ func (o *Outlook) advance(work *state.Work) error {
 	failed := gate.NeedsFix(o.Snapshot, work)
 	switch {
 	case task.Commit() == "" && verdict.Passes() && !failed && !gate.Conflicted(tree) && o.passed(work):
+		// A pass can be recorded by hand or out of turn, before any test has run.
+		if work.Run.Object == nil && !verdict.Stub() && !gate.Empty(work) && (tree == nil || gate.SetUp(tree)) {
+			return o.verify(work)
+		}
 		return o.finish(work)
 	case tree != nil && !gate.SetUp(tree):
 		if findings := gate.WorktreeOpen(o.Snapshot, task); findings.Err() != nil {
