@@ -1,6 +1,4 @@
-//go:build !wasip1
-
-package guard_test
+package guard
 
 import (
 	"os"

@@ -1,0 +1,2 @@
+// Package guard tests which tool calls of an agent the core lets through.
+package guard
