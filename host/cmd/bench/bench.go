@@ -18,7 +18,7 @@ type bench struct {
 	env        []string
 	binary     string
 	interfaces []userInterface // the Go command line is the first
-	resident   *resident
+	pi         *pi
 }
 
 // userInterface is one way for a command to reach the core.
@@ -43,12 +43,11 @@ func newBench(scratch string, o options) *bench {
 	write(b.path("counting/git"), "#!/bin/sh\nprintf . >> \"$GIT_TALLY\"\nexec \"$COUNTED_GIT\" \"$@\"\n")
 	check(os.Chmod(b.path("counting/git"), 0o755))
 
-	b.resident = startResident(b.command(root, "node", "host/cmd/bench/resident.js"))
+	b.pi = b.startPi(root)
 	b.interfaces = []userInterface{
 		{name: "Go", run: b.commandLine(b.binary)},
 		{name: "Node", run: b.commandLine("node", filepath.Join(root, "pi-extension/cli.js"))},
-		{name: "Warm Node", warm: true, run: b.resident.run},
-		// Another interface, such as Pi's tool, is one more entry here.
+		{name: "Pi", warm: true, run: b.pi.run},
 	}
 	first := b.interfaces[0].run(b.scratch, []string{"--version"})
 	fmt.Printf("%s/%s, %d cores, %s, Node %s, module %.1f MB, first compilation %.1f s, medians of %d\n",
@@ -57,7 +56,7 @@ func newBench(scratch string, o options) *bench {
 	return b
 }
 
-func (b *bench) close() { b.resident.stop() }
+func (b *bench) close() { b.pi.stop() }
 
 func (b *bench) path(name string) string { return filepath.Join(b.scratch, name) }
 

@@ -22,7 +22,7 @@ var sections = map[string]func(*bench){
 	"medium": func(b *bench) { b.timeCommands(shape{tasks: 10, bytes: 60_000}) },
 	"large":  func(b *bench) { b.timeCommands(shape{tasks: 25, bytes: 300_000}) },
 	"growth": (*bench).timeGrowth,
-	"pi":     (*bench).timePi,
+	"pi":     (*bench).timeLongSession,
 	"check":  func(b *bench) { b.timeCheck(b.interfaces[:2]) },
 	// Apart, because it takes as long as two other sections.
 	"sandbox": func(b *bench) { b.timeCheck(b.interfaces[:1], "--sandbox") },

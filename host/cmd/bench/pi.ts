@@ -1,28 +1,32 @@
-// A Pi extension that loads ours and times its tool inside the real Pi. `/bench <plan file>`
-// writes the measurements to measured.json, with times in nanoseconds.
-import { writeFileSync } from "node:fs";
+// A Pi extension that loads ours and times its tool inside the real Pi. `/bench` reads one call
+// from each line of descriptor 3, and answers on descriptor 4 with times in nanoseconds.
+import { writeSync } from "node:fs";
+import { Socket } from "node:net";
+import { createInterface } from "node:readline";
 import type { ExtensionAPI, ExtensionToolContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import pocketto from "../../../pi-extension/extension/index.ts";
+import { textOf } from "../../../pi-extension/extension/tools/result.ts";
 
-const CALLS = 10_000;
+const REQUESTS = 3;
+const REPLIES = 4;
 
 export default function bench(pi: ExtensionAPI) {
   const tools = new Map<string, ToolDefinition>();
   pocketto({ ...pi, registerTool: (tool) => void tools.set(tool.name, tool as unknown as ToolDefinition) });
+
   pi.registerCommand("bench", {
-    async handler(plan, ctx) {
-      const input = { args: ["structure", plan, "--dry-run"] };
-      const context = ctx as unknown as ExtensionToolContext;
-      const calls = [];
-      while (calls.length < CALLS) {
+    async handler(_typed, ctx) {
+      const tool = tools.get("pocketto") as ToolDefinition;
+      for await (const line of createInterface({ input: new Socket({ fd: REQUESTS, writable: false }) })) {
+        const { dir, args } = JSON.parse(line);
+        const context: ExtensionToolContext = Object.create(ctx, { cwd: { value: dir } });
         const [start, used] = [process.hrtime.bigint(), process.cpuUsage()];
-        const result = await tools.get("pocketto")?.execute("bench", input, undefined, undefined, context);
+        const result = await tool.execute("bench", { args }, undefined, undefined, context);
         const elapsed = Number(process.hrtime.bigint() - start);
         const { user, system } = process.cpuUsage(used);
-        if (result?.isError !== false) throw new Error(`the call failed: ${JSON.stringify(result)}`);
-        calls.push({ elapsed, cpu: 1000 * (user + system), resident: process.memoryUsage.rss() });
+        const measured = { elapsed, cpu: 1000 * (user + system), resident: process.memoryUsage.rss() };
+        writeSync(REPLIES, `${JSON.stringify({ failed: result.isError, output: textOf(result), ...measured })}\n`);
       }
-      writeFileSync("measured.json", JSON.stringify(calls));
     },
   });
 }

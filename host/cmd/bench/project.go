@@ -13,6 +13,8 @@ import (
 const (
 	commitCount = 5000
 	planName    = "2026-03-02-stages"
+	// V8 optimises a function only once it has run for a while.
+	warmUpCalls = 10
 )
 
 // project is a generated repository with one plan, and what has been measured on it.
@@ -96,7 +98,7 @@ func (p *project) time(name, line string) {
 	p.measureBaselines(&p.baselines)
 	for round := range p.rounds {
 		for i, through := range p.interfaces {
-			if through.warm && round == 0 {
+			for n := 0; through.warm && round == 0 && n < warmUpCalls; n++ {
 				before.restore()
 				through.run(p.dir, args)
 			}
