@@ -11,7 +11,7 @@ import (
 // A package imports only those before it.
 var order = strings.Fields(`
 	world jsondoc diag
-	markdown git store
+	markdown git store template
 	plan execlog journal review closeout delegate reconcile scaffold adapter guide brand
 	schedule layout
 	state

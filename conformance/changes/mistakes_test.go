@@ -101,3 +101,62 @@ func TestFollowingARemedyLosesNoDependency(t *testing.T) {
 		}
 	}
 }
+
+func TestAFailingRunStandsUntilTheTestsAreRunAgain(t *testing.T) {
+	s := start(t, chain(2))
+	s.Commit("src/other.txt", "not the note\n")
+	s.Must("verify", planDir, "T1")
+	s.Git("commit", "-q", "--amend", "-m", "Reworded")
+	s.refused("TESTS_FAILING", "verify", "review", "record", planDir, "T1", "--no-findings")
+	s.work(1)
+	s.Write(planDir+"/reviews/T1-review.json", `{"task_id": "T1", "overall": "REVIEW_PASS", "reviewed_sha": "`+s.head()+`"}`)
+	s.refused("TESTS_FAILING", "verify", "log", "update", planDir, "index.md", "DONE", "--task", "T1", "--sha", "HEAD")
+	s.Must(s.offers("verify").Texts("args")...)
+	s.offers("done")
+}
+
+func TestALaterTasksCommitIsNotOfferedForDroppedWork(t *testing.T) {
+	s := start(t, chain(2))
+	s.do(1)
+	s.Git("reset", "-q", "--keep", "HEAD~1")
+	s.work(2)
+	s.offers("attention")
+	s.equal("check's word", strings.Contains(strings.Join(values(s.Must("check").Children("findings"), "message"), "\n"), "T1: the history of HEAD"), true)
+}
+
+func TestWorkThatTheUserRelinkedIsTestedAgain(t *testing.T) {
+	s := start(t, chain(2))
+	s.do(1, 2)
+	s.Git("mv", file(2), "src/moved.txt")
+	s.Git("commit", "-q", "--amend", "--no-edit")
+	s.Must(s.offers("relink").Texts("args")...)
+	s.equal("the run", s.Must(s.offers("verify").Texts("args")...).Text("status"), "failed")
+	s.refused("TESTS_FAILING", "T2", "review", "record", planDir, "phase-1", "--no-findings")
+	s.Must(s.offers("fix").Texts("args")...)
+}
+
+func TestSomeonesAsideCostsTheTaskNoRound(t *testing.T) {
+	s := start(t, chain(2))
+	s.Commit("README.md", "A typo less.\n")
+	step := s.offers("verify")
+	s.Must(step.Children("otherwise")[0].Texts("args")...)
+	s.Must(step.Texts("args")...)
+	s.work(1)
+	s.Must("verify", planDir, "T1")
+	s.equal("the rounds left", s.Must("review", "record", planDir, "T1", "--finding", "Important: wrong").Int("roundsLeft"), 2)
+}
+
+func TestALearnersProfileAndJournalAreNoTasksWork(t *testing.T) {
+	s := start(t, chain(1))
+	s.Must("edu", "init", "--level", "git=guided")
+	s.Commit("AGENTS.md", s.Read("AGENTS.md"))
+	s.offers("learn")
+	s.work(1)
+	s.Must("edu", "set", "--level", "git=independent")
+	entry := s.Must("new", "learning", "notes").Text("file")
+	s.equal("the warnings", len(s.Must("verify", planDir, "T1").List("warnings")), 0)
+	s.accept(1)
+	s.Git("add", "AGENTS.md", entry)
+	s.Git("commit", "-qm", "Keep the journal")
+	s.offers("skip-pass")
+}

@@ -36,6 +36,10 @@ func TestASandboxedCheckReadsNothingOutside(t *testing.T) {
 			t.Errorf("want %q and no secret in:\n%s%s", want, result.Stdout, result.Stderr)
 		}
 	}
+	result, err = sandbox.Run(context.Background(), host.Request{Args: []string{"check", "--sandbox"}, Dir: p.Path("docs/pocket/plans")})
+	if must(t, err); !strings.Contains(result.Stderr, "from the project's root") {
+		t.Errorf("below the project it printed:\n%s%s", result.Stdout, result.Stderr)
+	}
 }
 
 func TestTheNodeCommandLineRefusesTheSandbox(t *testing.T) {

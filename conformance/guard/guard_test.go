@@ -173,3 +173,17 @@ func TestCallsThatDoNotConcernUsTouchNoFile(t *testing.T) {
 		})
 	}
 }
+
+func TestAnAgentCannotMarkAPlanApproved(t *testing.T) {
+	const plan = planDir + "/execution-plan.md"
+	p := started(t)
+	expect(t, p, "allow", "", "bash", "command", "sed -i 's/Status:.. draft/Status:** approved/' "+plan) // it is so already
+	p.Write(plan, strings.Replace(p.Read(plan), "approved", "draft", 1))
+	expect(t, p, "deny", "", "bash", "command", "sed -i 's/Status:.. draft/Status:** approved/' "+plan, "perl -pi -e s/draft/approved/ "+plan)
+	expect(t, p, "allow", "", "bash", "command", "grep 'Status:.. approved' "+plan, "cat > "+plan+" <<EOF\n**Status:** draft\nApproved colours only.\nEOF")
+	for _, input := range [][]any{{"new_string", "approved"}, {"edits", []any{jsondoc.New("oldText", "draft", "newText", "approved")}}, {"content", "**Status:** Approved"}} {
+		if got := action(p, "", "edit", append(input, "path", plan)...); got != "deny" {
+			t.Errorf("%v: got %q", input, got)
+		}
+	}
+}

@@ -20,7 +20,7 @@ func TestCloseIsGatedAndSafeToRepeat(t *testing.T) {
 	closed := records(f.Project)
 	f.is(f.Must("close", PlanDir).Get("result"), `"ALREADY_CLOSED"`)
 	f.is(records(f.Project) == closed, "true")
-	f.has(f.Read(closeoutFile), "# Pocket Closeout — Demo\n", "## Phase 1 of 1 — Part 1\n<!-- pocket-closeout:phase-1 -->\n", "## Plan closed\n")
+	f.has(f.Read(closeoutFile), "# Pocket Closeout — Demo\n", "## Phase 1 of 1\n<!-- pocket-closeout:phase-1 -->\n", "## Plan closed\n")
 
 	remove(t, f.Path(closeoutFile))
 	f.Must("close", PlanDir)
@@ -56,4 +56,15 @@ func TestNamesAndFindingsStayText(t *testing.T) {
 	f.is(strings.Count(f.Read(closeoutFile), "<!-- pocket-closeout:plan-closed"), "1")
 	f.lacks(f.text("status", PlanDir), "\x1b", "%!")
 	f.lacks(f.text("graph", PlanDir), "<img", `"hi"`, "`", "|", "\x1b", "%")
+}
+
+func TestTheCloseoutTellsFixedFindingsFromAcceptedOnes(t *testing.T) {
+	f := start(t, Task{})
+	f.Commit(File("T1"), "try good\n")
+	f.Must("review", "record", PlanDir, "T1", "--finding", "Important: first")
+	f.Commit(File("T1"), "try good\nagain good\n")
+	f.Must("review", "record", PlanDir, "T1", "--finding", "Critical: second")
+	f.Must("review", "record", PlanDir, "T1", "--by-user", "later")
+	f.driver().Finish()
+	f.has(f.Read(PlanDir+"/closeout.md"), "T1, Important: first — cleared", "The user passed T1 over this finding. Critical: second")
 }

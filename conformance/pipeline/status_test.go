@@ -24,7 +24,9 @@ func TestStatusListsEveryPlanAndOneTaskByTask(t *testing.T) {
 		rows = append(rows, []any{plan.Get("stage"), plan.Get("active")})
 	}
 	f.is(rows, `[["executing",true],["damaged",false],["old-pipeline",false],["draft",false]]`)
-	f.has(f.text("status"), "1/3 tasks, T2 blocked: the user said so, 1 event pending", "broken/log.json")
+	f.has(f.text("status"), "1/3 tasks, T2 blocked: the user said so\n", "broken/log.json")
+	f.Write(".pocket/lifecycle-adapter.json", "{}")
+	f.has(f.text("status"), "the user said so, 1 event pending")
 	f.has(f.text("status", PlanDir), "T1   DONE     Part 1 ("+f.Git("rev-parse", "--short=10", "HEAD"), "T2   BLOCKED", "T3   WAITING  Part 3 (waits for T2)")
 }
 

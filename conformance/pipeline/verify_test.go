@@ -67,3 +67,12 @@ func TestVerifyRecordsNothingWhenTheCommitMoves(t *testing.T) {
 	f.Commit(File("T1"), "try good\n")
 	f.refused("COMMIT_MOVED", "verify", PlanDir, "T1")
 }
+
+func TestACommandOutsideBackticksIsPointedOut(t *testing.T) {
+	f := start(t, Task{Steps: "1. Verify: `true`\n2. Verify: make sure that it reads well\n3. Commit. Verify: npm test"})
+	f.Commit(File("T1"), "try good\n")
+	for _, output := range []string{f.text("verify", PlanDir, "T1"), f.text("check")} {
+		f.has(output, "write `npm test`")
+	}
+	f.has(f.text("packet", PlanDir, "T1", "--role", "auditor"), "Tests: passed\n  exited with status 0: true\n")
+}

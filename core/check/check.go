@@ -10,6 +10,7 @@ import (
 	"pocketto/core/diag"
 	"pocketto/core/git"
 	"pocketto/core/state"
+	"pocketto/core/store"
 	"pocketto/core/world"
 )
 
@@ -39,6 +40,7 @@ type recorded struct {
 	log     string
 	labels  []string
 	aliases [][]string
+	running bool // so HEAD should hold them
 }
 
 // Run checks the given paths or, with none, the project.
@@ -46,6 +48,9 @@ func Run(w *world.World, paths []string, options Options) (*diag.Report, error) 
 	r := &run{Options: options, w: w, specs: map[string]bool{}, commits: map[string][]recorded{}}
 	if w.Sandbox {
 		r.noGit = "the sandbox starts no program"
+		if strings.Contains(w.Dir+"/", "/"+store.Artifacts+"/") {
+			return nil, diag.Fail("USAGE", "the sandbox reads only below the working directory, and a plan needs its spec").Remedy("run it from the project's root")
+		}
 	}
 	targets, err := r.find(paths)
 	if err != nil {
@@ -143,7 +148,7 @@ func (r *run) missingCommits() {
 }
 
 func (r *run) askFor(repo *git.Repo, logs []recorded) {
-	var asked []string
+	asked := []string{"HEAD"}
 	for _, log := range logs {
 		asked = append(asked, slices.Concat(log.aliases...)...)
 	}
@@ -151,12 +156,30 @@ func (r *run) askFor(repo *git.Repo, logs []recorded) {
 	if r.gitFailed(err) {
 		return
 	}
+	var expected []string
 	for _, log := range logs {
-		var gone []string
+		for _, id := range slices.Concat(log.aliases...) {
+			if log.running && present[id] != "" && present["HEAD"] != "" {
+				expected = append(expected, present[id])
+			}
+		}
+	}
+	outside, err := repo.Graph(expected, []string{present["HEAD"]})
+	if r.gitFailed(err) {
+		return
+	}
+	for _, log := range logs {
+		var gone, lost []string
 		for i, aliases := range log.aliases {
 			if !slices.ContainsFunc(aliases, func(id string) bool { return present[id] != "" }) {
 				gone = append(gone, log.labels[i])
+			} else if log.running && !slices.ContainsFunc(aliases, func(id string) bool { return present[id] != "" && outside.Get(present[id]) == nil }) {
+				lost = append(lost, log.labels[i])
 			}
+		}
+		if lost != nil {
+			r.report(diag.Warn("cannot-verify", "cannot verify %s: the history of HEAD does not hold the commit", diag.Some(lost)).In(log.log).
+				Remedy("check out the plan's branch, or see what `next` says"))
 		}
 		if gone != nil {
 			r.report(diag.Warn("cannot-verify", "cannot verify %s: this clone lacks the commit, as after a squash merge or in a shallow clone", diag.Some(gone)).In(log.log).

@@ -8,6 +8,7 @@ import (
 	"pocketto/core/markdown"
 	"pocketto/core/plan"
 	"pocketto/core/schedule"
+	"pocketto/core/template"
 )
 
 // lint holds the heuristics, so all that it finds is warnings. The schedule is empty when the graph is unsound.
@@ -17,7 +18,7 @@ func lint(p *plan.Plan, graph *schedule.Schedule) diag.List {
 		// The packet's lines, from below its heading.
 		first := task.Place.Line
 		lines := p.Doc.Lines[first:packetEnd(p, task)]
-		findings.Add(annotationForm(task), placeholder(p.Doc, first, lines), testCycles(p.Doc, first, lines, task))
+		findings.Add(annotationForm(task), placeholder(p.Doc, first, lines), testCycles(p.Doc, first, lines, task), task.Unquoted())
 	}
 	if len(graph.Levels) > 0 {
 		findings.Add(recommendedOrder(p.Doc, graph), groups(p.Doc, graph))
@@ -59,7 +60,7 @@ func prose(line string) string {
 
 func placeholder(doc *markdown.Document, first int, lines []markdown.Line) *diag.Finding {
 	for i, line := range lines {
-		if line.Literal() || !mayHoldPlaceholder(line.Text) {
+		if line.Literal() || !mayHoldPlaceholder(line.Text) || template.IsBlank(line) {
 			continue
 		}
 		text := prose(markdown.Unlisted(line.Text))

@@ -91,7 +91,7 @@ func (r *run) source(site *state.Site, file string, beside planState) {
 	r.specOf(site, p)
 	if graph == nil {
 		graph = &schedule.Schedule{}
-	} else if beside.index != nil && !beside.unsound && !slices.ContainsFunc(findings, func(f *diag.Finding) bool { return !f.Warning && f.Rule != "packet-field" }) {
+	} else if beside.index != nil && !beside.unsound && !slices.ContainsFunc(findings, func(f *diag.Finding) bool { return !f.Warning && f.Code != "PACKET_INCOMPLETE" }) {
 		r.drift(site, p, graph, beside.log)
 	}
 	r.report(lint(p, graph)...)

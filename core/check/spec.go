@@ -10,6 +10,7 @@ import (
 	"pocketto/core/plan"
 	"pocketto/core/state"
 	"pocketto/core/store"
+	"pocketto/core/template"
 	"pocketto/core/world"
 )
 
@@ -112,6 +113,7 @@ func (r *run) spec(dir string) {
 		if doc == nil || j != nil && j.Closed() || plan.Resembles(doc) {
 			continue
 		}
+		r.report(template.Unfilled(doc, 0, len(doc.Lines), "SPEC_EMPTY"))
 		if line, at, status := doc.Label("Status"); strings.EqualFold(status, "approved") {
 			if first, _ := criteria(doc); first == 0 {
 				r.report(diag.Warn("spec-criteria", "this spec is approved, but has no acceptance criteria").At(doc.At(line, at)).Remedy("add `## Acceptance Criteria`"))

@@ -51,7 +51,7 @@ func (r *run) journalOf(specDir string) {
 }
 
 func (r *run) history(s *state.Snapshot) {
-	commits := recorded{log: s.Log.Source.Path}
+	commits := recorded{log: s.Log.Source.Path, running: state.Active(s.Log)}
 	for _, record := range state.Records(s.Log) {
 		if git.IsID(record.Stored) && (record.Task != nil || record.Correction != nil) {
 			aliases := []string{record.Stored}

@@ -42,7 +42,11 @@ func (c *call) parse() error {
 		name, value, inline := strings.Cut(arg, "=")
 		takesValue, known := flagKind(name)
 		if !known || inline && !takesValue {
-			return diag.Fail("UNKNOWN_FLAG", "%s is not a flag", diag.Quoted(arg)).Remedy("see `pocketto <command> --help`; put `--` before a word that starts with a hyphen")
+			remedy := "see `pocketto --help`"
+			if _, command := matching(c.words); command != nil {
+				remedy = command.synopsis()
+			}
+			return diag.Fail("UNKNOWN_FLAG", "%s is not a flag", diag.Quoted(arg)).Remedy("%s\nput `--` before a word that starts with a hyphen", remedy)
 		}
 		if takesValue && !inline && i+1 < end {
 			i++
@@ -142,7 +146,7 @@ func (c *call) check(command *command) error {
 	required := len(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name[0] == '[' }))
 	switch {
 	case len(c.args) < required:
-		return command.misuse("`%s` needs %s", command.name, names[len(c.args)])
+		return command.misuse("`%s` needs %s", command.name, strings.Join(names[:required], " "))
 	case len(c.args) > len(names) && !strings.Contains(command.args, "..."):
 		return command.misuse("`%s` has no use for %s", command.name, diag.Quoted(c.args[len(names)]))
 	case command.validate != nil:

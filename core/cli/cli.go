@@ -9,6 +9,7 @@ import (
 
 	"pocketto/core/diag"
 	"pocketto/core/jsondoc"
+	"pocketto/core/state"
 	"pocketto/core/world"
 )
 
@@ -40,6 +41,8 @@ func (c *call) dispatch() (*diag.Report, error) {
 	switch {
 	case c.has("--version"):
 		return c.plain("pocketto " + Version + " (contract " + strconv.Itoa(Contract) + ")\n"), nil
+	case len(c.words) > 0 && c.words[0] == "help":
+		return c.plain(help(c.words[1:])), nil
 	case c.has("--help"):
 		return c.plain(help(c.words)), nil
 	case len(c.words) == 0 && !c.json:
@@ -112,9 +115,19 @@ func (c *call) consent(command *command) error {
 	if decision.ID == "" {
 		return nil
 	}
-	grant := decision.ID + ":" + hashOf(c.Dir, decision.Question, c.Args)
+	grant := decision.ID + ":" + hashOf(c.Dir, decision.Question, slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool { return arg == "--json" }))
 	if slices.Contains(c.Grants, grant) || slices.Contains(c.Grants, decision.ID) {
 		return nil
+	}
+	if strings.HasPrefix(command.args, "<plan_dir>") {
+		if _, err := state.Find(c.World, c.arg(0)); err != nil {
+			return err
+		}
+	}
+	if command.hopeless != nil {
+		if err := command.hopeless(c); err != nil {
+			return err
+		}
 	}
 	return diag.Fail("DECISION_REQUIRED", "this is the user's decision: %s", decision.Question).
 		With("decision", decision.ID, "question", decision.Question, "grant", grant).Remedy("ask the user")

@@ -19,6 +19,7 @@ complete -o default -F _pocketto pocketto pocketto-pi`,
   local -a found=(${(f)"$(pocketto completion zsh -- "${(@)words[2,CURRENT]}")"})
   if (( $#found )); then compadd -a found; else _files; fi
 }
+(( $+functions[compdef] )) || { autoload -Uz compinit && compinit; }
 compdef _pocketto pocketto pocketto-pi`,
 	"fish": `function __pocketto_complete
   set -l current (commandline -ct)

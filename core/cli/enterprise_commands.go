@@ -56,7 +56,7 @@ var enterpriseCommands = []*command{
 		flags:    []flag{{name: "--sha", value: "<commit>", about: "the full id of the phase branch's head"}},
 		examples: []string{"enterprise consent-push . " + exampleSpec + " phase-1 --sha $HEAD"},
 		writes:   true, asks: "always",
-		validate: needs("--sha"),
+		validate: requires("--sha"),
 		decision: func(c *call) gate.Decision {
 			return gate.Decision{ID: "push", Question: "Push " + c.value("--sha") + " to origin as the branch of " + c.arg(2) + " of " + c.arg(1) + "?"}
 		},
@@ -95,7 +95,7 @@ var enterpriseCommands = []*command{
 	},
 	{
 		name: "format", args: "<kind> [<plan_dir>]", summary: "Write a GitHub body to a temporary file",
-		about:    "The kind is `issue`, `pr`, `comment` or `closeout`, made from `--input`, or `tasklist`, made from the plan's log. [GitHub](enterprise.md#bodies) lists their fields.",
+		about:    "The kind is `issue`, `pr`, `comment` or `closeout`, made from `--input`, or `tasklist`, made from the plan's log. `docs/enterprise.md` lists their fields.",
 		flags:    []flag{{name: "--input", value: "<file>", about: "a JSON object"}},
 		examples: []string{"format pr --input pr.json", "format tasklist " + examplePlan},
 		writes:   true,
@@ -113,7 +113,7 @@ var enterpriseCommands = []*command{
 			{name: "--new", value: "<file>", about: "the current ones"},
 		},
 		examples: []string{"reconcile --prior posted.json --new current.json"},
-		validate: needs("--prior", "--new"),
+		validate: requires("--prior", "--new"),
 		run: func(c *call) (*diag.Report, error) {
 			return reconcile.Files(c.World, c.value("--prior"), c.value("--new"))
 		},
@@ -137,7 +137,7 @@ var enterpriseCommands = []*command{
 	},
 }
 
-func needs(flags ...string) func(*call, *command) error {
+func requires(flags ...string) func(*call, *command) error {
 	return func(c *call, command *command) error {
 		if missing := slices.DeleteFunc(slices.Clone(flags), c.has); len(missing) > 0 {
 			return command.misuse("`%s` needs %s", command.name, strings.Join(missing, " and "))

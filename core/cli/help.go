@@ -26,7 +26,7 @@ func help(words []string) string {
 	for _, g := range shown {
 		fmt.Fprintf(&out, "\n%s:\n", g.title)
 		for _, command := range g.commands {
-			fmt.Fprintf(&out, "  %-21s %s\n", command.name, command.summary)
+			fmt.Fprintf(&out, "  %-24s %s\n", command.name, command.summary)
 		}
 	}
 	writeFlags(&out, globalFlags)
@@ -46,8 +46,12 @@ func writeFlags(out *strings.Builder, flags []flag) {
 	if len(flags) > 0 {
 		out.WriteString("\nFlags:\n")
 	}
+	width := 24
 	for _, f := range flags {
-		fmt.Fprintf(out, "  %-24s %s\n", f.spelled(), f.about)
+		width = max(width, len(f.spelled()))
+	}
+	for _, f := range flags {
+		fmt.Fprintf(out, "  %-*s %s\n", width, f.spelled(), f.about)
 	}
 }
 

@@ -15,10 +15,11 @@ import (
 var logCommands = []*command{
 	{
 		name: "approve", args: "<file>", summary: "Approve a spec or a plan",
-		about:    "For a spec, commits the event `spec-approved` with the file's hash; approving an edited spec supersedes an approval that was not delivered. For a plan, requires a clean strict dry run and sets `**Status:** approved`.",
+		about:    "Sets `**Status:** approved`, and refuses a template that is not filled in. For a spec, commits the event `spec-approved` with the file's hash; approving an edited spec supersedes an approval that was not delivered. For a plan, requires a clean strict dry run.",
 		examples: []string{"approve " + exampleSpec + "/dark-mode.md", "approve " + examplePlan + "/execution-plan.md"},
 		writes:   true, asks: "always",
 		decision: func(c *call) gate.Decision { return gate.Approve(c.arg(0)) },
+		hopeless: func(c *call) error { return lifecycle.ApprovalRefusal(c.World, c.arg(0)) },
 		run:      func(c *call) (*diag.Report, error) { return lifecycle.Approve(c.World, c.arg(0)) },
 	},
 	{
@@ -58,7 +59,7 @@ var logCommands = []*command{
 			}
 			return nil
 		},
-		decision: func(c *call) gate.Decision { return when(!hasLog(c), gate.Start(c.arg(0))) },
+		decision: startDecision,
 		run: func(c *call) (*diag.Report, error) {
 			return workflow.Init(c.World, c.arg(0), c.value("--phase-branches"))
 		},
@@ -164,13 +165,16 @@ func when(condition bool, decision gate.Decision) gate.Decision {
 	return decision
 }
 
-func hasLog(c *call) bool {
-	site, err := state.Find(c.World, c.arg(0))
-	if err != nil {
-		return false
+func startDecision(c *call) gate.Decision {
+	if site, err := state.Find(c.World, c.arg(0)); err == nil {
+		if log, _ := c.Stat(site.Path(execlog.File)); log.Exists() {
+			return gate.Decision{}
+		}
+		if s, err := site.Load(nil); err == nil {
+			return gate.Starting(s)
+		}
 	}
-	log, _ := c.Stat(site.Path(execlog.File))
-	return log.Exists()
+	return gate.Start(c.arg(0))
 }
 
 // needs refuses flags that mean nothing without another.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"pocketto/core/diag"
+	"pocketto/core/execlog"
 	"pocketto/core/gate"
 	"pocketto/core/jsondoc"
 	"pocketto/core/next"
@@ -129,7 +130,8 @@ var pipelineCommands = []*command{
 		about:    "Passes the gate, marks the phase `DONE`, writes its section of `closeout.md`, hands off if the plan is stacked, and closes the plan after its last phase. It is safe to repeat.",
 		examples: []string{"close " + examplePlan},
 		writes:   true, asks: "always",
-		decision: func(c *call) gate.Decision { return gate.Close("the phase in review", c.arg(0)) },
+		decision: closeDecision,
+		hopeless: func(c *call) error { return workflow.CloseRefusal(c.World, c.arg(0)) },
 		run:      func(c *call) (*diag.Report, error) { return workflow.Close(c.World, c.arg(0)) },
 	},
 	{
@@ -147,6 +149,16 @@ var pipelineCommands = []*command{
 		examples: []string{"graph " + examplePlan},
 		run:      func(c *call) (*diag.Report, error) { return status.Graph(c.World, c.arg(0)) },
 	},
+}
+
+func closeDecision(c *call) gate.Decision {
+	what := "the phase in review"
+	if site, err := state.Find(c.World, c.arg(0)); err == nil {
+		if log, _ := execlog.Read(c.World, site.Dir); log != nil && log.Open() != nil && log.Open().Status() == execlog.Review {
+			what = log.Open().Key()
+		}
+	}
+	return gate.Close(what, c.arg(0))
 }
 
 func validateTimeout(c *call, command *command) error {

@@ -35,12 +35,7 @@ var setupCommands = []*command{
 		},
 		examples: []string{"guide --file AGENTS.md --input guide.md"},
 		writes:   true,
-		validate: func(c *call, command *command) error {
-			if !c.has("--file") || !c.has("--input") {
-				return command.misuse("`guide` needs --file and --input")
-			}
-			return nil
-		},
+		validate: requires("--file", "--input"),
 		run: func(c *call) (*diag.Report, error) {
 			input, err := c.input(c.value("--input"))
 			if err != nil {

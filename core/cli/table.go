@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"strings"
+
 	"pocketto/core/diag"
 	"pocketto/core/gate"
 )
@@ -21,6 +23,8 @@ type command struct {
 	// decision says what a call would decide for the user; asks words that for help.
 	decision func(*call) gate.Decision
 	asks     string
+	// hopeless is a refusal that no answer would change, so that the user is not asked in vain.
+	hopeless func(*call) error
 	run      func(*call) (*diag.Report, error)
 }
 
@@ -62,11 +66,20 @@ var commands = func() (all []*command) {
 }()
 
 func (c *command) usage() string {
-	return "pocketto " + c.name + " " + c.args
+	return strings.TrimSpace("pocketto " + c.name + " " + c.args)
+}
+
+// synopsis is the usage with the flags.
+func (c *command) synopsis() string {
+	line := c.usage()
+	for _, f := range c.flags {
+		line += " [" + f.spelled() + "]"
+	}
+	return line
 }
 
 func (c *command) misuse(format string, args ...any) error {
-	return diag.Fail("USAGE", format, args...).Remedy("%s\nsee `pocketto %s --help`", c.usage(), c.name)
+	return diag.Fail("USAGE", format, args...).Remedy("%s\nsee `pocketto %s --help`", c.synopsis(), c.name)
 }
 
 // The folders that examples use.

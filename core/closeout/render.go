@@ -2,6 +2,7 @@ package closeout
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"pocketto/core/diag"
@@ -66,25 +67,51 @@ func (a Account) preamble() string {
 func (c *Closeout) WithPhase(a Account, phase *execlog.Phase, notes *jsondoc.Object) (*Closeout, error) {
 	var p page
 	p.line("**Status:** DONE\n**Closed:** %s\n\n### What was completed\n", a.Now)
-	name := ""
 	for _, task := range phase.Tasks {
-		if p.line("- **%s — %s:** done at %s", task.ID, task.Name(), recorded(git.Short(task.Commit()))); name == "" {
-			name = " — " + markdown.Plain(task.Name())
-		}
+		p.line("- **%s — %s:** done at %s", task.ID, task.Name(), a.commit(task.Commit()))
 	}
 	for _, correction := range phase.Corrections {
-		p.line("- **Correction %s:** %s", git.Short(correction.Commit()), strings.TrimSpace(correction.ForTask()+" ("+diag.Some(correction.Texts("files"))+")"))
+		p.line("- **Correction %s:** %s", a.commit(correction.Commit()), strings.TrimSpace(correction.ForTask()+" ("+diag.Some(correction.Texts("files"))+")"))
 	}
 	p.section("Review and verification", a.reviews(phase))
-	p.section("Obstacles and resolution", noteLines(notes.Children("obstacles"), "summary", "resolution"))
-	p.section("Decisions", append(noteLines(notes.Children("decisions"), "decision", "rationale"), a.decisions(phase)...))
+	fixed, accepted := a.settled(phase)
+	p.section("Obstacles and resolution", append(noteLines(notes.Children("obstacles"), "summary", "resolution"), fixed...))
+	p.section("Decisions", slices.Concat(noteLines(notes.Children("decisions"), "decision", "rationale"), a.decisions(phase), accepted))
 	p.section("Suggestions", append(noteLines(notes.Children("recommendations"), "suggestion", "evidence"), a.minors(phase)...))
-	next := "Close the plan."
+	next := "Nothing; this was the last phase."
 	if after := a.Log.After(phase); after != nil {
 		next = fmt.Sprintf("Phase %d: %s.", after.Order(), diag.Some(execlog.IDs(after.Tasks)))
 	}
 	p.line("\n### Next\n\n%s", next)
-	return c.With(a.preamble(), fmt.Sprintf("Phase %d of %d%s", phase.Order(), len(a.Log.Phases), name), phase.Key(), p.String())
+	return c.With(a.preamble(), fmt.Sprintf("Phase %d of %d", phase.Order(), len(a.Log.Phases)), phase.Key(), p.String())
+}
+
+// commit is a stored commit, and what a rebase or squash has made of it.
+func (a Account) commit(stored string) string {
+	for _, link := range slices.Backward(a.Log.Relinks()) {
+		if link.Text("from") == stored {
+			return git.Short(stored) + ", now " + git.Short(link.Text("to"))
+		}
+	}
+	return recorded(git.Short(stored))
+}
+
+// settled lists the findings that once failed a review, by what became of them.
+func (a Account) settled(phase *execlog.Phase) (fixed, accepted []string) {
+	list := func(subject string, record review.Record) {
+		cleared, overridden := record.Settled()
+		for _, f := range cleared {
+			fixed = append(fixed, subject+", "+f.Summary()+" — cleared by a later review")
+		}
+		for _, f := range overridden {
+			accepted = append(accepted, "The user passed "+subject+" over this finding. "+f.Summary())
+		}
+	}
+	for _, task := range phase.Tasks {
+		list(task.ID, a.Verdict(task).Record)
+	}
+	list("the phase", a.Pass(phase).Record)
+	return fixed, accepted
 }
 
 func (a Account) reviews(phase *execlog.Phase) []string {
@@ -108,7 +135,7 @@ func (a Account) reviews(phase *execlog.Phase) []string {
 	}
 	for _, task := range phase.Tasks {
 		tests := "; tests unrecorded"
-		if run := a.Evidence(task).Last(func(review.Run) bool { return true }); run.Status() == review.NoCommand {
+		if run := a.Evidence(task).Latest(); run.Status() == review.NoCommand {
 			tests = "; no test command"
 		} else if run.Object != nil {
 			tests = "; tests " + run.Status() + " at " + git.Short(run.Commit())

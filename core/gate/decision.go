@@ -1,5 +1,7 @@
 package gate
 
+import "pocketto/core/state"
+
 // Decision is something that only the user may decide. The zero value is none.
 type Decision struct{ ID, Question string }
 
@@ -8,6 +10,15 @@ func Approve(file string) Decision { return Decision{"approve", "Approve " + fil
 
 // Start asks for execution to begin.
 func Start(planDir string) Decision { return Decision{"start", "Start executing " + planDir + "?"} }
+
+// Starting is Start for a plan with no log, which the user may not have seen as it is.
+func Starting(s *state.Snapshot) Decision {
+	decision := Start(s.Arg())
+	if source, _ := s.Source(); source != nil && !s.Approved(source) {
+		decision.Question += " Its present text has not been approved."
+	}
+	return decision
+}
 
 // Close asks for a phase, or the plan, to be closed.
 func Close(what, planDir string) Decision {

@@ -59,8 +59,9 @@ func PassNeedsFix(s *state.Snapshot, phase *execlog.Phase) bool {
 	return failed && s.History.Saw(pass.Commit(), PhaseTip(s, phase))
 }
 
-// Retest is a task of a closed phase that a correction has touched. Its verdict
-// is frozen, but its tests must still pass on the open phase as that now is.
+// Retest is a task of a closed phase that a correction has touched, or one of the open
+// phase that the user relinked to changed work. Its verdict stands, but its tests must
+// still pass on the open phase as that now is.
 type Retest struct {
 	Task *execlog.Task
 	Run  review.Run
@@ -68,13 +69,16 @@ type Retest struct {
 
 // Retests lists them for the open phase, which may be nil.
 func Retests(s *state.Snapshot, open *execlog.Phase) []Retest {
-	if open == nil || len(open.Corrections) == 0 {
+	if open == nil || len(open.Corrections) == 0 && len(s.Log.Relinks()) == 0 {
 		return nil
 	}
 	var retests []Retest
-	tip := PhaseTip(s, open)
+	tip, relinked := PhaseTip(s, open), map[*execlog.Task]bool{}
+	for _, chosen := range s.History.Chosen() {
+		relinked[chosen.Task] = true
+	}
 	for _, task := range s.Log.Tasks {
-		if task.Phase.Position < open.Position && len(s.History.Touching(open, task)) > 0 {
+		if task.Phase == open && relinked[task] || task.Phase.Position < open.Position && len(s.History.Touching(open, task)) > 0 {
 			retests = append(retests, Retest{task, s.LastRun(task, tip)})
 		}
 	}

@@ -41,7 +41,7 @@ func Unmatched(s *state.Snapshot, unmatched []state.Successor) *diag.Finding {
 	if command := RelinkCommand(s, unmatched); command != nil {
 		return refusal.Remedy("the user checks where that work is now, and types: %s", s.Command(command...))
 	}
-	return refusal.Remedy("check out the plan's branch; or bring the work back, as with `git cherry-pick %s`, or make it again; then: %s",
+	return refusal.Remedy("check out the plan's branch; or bring the work back, as with `git cherry-pick %s`, or make it again; then: %s\nif it lives on in other files, the user adds --to <commit>",
 		git.Short(firstTask(unmatched).Stored), s.Command("log", "relink", s.Arg()))
 }
 

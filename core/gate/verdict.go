@@ -46,7 +46,11 @@ func admits(s *state.Snapshot, task *execlog.Task, commit string) *diag.Finding 
 		return diag.Fail("VERDICT_STALE", "the verdict of %s is for %s, not %s", task.ID, git.Short(verdict.Commit()), git.Short(commit)).
 			At(verdict.Where("reviewed_sha")).Remedy("give the audited commit to --sha, or %s", auditRemedy(s, task.ID))
 	}
-	if refusal := testsFailing(s, task, s.LastRun(task, s.History.Stored(verdict.Commit()))); refusal != nil {
+	run := s.LastRun(task, s.History.Stored(verdict.Commit()))
+	if run.Object == nil && !verdict.Stub() {
+		run = s.Evidence(task).Latest()
+	}
+	if refusal := testsFailing(s, task, run); refusal != nil {
 		return refusal
 	}
 	return falseStub(s, task, s.History.Unclaimed(commit))

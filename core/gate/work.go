@@ -147,7 +147,7 @@ func OutOfScope(s *state.Snapshot, work *state.Work) *diag.Finding {
 		return nil
 	}
 	return diag.Warn("outside-scope", "%s changed files that it does not declare: %s", work.Task.ID, diag.Some(outside)).With("paths", outside).
-		Remedy("undo that, or let the auditor judge whether it was needed")
+		Remedy("nothing, if that was meant; the auditor is told")
 }
 
 // moved refuses a review of one commit when the work has gone on to another.
@@ -178,12 +178,29 @@ func Record(s *state.Snapshot, work *state.Work, j *review.Judgement, revision s
 	}
 	switch {
 	case !j.Passes():
-	case work.Run.Status() == review.RunFailed:
-		findings.Add(testsFailing(s, task, work.Run))
+	case Standing(s, work).Status() == review.RunFailed:
+		findings.Add(testsFailing(s, task, Standing(s, work)))
 	case work.Run.Object == nil && !Empty(work):
 		findings.Add(diag.Warn("tests-not-run", "the tests of %s were not run on this commit", task.ID).Remedy("%s", s.Command("verify", s.Arg(), task.ID)))
 	}
 	return findings
+}
+
+// Standing is the run that a pass must answer to. A failure stands until the tests
+// are run again, so that a new or amended commit does not wipe it out.
+func Standing(s *state.Snapshot, work *state.Work) review.Run {
+	if work.Run.Object != nil || Empty(work) {
+		return work.Run
+	}
+	return s.Evidence(work.Task).Latest()
+}
+
+// Unbegun reports commits that touch none of the task's declared files and were never
+// examined. They may be someone's aside, so their failing tests cost no round.
+func Unbegun(s *state.Snapshot, work *state.Work) bool {
+	declared := s.Declared(work.Task)
+	return len(declared) > 0 && s.Evidence(work.Task).Missing() && s.Verdict(work.Task).Missing() &&
+		!slices.ContainsFunc(work.Files, func(file string) bool { return state.Declares(declared, file) })
 }
 
 func testsFailing(s *state.Snapshot, task *execlog.Task, run review.Run) *diag.Finding {

@@ -65,7 +65,7 @@ func WorktreeMerge(s *state.Snapshot, work *state.Work, dirt []string, main []gi
 		findings.Add(diag.Fail("VERDICT_STALE", "the verdict of %s is not for the tip of %s", task.ID, tree.Branch).
 			At(s.Verdict(task).Where("reviewed_sha")).Remedy("%s", auditRemedy(s, task.ID)))
 	}
-	findings.Add(testsFailing(s, task, work.Run), falseStub(s, task, work.Commits), Uncommitted(dirt))
+	findings.Add(testsFailing(s, task, Standing(s, work)), falseStub(s, task, work.Commits), Uncommitted(dirt))
 	if s.History.Live(tree.Tip) {
 		findings.Add(duplicate(s, task, s.History.MergeOf(tree.Tip)))
 		return findings

@@ -63,6 +63,7 @@ func (j *judge) write(file string) {
 	if j.deny(j.kept(file)); j.refusal == "" {
 		j.deny(j.kept(j.followed(file)))
 	}
+	j.approval(file)
 	j.change(file)
 }
 

@@ -33,6 +33,7 @@ type judge struct {
 	w          *world.World
 	decisionOf func(args []string) gate.Decision
 	workDir    string // set for one of our subagents
+	input      *jsondoc.Object
 
 	refusal      string
 	decisions    []gate.Decision
@@ -49,6 +50,7 @@ func Judge(w *world.World, tool string, input *jsondoc.Object, decisionOf func(a
 }
 
 func (j *judge) call(tool string, input *jsondoc.Object) {
+	j.input = input
 	switch strings.ToLower(tool) {
 	case "write", "edit", "multiedit", "notebookedit":
 		for _, key := range []string{"path", "file_path", "notebook_path"} {

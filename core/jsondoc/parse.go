@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/buger/jsonparser"
 )
@@ -46,7 +47,15 @@ func explain(data []byte) *SyntaxError {
 	if err := json.Indent(&bytes.Buffer{}, data, "", ""); !errors.As(err, &syntax) {
 		return &SyntaxError{Message: "invalid JSON"}
 	}
-	return &SyntaxError{Offset: max(int(syntax.Offset)-1, 0), Message: syntax.Error()}
+	at := max(int(syntax.Offset)-1, 0)
+	// encoding/json names the first byte of a character as if it were the whole.
+	switch r, _ := utf8.DecodeRune(data[at:]); {
+	case r >= '‘' && r <= '„':
+		return &SyntaxError{Offset: at, Message: `this is a typographic quote, and JSON needs the plain "`}
+	case r >= utf8.RuneSelf && r != utf8.RuneError:
+		return &SyntaxError{Offset: at, Message: "the character " + strconv.QuoteRuneToASCII(r) + " cannot stand outside a string"}
+	}
+	return &SyntaxError{Offset: at, Message: syntax.Error()}
 }
 
 type parser struct {

@@ -3,6 +3,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -13,95 +14,77 @@ import (
 	"pocketto/core/plan"
 	"pocketto/core/state"
 	"pocketto/core/store"
+	"pocketto/core/template"
 	"pocketto/core/workflow"
 	"pocketto/core/world"
 )
 
-// Approve records the user's approval of a spec or of a plan.
-func Approve(w *world.World, typed string) (*diag.Report, error) {
-	site, file, err := state.FindFile(w, typed)
-	if err != nil {
-		return nil, err
+// candidate is a file that is up for approval. Its doc is nil if it is a plan.
+type candidate struct {
+	site   *state.Site
+	source *store.Source
+	doc    *markdown.Document
+}
+
+// readCandidate refuses a spec that cannot be approved.
+func readCandidate(w *world.World, typed string) (c candidate, err error) {
+	var file string
+	if c.site, file, err = state.FindFile(w, typed); err != nil {
+		return c, err
 	}
 	if strings.Contains(file, "/"+store.Artifacts+"/plans/") {
-		return workflow.ApprovePlan(site, file)
+		c.source, err = state.ReadPlan(w, file)
+		return c, err
 	}
-	source, err := store.Read(w, file, "FILE_NOT_UTF8")
-	if source == nil {
-		return nil, err
+	if c.source, err = state.ReadText(w, file, "FILE_NOT_UTF8"); err != nil {
+		return c, err
 	}
-	doc, err := markdown.Parse(file, source.Text)
+	doc, err := markdown.Parse(file, c.source.Text)
+	if err != nil || plan.Resembles(doc) {
+		return c, err
+	}
+	if c.doc = doc; strings.TrimSpace(doc.Text) == "" {
+		return c, diag.Fail("SPEC_EMPTY", "there is nothing here to approve").In(file).Remedy("write the spec first")
+	}
+	if refusal := template.Unfilled(doc, 0, len(doc.Lines), "SPEC_EMPTY"); refusal != nil {
+		return c, refusal
+	}
+	return c, nil
+}
+
+// ApprovalRefusal is why the file itself cannot be approved, or nil. It writes nothing.
+func ApprovalRefusal(w *world.World, typed string) error {
+	c, err := readCandidate(w, typed)
+	if err != nil || c.doc != nil {
+		return err
+	}
+	return workflow.StructureRefusal(c.site, c.source, workflow.StructureOptions{Strict: true})
+}
+
+// Approve records the user's approval of a spec or of a plan.
+func Approve(w *world.World, typed string) (*diag.Report, error) {
+	c, err := readCandidate(w, typed)
 	if err != nil {
 		return nil, err
 	}
-	if plan.Resembles(doc) {
+	site, source, doc, file := c.site, c.source, c.doc, c.source.Path
+	if doc == nil {
 		return workflow.ApprovePlan(site, file)
 	}
-	if strings.TrimSpace(source.Text) == "" {
-		return nil, diag.Fail("SPEC_EMPTY", "there is nothing here to approve").In(file).Remedy("write the spec first")
+	spec := &specText{Source: source, approved: source.Raw}
+	if _, _, status := doc.Label("Status"); strings.EqualFold(status, "draft") {
+		spec.approved, _ = doc.WithLabel(source.Raw, "Status", "approved")
 	}
-	artifact := journal.Artifact{Root: "spec", Kind: journal.SpecDocument, Path: path.Base(file), SHA256: store.Hash(source.Raw), Revision: 1}
-	report, err := commitApproval(site, []journal.Artifact{artifact}, source)
+	artifacts := []journal.Artifact{{Root: "spec", Kind: journal.SpecDocument, Path: path.Base(file), SHA256: store.Hash(source.Raw), Revision: 1}}
+	report, err := commitApproval(site, artifacts, spec)
 	if err != nil {
 		return nil, err
 	}
-	report.Data.Set("kind", "spec", "file", w.Show(file), "sha256", artifact.SHA256)
-	if line, at, status := doc.Label("Status"); strings.EqualFold(status, "draft") {
-		report.Warnings.Add(diag.Warn("spec-draft", "the approved text still calls itself a draft").At(doc.At(line, at)).Remedy("write `**Status:** approved`, and approve it again"))
-	}
+	report.Data.Set("kind", "spec", "file", w.Show(file), "sha256", artifacts[0].SHA256)
 	if !strings.Contains(strings.ToLower(source.Text), "acceptance criteria") {
 		report.Warnings.Add(diag.Warn("spec-criteria", "the spec has no acceptance criteria to plan from").In(file).Remedy("add `## Acceptance Criteria`, and approve it again"))
 	}
 	return report, nil
-}
-
-// Transition commits spec-approved for artifacts given as root:kind:path:sha256.
-func Transition(w *world.World, specDir, eventType string, references []string) (*diag.Report, error) {
-	if !slices.Contains(journal.Types, eventType) {
-		return nil, diag.Fail("LIFECYCLE_UNKNOWN_TYPE", "%s is not a type of event", diag.Quoted(eventType)).Remedy("use %s", journal.SpecApproved)
-	}
-	artifacts, err := readReferences(references)
-	if err != nil {
-		return nil, err
-	}
-	switch eventType {
-	case journal.PhaseComplete:
-		return nil, diag.Fail("LIFECYCLE_PLAN_DIR_REQUIRED", "phase-complete comes from the plan's log").Remedy("`log update <plan_dir> <phase_file> REVIEW` raises it")
-	case journal.PlanClosed:
-		return nil, diag.Fail("LIFECYCLE_PLAN_DIR_REQUIRED", "plan-closed comes from the plan's log").Remedy("`log close <plan_dir>` raises it")
-	case journal.PhaseClosed:
-		return nil, diag.Fail("LIFECYCLE_PHASE_KEY_REQUIRED", "phase-closed comes from the plan's log").Remedy("`log handoff <plan_dir> <phase_file>` raises it")
-	}
-	site, err := state.FindSpecDir(w, specDir, "LIFECYCLE_ARTIFACT_MISSING")
-	if err != nil {
-		return nil, err
-	}
-	return commitApproval(site, artifacts, nil)
-}
-
-func readReferences(references []string) ([]journal.Artifact, error) {
-	const form = "write --artifact spec:<kind>:<path>:<sha256>, or let `approve <spec file>` work it out"
-	if len(references) == 0 {
-		return nil, diag.Fail("USAGE", "no --artifact was given").Remedy(form)
-	}
-	var artifacts []journal.Artifact
-	for _, reference := range references {
-		parts := strings.Split(reference, ":")
-		if len(parts) < 4 || parts[0] == "" || parts[1] == "" || parts[len(parts)-1] == "" || len(parts) == 4 && parts[2] == "" {
-			return nil, diag.Fail("USAGE", "%s is not an artifact", diag.Quoted(reference)).Remedy(form)
-		}
-		a := journal.Artifact{Root: parts[0], Kind: parts[1], Path: strings.Join(parts[2:len(parts)-1], ":"), SHA256: parts[len(parts)-1], Revision: 1}
-		switch {
-		case a.Root != "spec" && a.Root != "plan":
-			return nil, diag.Fail("LIFECYCLE_BAD_ARTIFACT_ROOT", "%s is not a root", diag.Quoted(a.Root)).Remedy(form)
-		case !store.IsLocal(a.Path):
-			return nil, diag.Fail("LIFECYCLE_BAD_ARTIFACT_PATH", "%s is not a path inside the spec's folder", diag.Quoted(a.Path)).Remedy(form)
-		case len(a.SHA256) != 64 || strings.Trim(a.SHA256, "0123456789abcdef") != "":
-			return nil, diag.Fail("LIFECYCLE_BAD_ARTIFACT_HASH", "the hash of %s is not 64 lower-case hex digits", a.Path).Remedy(form)
-		}
-		artifacts = append(artifacts, a)
-	}
-	return artifacts, nil
 }
 
 func checkArtifacts(site *state.Site, artifacts []journal.Artifact) error {
@@ -129,13 +112,30 @@ func badPlanID(site *state.Site) error {
 		Remedy("move the spec to a folder such as %s/spec/2026-03-02-dark-mode", store.Artifacts)
 }
 
+// specText is a spec as it was read, and as it is to be approved: no longer calling itself a draft.
+type specText struct {
+	*store.Source
+	approved string
+}
+
+// save follows a link, which checkArtifacts has found to stay inside the folder.
+func (s *specText) save(w *world.World, folder *store.Folder) error {
+	dir, dirErr := w.Resolve(folder.Dir)
+	file, err := w.Resolve(s.Path)
+	if err = cmp.Or(dirErr, err); err != nil {
+		return err
+	}
+	rel, _ := world.Rel(dir, file)
+	return folder.Write(rel, s.approved)
+}
+
 // commitApproval takes the spec's text, where known, so that a change of line ends alone is no new approval.
-func commitApproval(site *state.Site, artifacts []journal.Artifact, spec *store.Source) (*diag.Report, error) {
+func commitApproval(site *state.Site, artifacts []journal.Artifact, spec *specText) (*diag.Report, error) {
 	var event *journal.Event
 	var current *journal.Journal
 	var superseded []string
 	replayed := false
-	err := journal.Commit(site.W, site.Dir, func(_ *store.Folder, j *journal.Journal) (*journal.Journal, error) {
+	err := journal.Commit(site.W, site.Dir, func(folder *store.Folder, j *journal.Journal) (*journal.Journal, error) {
 		if j == nil {
 			j = journal.New(site.ID(), site.Stored(site.Dir))
 		} else if err := j.BelongsTo(site.ID()); err != nil {
@@ -161,7 +161,18 @@ func commitApproval(site *state.Site, artifacts []journal.Artifact, spec *store.
 		if err != nil {
 			return nil, err
 		}
-		if event, err = j.Append(draft, now); err != nil {
+		edits := spec != nil && spec.approved != spec.Raw
+		if edits {
+			artifacts[0].SHA256 = store.Hash(spec.approved)
+			event = j.Replay(draft)
+		}
+		if replayed = event != nil; !replayed {
+			event, err = j.Append(draft, now)
+		}
+		if edits && err == nil {
+			err = spec.save(site.W, folder)
+		}
+		if replayed || err != nil {
 			return nil, err
 		}
 		for _, earlier := range j.Events {

@@ -8,7 +8,7 @@ import (
 	"pocketto/core/world"
 )
 
-// find is the active plan or, if none is in execution, one whose close was cut short.
+// find is the active plan or, if none is in execution, a closed one with something left to do.
 func find(w *world.World, planDir string) (*state.Site, error) {
 	active, err := state.FindActive(w, planDir)
 	if planDir != "" || err != nil {
@@ -25,11 +25,20 @@ func find(w *world.World, planDir string) (*state.Site, error) {
 	}
 	sites, err := state.Plans(w, here)
 	for _, site := range sites {
-		if log, _ := execlog.Read(w, site.Dir); log != nil && site.Usable(log) == nil && closeCutShort(site, log) {
+		if log, _ := execlog.Read(w, site.Dir); log != nil && site.Usable(log) == nil && (closeCutShort(site, log) || active == nil && eventsDue(site, log)) {
 			return site, nil
 		}
 	}
 	return active, err
+}
+
+func eventsDue(site *state.Site, log *execlog.Log) bool {
+	if !site.Registered() {
+		return false
+	}
+	s, err := site.Load(log)
+	o := &Outlook{Snapshot: s}
+	return err == nil && o.deliveries() == nil && len(o.Steps) > 0
 }
 
 // closeCutShort reports a closed log whose closeout has our section of the last phase, but not the plan's.

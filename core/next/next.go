@@ -34,6 +34,10 @@ func Run(w *world.World, planDir string, serial bool) (*diag.Report, error) {
 	site, err := find(w, planDir)
 	if site == nil {
 		report.Text.Line("No plan is active.")
+		if hint := opening(w); hint != "" {
+			report.Data.Set("hint", hint)
+			report.Text.Line("%s", hint)
+		}
 		return report, err
 	}
 	o, err := Look(site, serial)
@@ -113,17 +117,18 @@ func (o *Outlook) beforeStart() error {
 	if err != nil {
 		return err
 	}
-	if source != nil && o.Index == nil {
-		p, _ := plan.Parse(source)
-		if file := o.W.Show(source.Path); p != nil && !p.Approved() {
-			return o.offerUnless(o.decide("approve", "", gate.Approve(file), "approve", file), workflow.StructureRefusal(o.Site, source, workflow.StructureOptions{Strict: true}))
-		}
+	// pocketto-pi structures a plan that still says "draft".
+	if source != nil && (o.Index == nil && !plan.Approved(source) || o.EditedSinceApproval(source)) {
+		file := o.W.Show(source.Path)
+		return o.offerUnless(o.decide("approve", "", gate.Approve(file), "approve", file), workflow.StructureRefusal(o.Site, source, workflow.StructureOptions{Strict: true}))
 	}
 	if stale, err := o.OutOfDate(source); err != nil || stale != nil && source != nil {
 		return o.restructure(source, err)
 	}
-	_, _, err = o.Outlines()
-	return o.offerUnless(o.decide("start", "", gate.Start(o.Arg()), "log", "init", o.Arg()), err)
+	if _, _, err = o.Outlines(); err == nil && o.Git == nil {
+		err = o.NeedGit()
+	}
+	return o.offerUnless(o.decide("start", "", gate.Starting(o.Snapshot), "log", "init", o.Arg()), err)
 }
 
 // offerUnless is offer for a refusal that comes as an error.

@@ -52,7 +52,7 @@ func (o *Outlook) correction(phase *execlog.Phase, stale []*execlog.Task) bool {
 	var fixing *execlog.Task
 	seen := ""
 	if len(stale) > 0 && stale[0].Commit() != "" {
-		run := o.Evidence(stale[0]).Last(func(review.Run) bool { return true })
+		run := o.Evidence(stale[0]).Latest()
 		if o.Verdict(stale[0]).Fails() || run.Status() == review.RunFailed {
 			fixing, seen = stale[0], run.Commit()
 		}

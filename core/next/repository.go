@@ -56,6 +56,7 @@ func (o *Outlook) repository(phase *execlog.Phase, handingOff bool) (stopped boo
 	if len(removable) > 0 {
 		o.offer(Step{Kind: "clean", Summary: "Remove the worktrees whose work is merged", Args: []string{"worktree", "clean", o.Arg()}}, nil)
 		o.Ready = o.startable(phase)
+		o.blockers(phase)
 		return true, err
 	}
 	return false, err

@@ -1,6 +1,8 @@
 package next
 
 import (
+	"strings"
+
 	"pocketto/core/diag"
 	"pocketto/core/gate"
 	"pocketto/core/jsondoc"
@@ -21,7 +23,7 @@ type Step struct {
 
 // Alternative is another command, and when to use it.
 type Alternative struct {
-	Kind string // for a program: blocked, no-change, retest or accept
+	Kind string // for a program: blocked, no-change, retest, packet or accept
 	When string
 	Args []string
 }
@@ -86,8 +88,10 @@ func (s Step) Describe(text *diag.Text, shell diag.Shell, show diag.Shower, brie
 		text.Line("    then, with its answer as input: %s", shell.Command(s.Then...))
 	}
 	for _, finding := range s.Findings {
-		if finding != s.Findings.Lead() || finding.File != "" {
+		if finding != s.Findings.Lead() {
 			text.Line("    %s%s", finding.Label(show), finding.Message)
+		} else if finding.File != "" {
+			text.Line("    in %s", strings.TrimSuffix(finding.Label(show), ": "))
 		}
 		text.Indented("    fix: ", finding.Fix)
 	}

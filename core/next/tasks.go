@@ -47,16 +47,20 @@ func (o *Outlook) tasks(phase *execlog.Phase) error {
 	if err := o.start(idle, busy); err != nil {
 		return err
 	}
-	for _, task := range phase.Unfinished() {
-		if task.Status() == execlog.Blocked {
-			o.offer(o.unblock(task.ID, task.Text("blocked_reason"), o.Update(phase, execlog.Waiting, "--task", task.ID)), nil)
-		}
-	}
-	if len(o.Steps) == 0 {
+	if o.blockers(phase); len(o.Steps) == 0 {
 		task := phase.Unfinished()[0]
 		o.offer(Step{Subject: task.ID}, gate.Ready(o.Snapshot, task))
 	}
 	return nil
+}
+
+// blockers asks the user about each blocked task of a phase, which may be nil.
+func (o *Outlook) blockers(phase *execlog.Phase) {
+	for _, task := range o.Log.Tasks {
+		if task.Phase == phase && task.Status() == execlog.Blocked {
+			o.offer(o.unblock(task.ID, task.Text("blocked_reason"), o.Update(phase, execlog.Waiting, "--task", task.ID)), nil)
+		}
+	}
 }
 
 // start opens worktrees for the tasks that can run side by side, or else starts one in the main checkout.

@@ -126,7 +126,11 @@ func (o *Outlook) verify(work *state.Work) error {
 	if len(dirt) > 0 && !work.Task.IsDone() && !o.Manual(work.Task) {
 		return o.dispatch(work, "implement", "Have an implementer finish "+id+"; uncommitted: "+diag.Some(dirt))
 	}
-	o.offer(Step{Kind: "verify", Subject: id, Summary: "Run the tests of " + id, Args: []string{"verify", o.Arg(), id}}, gate.Verify(o.Snapshot, work, dirt))
+	step := Step{Kind: "verify", Subject: id, Summary: "Run the tests of " + id, Args: []string{"verify", o.Arg(), id}}
+	if !work.Task.IsDone() && !o.Manual(work.Task) && gate.Unbegun(o.Snapshot, work) {
+		step.Otherwise = []Alternative{{"packet", "the change to " + diag.Some(work.Files) + " was not this task's work", []string{"packet", o.Arg(), id}}}
+	}
+	o.offer(step, gate.Verify(o.Snapshot, work, dirt))
 	return nil
 }
 

@@ -22,6 +22,9 @@ func (p *prompt) audit(s *state.Snapshot, work *state.Work, packet *plan.Task) *
 	p.line("Commit: %s\nChanges: `%s`\nFiles: %s", work.Commit, command, diag.Printable(diag.Some(work.Files)))
 	tests := map[string]string{"": "not run", review.NoCommand: "the packet has no command", review.RunPassed: "passed", review.RunFailed: "FAILED"}
 	p.line("Tests: %s", tests[work.Run.Status()])
+	for _, result := range work.Run.Children("commands") {
+		p.line("  %s: %s", result.Text("summary"), diag.Shorten(diag.Printable(result.Text("command")), 200))
+	}
 	if outside := gate.OutOfScope(s, work); outside != nil {
 		p.line("Not declared by the task: %s", diag.Printable(diag.Some(outside.Details.Texts("paths"))))
 	}
@@ -50,7 +53,7 @@ func (p *prompt) openFindings(findings []review.Finding) {
 }
 
 func (p *prompt) answer(more string) {
-	p.line("Critical and Important findings force a fix round; Minor ones do not. Answer with only this JSON, with no findings if there are none:\n")
+	p.line("Critical (data loss, a security hole, a crash) and Important (wrong behaviour; something asked for that is missing or untested) force a fix round. Minor is safe to merge as it is. Answer with only this JSON, with no findings if there are none:\n")
 	p.line("%s\n", review.InputForm)
 	p.line("Optional keys: \"resolved\" and \"strengths\", arrays of strings%s.", more)
 }
@@ -74,7 +77,7 @@ func (p *prompt) forPhase(s *state.Snapshot, phase *execlog.Phase, role string, 
 			p.findings(s.Pass(phase).Findings())
 		}
 		for _, retest := range broken {
-			p.line("A correction has broken the tests of %s.", retest.Task.ID)
+			p.line("The tests of %s no longer pass.", retest.Task.ID)
 			p.failures(retest.Run)
 		}
 	} else {

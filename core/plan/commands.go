@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pocketto/core/diag"
 	"pocketto/core/markdown"
 )
 
@@ -55,8 +56,53 @@ func (t *Task) Commands() []string {
 			found, expected = announced(label, item, testing)
 			add(found)
 		}
+		if rest, found := laterLabel(item); found && line.Kind != markdown.Comment {
+			var commands []string
+			commands, expected = announced("verify", rest, testing)
+			add(commands)
+		}
 	}
 	return commands
+}
+
+// laterLabel is the line from a "Verify:" that starts a later sentence or clause, as in "Commit. Verify: `make`".
+func laterLabel(line string) (rest string, found bool) {
+	for at := 0; strings.IndexByte(line[at:], ':') >= 0; {
+		at += strings.IndexByte(line[at:], ':') + 1
+		head := strings.TrimRight(line[:at-1], "*")
+		start := len(head) - len("verify")
+		if start <= 0 || !strings.EqualFold(head[start:], "verify") || strings.Count(head, "`")%2 == 1 {
+			continue
+		}
+		before := strings.ToLower(strings.TrimRight(head[:start], "* "))
+		joined := slices.ContainsFunc([]string{".", ";", ",", " then", " and"}, func(joint string) bool { return strings.HasSuffix(before, joint) })
+		return line[start:], joined && !strings.Contains(before, "manual")
+	}
+	return "", false
+}
+
+var runners = strings.Fields("npm npx pnpm yarn bun deno node go cargo pytest python python3 uv make mvn gradle dotnet bundle sh bash")
+
+// Unquoted warns of what looks like a test command, but is never run since it is not in backticks, or is nil.
+func (t *Task) Unquoted() *diag.Finding {
+	for i, line := range t.lines() {
+		if line.Literal() || strings.IndexByte(line.Text, ':') < 0 {
+			continue
+		}
+		text := strings.TrimLeft(markdown.Unlisted(line.Text), "*")
+		if rest, found := laterLabel(text); found {
+			text = rest
+		}
+		if !hasPrefixFold(text, "verify") && !hasPrefixFold(text, "run test") || strings.Contains(text, "`") {
+			continue
+		}
+		_, value, _ := strings.Cut(text, ":")
+		value = strings.Trim(value, "* ")
+		if word, _, _ := strings.Cut(value, " "); strings.HasPrefix(word, "./") || slices.Contains(runners, word) && !strings.HasPrefix(value, "make sure") {
+			return diag.Warn("test-cycle", "this is not run, since only code in backticks is").At(t.doc.At(t.first+i, 0)).Remedy("write `%s`", diag.Shorten(value, 200))
+		}
+	}
+	return nil
 }
 
 // withoutCommitting cuts a command where it goes on from testing to committing or publishing.

@@ -5,6 +5,7 @@ import (
 
 	"pocketto/core/diag"
 	"pocketto/core/markdown"
+	"pocketto/core/template"
 )
 
 // Fields are the seven headings of a packet, in order.
@@ -45,7 +46,7 @@ func (t *Task) FieldTexts() map[string]string {
 	return texts
 }
 
-// Incomplete refuses a packet that lacks a field or leaves one empty, or is nil.
+// Incomplete refuses a packet that lacks a field, or leaves one empty or unfilled, or is nil.
 func (t *Task) Incomplete() *diag.Finding {
 	var missing []string
 	texts := t.FieldTexts()
@@ -55,7 +56,7 @@ func (t *Task) Incomplete() *diag.Finding {
 		}
 	}
 	if missing == nil {
-		return nil
+		return template.Unfilled(t.doc, t.Place.Line-1, t.end, "PACKET_INCOMPLETE")
 	}
 	return diag.Fail("PACKET_INCOMPLETE", "the packet of %s lacks %s", t.ID, strings.Join(missing, ", ")).Named("packet-field").At(t.Place).
 		Remedy("add each heading to the task in the plan, with text below it")

@@ -190,10 +190,14 @@ func (p *Plan) readTitle() *diag.Finding {
 		At(p.Doc.At(max(line, 0), 0)).Remedy("write the line `# %s%s`", titlePrefix, name)
 }
 
-// Approved reports whether the header's status says so.
-func (p *Plan) Approved() bool {
-	line, _, status := p.Doc.Label("Status")
-	return line < p.first && hasPrefixFold(strings.TrimLeft(status, "*`"), "approved")
+// Approved reports whether a plan's header says so.
+func Approved(source *store.Source) bool {
+	p := Header(source)
+	if p == nil {
+		return false
+	}
+	_, _, status := p.Doc.Label("Status")
+	return hasPrefixFold(strings.TrimLeft(status, "*`"), "approved")
 }
 
 // Header reads only the part of a plan above the packets; it is nil past a limit.
@@ -209,12 +213,8 @@ func WithStatus(source *store.Source, status string) string {
 	if p == nil || p.firstHeading() < 0 {
 		return source.Raw
 	}
-	if line, at, value := p.Doc.Label("Status"); line >= 0 {
-		text := p.Doc.Lines[line].Text
-		if at == len(text) && !strings.HasSuffix(text, " ") {
-			status = " " + status
-		}
-		return p.Doc.Edit(source.Raw, map[int]string{line: text[:at] + status + text[at+len(value):]})
+	if raw, found := p.Doc.WithLabel(source.Raw, "Status", status); found {
+		return raw
 	}
 	after, _, _ := p.Doc.Label("Spec")
 	if after < 0 {

@@ -2,7 +2,6 @@ package project
 
 import (
 	"cmp"
-	_ "embed"
 	"path"
 	"slices"
 	"strconv"
@@ -16,27 +15,14 @@ import (
 	"pocketto/core/markdown"
 	"pocketto/core/state"
 	"pocketto/core/store"
+	"pocketto/core/template"
 	"pocketto/core/world"
-)
-
-var (
-	//go:embed templates/pitch.md
-	pitchTemplate string
-	//go:embed templates/spec.md
-	specTemplate string
-	//go:embed templates/plan.md
-	planTemplate string
-	//go:embed templates/research.md
-	researchTemplate string
-	//go:embed templates/learning.md
-	learningTemplate string
 )
 
 // Kinds is the documents that `new` starts.
 var Kinds = []string{"pitch", "spec", "plan", "research", "learning"}
 
 const (
-	pitchFile  = "pitch-exploration.md"
 	dateLength = len(time.DateOnly)
 	maxSlug    = 60
 )
@@ -115,7 +101,7 @@ func (d *draft) place(kind, name string) error {
 	typed, err := store.Argument(d.w, name)
 	if before, rest, found := strings.Cut(typed, "/"+store.Artifacts+"/spec/"); found && err == nil && d.exists(typed) {
 		id, file, _ := strings.Cut(rest, "/")
-		if d.home, d.id, name = world.Join(before), id, id; file != "" && file != pitchFile {
+		if d.home, d.id, name = world.Join(before), id, id; file != "" && file != state.PitchFile {
 			d.source = typed
 		}
 	} else if strings.HasSuffix(name, ".md") || strings.Contains(d.w.Slashed(name), store.Artifacts+"/") {
@@ -137,10 +123,10 @@ func (d *draft) place(kind, name string) error {
 	fresh := cmp.Or(d.id, d.today+"-"+d.slug)
 	switch kind {
 	case "research":
-		d.file, d.template = d.under("research", fresh, "research-report.md"), researchTemplate
+		d.file, d.template = d.under("research", fresh, "research-report.md"), template.Research
 		return nil
 	case "learning":
-		d.file, d.template = d.under("learning", fresh+".md"), learningTemplate
+		d.file, d.template = d.under("learning", fresh+".md"), template.Learning
 		return nil
 	}
 	latest, err := d.latestSpecFolder()
@@ -151,8 +137,8 @@ func (d *draft) place(kind, name string) error {
 	if d.id == "" && latest != "" && !d.exists(d.under("spec", latest, journal.File)) {
 		fresh = latest
 	}
-	if d.file, d.template = cmp.Or(d.source, d.under("spec", fresh, d.slug+".md")), specTemplate; kind == "pitch" {
-		d.file, d.template = d.under("spec", fresh, pitchFile), pitchTemplate
+	if d.file, d.template = cmp.Or(d.source, d.under("spec", fresh, d.slug+".md")), template.Spec; kind == "pitch" {
+		d.file, d.template = d.under("spec", fresh, state.PitchFile), template.Pitch
 	}
 	return err
 }
@@ -169,15 +155,12 @@ func (d *draft) latestSpecFolder() (string, error) {
 
 // placePlan gives the plan the name of its spec's folder, which ties the two together.
 func (d *draft) placePlan(id string) error {
-	entries, err := d.w.List(d.under("spec", id))
+	specs, err := state.SpecFiles(d.w, d.under("spec", id))
 	if err != nil {
 		return err
 	}
-	var specs []string
-	for _, entry := range entries {
-		if id != "" && strings.HasSuffix(entry.Name, ".md") && entry.Name != pitchFile {
-			specs = append(specs, d.under("spec", id, entry.Name))
-		}
+	if id == "" {
+		specs = nil
 	}
 	switch usual := d.under("spec", id, d.slug+".md"); {
 	case d.source != "":
@@ -195,6 +178,6 @@ func (d *draft) placePlan(id string) error {
 			Remedy("ask the user, then: %s", state.Shell(d.w).Command("approve", d.w.Show(d.source))))
 	}
 	project, err := store.FindProject(d.w, d.under("spec", id))
-	d.file, d.template, d.source = d.under("plans", id, "execution-plan.md"), planTemplate, project.Stored(d.source)
+	d.file, d.template, d.source = d.under("plans", id, "execution-plan.md"), template.Plan, project.Stored(d.source)
 	return err
 }

@@ -124,6 +124,26 @@ func Rounds(review *jsondoc.Object) []*jsondoc.Object {
 	return append(review.Children("history"), review)
 }
 
+// Settled lists the blocking findings of a passing review's earlier rounds: those that a
+// later reviewer no longer found, and those that were open when the user gave a pass.
+func (r Record) Settled() (cleared, overridden []Finding) {
+	rounds, seen := Rounds(r.Object), map[string]bool{}
+	for i := len(rounds) - 2; i >= 0; i-- {
+		round := Record{Object: rounds[i]}
+		for _, f := range Blocking(append((&Verdict{round}).Findings(), (&Pass{round}).Findings()...)) {
+			switch {
+			case seen[f.Description]:
+			case rounds[i+1].Text("by_user") != "":
+				overridden = append(overridden, f)
+			default:
+				cleared = append(cleared, f)
+			}
+			seen[f.Description] = true
+		}
+	}
+	return cleared, overridden
+}
+
 // Notes is a phase's notes: the facts given, and every note of the existing
 // file and of the reviews, once each.
 func Notes(existing Record, subject Subject, status string, tasks, verification, reviews []*jsondoc.Object) *jsondoc.Object {

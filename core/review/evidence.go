@@ -63,6 +63,9 @@ func (e *Evidence) Last(matches func(Run) bool) Run {
 	return Run{}
 }
 
+// Latest is the newest run of all.
+func (e *Evidence) Latest() Run { return e.Last(func(Run) bool { return true }) }
+
 // Commit is the commit that was tested.
 func (r Run) Commit() string { return r.Text("sha") }
 

@@ -2,6 +2,8 @@ package state
 
 import (
 	"path"
+	"slices"
+	"strings"
 
 	"pocketto/core/diag"
 	"pocketto/core/execlog"
@@ -36,6 +38,9 @@ func Find(w *world.World, typed string) (*Site, error) {
 		return nil, err
 	}
 	if !info.Exists() {
+		if site := named(w, typed); site != nil {
+			return site, nil
+		}
 		return nil, diag.Fail("NOT_FOUND", "there is no folder %s", diag.Quoted(typed)).Remedy("give the plan's folder, such as %s/plans/<date>-<name>", store.Artifacts)
 	}
 	if !info.IsDir() {
@@ -47,6 +52,24 @@ func Find(w *world.World, typed string) (*Site, error) {
 	return typedAt(w, dir, typed)
 }
 
+// named is the one plan of this project whose folder has this name, with or without its date, or nil.
+func named(w *world.World, name string) *Site {
+	here, err := store.Argument(w, ".")
+	if err != nil || !store.IsSlug(name) {
+		return nil
+	}
+	sites, _ := Plans(w, here)
+	sites = slices.DeleteFunc(sites, func(site *Site) bool {
+		date, isName := strings.CutSuffix(site.ID(), "-"+name)
+		_, isDate := store.ParseTimestamp(date)
+		return site.ID() != name && (!isName || !isDate)
+	})
+	if len(sites) != 1 {
+		return nil
+	}
+	return sites[0]
+}
+
 // FindFile resolves a file, and the folder that it is in.
 func FindFile(w *world.World, typed string) (*Site, string, error) {
 	file, info, err := locate(w, typed)
@@ -56,7 +79,11 @@ func FindFile(w *world.World, typed string) (*Site, string, error) {
 	case !info.Exists():
 		return nil, "", diag.Fail("FILE_NOT_FOUND", "there is no file %s", diag.Quoted(typed)).Remedy("check the path")
 	case !info.IsFile():
-		return nil, "", diag.Fail("NOT_A_FILE", "this is not a regular file").In(file).Remedy("name the Markdown file itself, not its folder")
+		refusal := diag.Fail("NOT_A_FILE", "this is not a regular file").In(file)
+		if inside, _ := w.Stat(world.Join(file, "execution-plan.md")); inside.IsFile() {
+			return nil, "", refusal.Remedy("name %s", w.Below(typed, "execution-plan.md"))
+		}
+		return nil, "", refusal.Remedy("name the Markdown file itself, not its folder")
 	}
 	site, err := At(w, world.Parent(file))
 	return site, file, err

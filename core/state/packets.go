@@ -76,7 +76,7 @@ func (s *Snapshot) Declared(task *execlog.Task) []string {
 	}
 	var paths []string
 	for _, file := range files {
-		if path := s.FromTop(world.Join(s.Home, file.Path)); path != "" && s.IsCode(path) {
+		if path := s.FromTop(world.Join(s.Home, file.Path)); path != "" && !s.isRecord(path) {
 			paths = append(paths, path)
 		}
 	}

@@ -41,8 +41,8 @@ func (r *rewrite) likeliest(p *pairing, files []string) string {
 	if at := slices.IndexFunc(r.fresh.Commits, func(c *git.Commit) bool { return r.h.trunk[c.ID] }); isBaseline && at >= 0 {
 		return r.fresh.Commits[at].ID
 	}
-	// Where nothing but other records' twins is new, the work was dropped.
-	if !isBaseline && len(files) > 0 && !slices.ContainsFunc(r.fresh.Commits, func(c *git.Commit) bool { return !r.isTwin[c.ID] && len(r.files[c.ID]) > 0 }) {
+	// Nothing new touches its files, so the work was dropped. Declared files may be wrong, and say less.
+	if !isBaseline && len(files) > 0 && (p.tip != "" || !slices.ContainsFunc(r.fresh.Commits, func(c *git.Commit) bool { return !r.isTwin[c.ID] && len(r.files[c.ID]) > 0 })) {
 		return ""
 	}
 	return r.h.Head

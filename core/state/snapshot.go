@@ -31,6 +31,7 @@ type Snapshot struct {
 	worktrees map[string]*Worktree
 	source    *store.Source
 	heights   map[*execlog.Task]int
+	profiles  map[string]bool
 	packets
 }
 

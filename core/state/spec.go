@@ -1,16 +1,11 @@
 package state
 
 import (
-	"path"
 	"strings"
 
-	"pocketto/core/closeout"
 	"pocketto/core/diag"
-	"pocketto/core/execlog"
 	"pocketto/core/journal"
-	"pocketto/core/layout"
 	"pocketto/core/plan"
-	"pocketto/core/review"
 	"pocketto/core/store"
 	"pocketto/core/world"
 )
@@ -20,6 +15,20 @@ type Spec struct {
 	File       string
 	Dir        string        // empty when the path does not resolve
 	Unresolved *diag.Finding // a warning that says why
+}
+
+// PitchFile is the name of a pitch, in its spec's folder.
+const PitchFile = "pitch-exploration.md"
+
+// SpecFiles lists the files of a spec's folder that could be the spec.
+func SpecFiles(w *world.World, dir string) (files []string, err error) {
+	entries, err := w.List(dir)
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name, ".md") && entry.Name != PitchFile {
+			files = append(files, world.Join(dir, entry.Name))
+		}
+	}
+	return files, err
 }
 
 // FindSpec resolves the value of a **Spec:** line.
@@ -71,44 +80,4 @@ func (s *Snapshot) NoJournal(j *journal.Journal) *diag.Finding {
 		return missing("the spec's journal is that of %s", j.PlanID()).In(j.Source.Path).Remedy("give the plan's folder and the spec's the same name")
 	}
 	return nil
-}
-
-// Own reports whether a path from the repository's top is one of this plan's
-// records: a file of its folder or of its spec's.
-func (s *Snapshot) Own(file string) bool {
-	abs := world.Join(s.Top, file)
-	if rel, inside := world.Rel(s.Dir, abs); inside && (s.dedicated(s.Dir) || s.Generated(rel)) {
-		return true
-	}
-	rel, inside := world.Rel(s.Spec.Dir, abs)
-	return s.Spec.Dir != "" && inside && (s.dedicated(s.Spec.Dir) || abs == s.Spec.File || rel == journal.File || rel == journal.MetaFile || store.IsScratch(rel))
-}
-
-// dedicated tells a folder made for this plan from one that may also hold code.
-func (s *Snapshot) dedicated(dir string) bool {
-	return dir != s.Root && (path.Base(dir) == s.ID() || world.Within(world.Join(s.Home, store.Artifacts), dir))
-}
-
-// Generated reports whether a path from the plan's folder is one that the pipeline writes there.
-func (s *Snapshot) Generated(rel string) bool {
-	first, _, _ := strings.Cut(rel, "/")
-	switch first {
-	case execlog.File, closeout.File, review.Dir, layout.Dir, layout.Dir + ".md", store.BackupDir:
-		return true
-	}
-	return store.IsScratch(rel) || s.Index != nil && rel == s.Index.SourceName
-}
-
-// IsCode reports whether a path from the repository's top is work, and not a
-// record of any plan or spec.
-func (s *Snapshot) IsCode(file string) bool {
-	rooted := "/" + file
-	return !strings.Contains(rooted, "/"+store.Artifacts+"/plans/") && !strings.Contains(rooted, "/"+store.Artifacts+"/spec/") &&
-		!strings.HasPrefix(file, store.WorktreeDir+"/") && !strings.HasSuffix(rooted, "/"+store.Registration) && !s.Own(file)
-}
-
-// FromTop is a path as git names it.
-func (s *Site) FromTop(abs string) string {
-	rel, _ := world.Rel(s.Top, abs)
-	return rel
 }

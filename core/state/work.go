@@ -86,7 +86,7 @@ func (s *Snapshot) newWork(w *Work) {
 		w.Tip, w.Commits = w.Commit, nil
 		return
 	}
-	last := s.Evidence(w.Task).Last(func(review.Run) bool { return true })
+	last := s.Evidence(w.Task).Latest()
 	failing := last.Status() == review.RunFailed || s.Verdict(w.Task).Fails()
 	own := slices.IndexFunc(w.Commits, func(commit *git.Commit) bool {
 		others := slices.ContainsFunc(w.Task.Phase.Unfinished(), func(other *execlog.Task) bool { return s.overlap(other, commit) > 0 })

@@ -56,7 +56,7 @@ func (s *summary) unstarted() {
 	if source, _ := s.snapshot.Source(); source != nil {
 		s.stage = "draft"
 		if p, _ := plan.Parse(source); p != nil {
-			if s.total = len(p.Tasks); p.Approved() {
+			if s.total = len(p.Tasks); s.Approved(source) {
 				s.stage = "approved"
 			}
 		}
@@ -128,7 +128,8 @@ func (s *summary) progress() string {
 	for _, blocker := range s.blockers {
 		parts = append(parts, strings.TrimSuffix(blocker.Text("subject")+" blocked: "+diag.Shorten(blocker.Text("reason"), 80), ": "))
 	}
-	if s.events > 0 {
+	// With no adapter, they wait for ever and mean nothing to the user.
+	if s.events > 0 && s.Registered() {
 		parts = append(parts, diag.Count(s.events, "event")+" pending")
 	}
 	return diag.Some(parts)

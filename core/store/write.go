@@ -105,11 +105,20 @@ func (f *Folder) Retire(rel string) (string, error) {
 
 // WritePrivate replaces a file of the user's own, outside any work tree.
 func WritePrivate(w *world.World, target, content string) error {
+	return writePrivate(w, target, content, true)
+}
+
+// WriteHint skips the flush, for such a file whose loss in a power cut does no harm.
+func WriteHint(w *world.World, target, content string) error {
+	return writePrivate(w, target, content, false)
+}
+
+func writePrivate(w *world.World, target, content string, durable bool) error {
 	dir := world.Parent(target)
 	if err := w.MakeDir(dir, world.PrivateDir); err != nil {
 		return writeFailure(dir, err)
 	}
-	return writeFailure(target, w.Replace(target, world.Join(dir, ".tmp-"+NewID()), content, world.PrivateFile, true))
+	return writeFailure(target, w.Replace(target, world.Join(dir, ".tmp-"+NewID()), content, world.PrivateFile, durable))
 }
 
 func writeFailure(target string, err error) error {

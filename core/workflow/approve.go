@@ -40,6 +40,9 @@ func ApprovePlan(site *state.Site, file string) (*diag.Report, error) {
 			return nil, err
 		}
 	}
+	if err := site.NoteApproval(file, run.layout.Hash); err != nil {
+		return nil, err
+	}
 	report := &diag.Report{}
 	report.Text.Line("Approved: %s", run.layout.Plan.Feature)
 	if run.Index == nil {

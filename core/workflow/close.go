@@ -1,6 +1,9 @@
 package workflow
 
 import (
+	"cmp"
+	"strings"
+
 	"pocketto/core/closeout"
 	"pocketto/core/diag"
 	"pocketto/core/execlog"
@@ -53,6 +56,16 @@ func JudgeClosing(s *state.Snapshot) (c Closing, err error) {
 	return c, nil
 }
 
+// CloseRefusal is why `close` would refuse, or nil. It writes nothing.
+func CloseRefusal(w *world.World, planDir string) error {
+	s, err := state.Open(w, planDir)
+	if err != nil {
+		return err
+	}
+	closing, err := JudgeClosing(s)
+	return cmp.Or(err, closing.Findings.Err())
+}
+
 // Close closes the phase in review: its DONE, its section of the closeout, its
 // handoff if stacked and, after the last phase, the plan. A repeat does what is left.
 func Close(w *world.World, planDir string) (*diag.Report, error) {
@@ -78,7 +91,7 @@ func Close(w *world.World, planDir string) (*diag.Report, error) {
 		} else if err := p.closePlan(report); err != nil {
 			return nil, err
 		}
-		report.Data.Set("next_actions", p.nextActions(&diag.Text{}))
+		report.Data.Set("next_actions", p.nextActions(&report.Text))
 		return report, nil
 	})
 }
@@ -122,7 +135,9 @@ func (p *locked) closePhase(closing Closing, report *diag.Report) error {
 
 func absorb(report *diag.Report, key string, part *diag.Report) {
 	report.Data.Set(key, part.Data.Delete("warnings").Delete("next_actions"))
-	report.Text.Append(part.Text)
+	// Only the whole ends by asking for a drain.
+	before, _, _ := strings.Cut(part.Text.String(), deliverPrompt)
+	report.Text.Indented("", before)
 	for _, warning := range part.Warnings {
 		if !report.Warnings.Has(warning) {
 			report.Warnings.Add(warning)

@@ -173,12 +173,14 @@ func (p *locked) nextActions(text *diag.Text) []any {
 	return NextActions(p.Site, p.Spec.Dir, j, text)
 }
 
+const deliverPrompt = "Deliver the waiting events: "
+
 // NextActions asks for a drain when an adapter is registered and an event waits.
 func NextActions(site *state.Site, specDir string, j *journal.Journal, text *diag.Text) []any {
 	if !slices.ContainsFunc(j.Undelivered(), (*journal.Event).Active) || !site.Registered() {
 		return nil
 	}
 	drain := site.Command("lifecycle", "drain") + " " + site.Quote(specDir)
-	text.Line("Deliver the waiting events: %s", drain)
+	text.Line(deliverPrompt+"%s", drain)
 	return []any{jsondoc.New("required", true, "command", drain+" --json --contract 3", "reason", "lifecycle events are waiting for the registered adapter")}
 }

@@ -52,6 +52,9 @@ func (p *locked) start(branches string) (*diag.Report, error) {
 	}
 	p.Log.Arrange(outlines, fromHeadings)
 	report := &diag.Report{}
+	if refusal := p.NeedGit(); refusal != nil {
+		report.Warnings.Add(refusal.AsWarning())
+	}
 	source := "flag"
 	if branches == "" {
 		branches, source = "none", "default"

@@ -42,7 +42,7 @@ func (p *locked) recordVerdict(id string, j *review.Judgement, revision, now str
 	task := work.Task
 	verdict, budget := p.Verdict(task), gate.Budget(p.Snapshot, task)
 	report, record := &diag.Report{}, verdict.Object
-	if !gate.Judged(p.Snapshot, work) || !verdict.Repeats(j, verdict.Commit(), budget) || j.Passes() && work.Run.Status() == review.RunFailed {
+	if !gate.Judged(p.Snapshot, work) || !verdict.Repeats(j, verdict.Commit(), budget) || j.Passes() && gate.Standing(p.Snapshot, work).Status() == review.RunFailed {
 		if report.Warnings = gate.Record(p.Snapshot, work, j, revision); report.Warnings.Err() != nil {
 			return nil, report.Warnings
 		}
@@ -130,7 +130,7 @@ func (p *locked) writeNotes(phase *execlog.Phase, subject review.Subject, pass *
 		verdict := p.Verdict(task)
 		tasks = append(tasks, jsondoc.New("task_id", task.ID, "name", task.Name(), "done_sha", task.Commit(), "verdict", verdict.Overall()))
 		reviews = append(reviews, review.Rounds(verdict.Object)...)
-		run := p.Evidence(task).Last(func(review.Run) bool { return true })
+		run := p.Evidence(task).Latest()
 		for _, result := range run.Children("commands") {
 			outcome := "FAIL"
 			if result.Bool("passed") {

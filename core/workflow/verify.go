@@ -88,7 +88,7 @@ func Verify(w *world.World, planDir, id string, shell Shell) (*diag.Report, erro
 	if err := recordRun(s, work, jsondoc.New("sha", work.Head, "timestamp", nil, "status", status, "commands", results)); err != nil {
 		return nil, err
 	}
-	report.Warnings.Add(gate.OutOfScope(s, work))
+	report.Warnings.Add(packet.Unquoted(), gate.OutOfScope(s, work))
 	report.Text.Line("%s at %s: %s", work.Task.ID, git.Short(work.Head), strings.ReplaceAll(status, "-", " "))
 	report.Data = jsondoc.New(
 		"planDir", s.Typed, "taskId", work.Task.ID, "sha", work.Head, "dir", s.WorkDir(work.Worktree),
@@ -121,7 +121,7 @@ func recordRun(s *state.Snapshot, work *state.Work, run *jsondoc.Object) error {
 	if err != nil {
 		return err
 	}
-	if run.Set("timestamp", now); gate.Empty(work) {
+	if run.Set("timestamp", now); gate.Empty(work) || run.Text("status") == review.RunFailed && gate.Unbegun(s, work) {
 		run.Set("no_changes", true)
 	}
 	return folder.Write(review.EvidenceFile(id), jsondoc.Pretty(s.Evidence(work.Task).WithRun(id, s.Verdict(work.Task), run)))

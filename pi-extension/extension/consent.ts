@@ -6,6 +6,8 @@ import { oneLine } from "./draw.ts";
 const GRANT_FLAG = "pocketto-grant";
 // How the core's refusal begins, as text and as JSON.
 const ASKS = /^(Error: .*\[decision-required\](\n|$)|\{.*"code":"DECISION_REQUIRED")/;
+/** What a model is told after a refusal, and a user need not be. */
+export const ASK_INSTEAD = " Ask what they want instead.";
 const NO = "No";
 const YES = "Yes";
 
@@ -22,22 +24,25 @@ export class Consent {
     });
   }
 
+  get #granted(): string[] {
+    return String(this.#pi.getFlag(GRANT_FLAG) ?? "").match(/[^\s,]+/g) ?? [];
+  }
+
   /** Resolves to why the user's consent is missing, or to nothing when it is given. */
   async withheld(ctx: ExtensionContext, decision: Decision, action: string, signal?: AbortSignal) {
-    const granted = String(this.#pi.getFlag(GRANT_FLAG) ?? "").split(/[\s,]+/);
-    if (granted.includes(decision.id)) return undefined;
+    if (this.#granted.includes(decision.id)) return undefined;
     const question = oneLine(decision.question);
     if (!ctx.hasUI) {
       return `Not done: there is nobody to ask "${question}" Only the user can allow it, by starting Pi with --${GRANT_FLAG} ${decision.id}.`;
     }
     const title = `Pocketto: ${question}\n\n${oneLine(action)}`;
     const choice = await ctx.ui.select(title, [NO, YES], { signal, blockedKind: "permission" });
-    return choice === YES ? undefined : `Not done: the user declined "${question}" Ask what they want instead.`;
+    return choice === YES ? undefined : `Not done: the user declined "${question}"${ASK_INSTEAD}`;
   }
 
   /** Runs a command, asking first if the core says that it is the user's decision. */
   async run(ctx: ExtensionContext, call: Call): Promise<Output> {
-    const output = await this.#core.text(call);
+    const output = await this.#core.text({ ...call, grants: this.#granted });
     if (!output.failed || !ASKS.test(output.text)) return output;
     const decision = await this.#decisionOf(call);
     if (!decision) return output;

@@ -13,6 +13,7 @@ import type { Ask, Subagents } from "./subagent.ts";
 const TRIES = 2;
 const SUBAGENTS_PER_SUBJECT = 12;
 const DEFAULT_LIMIT = 3;
+const FAILED = " failed";
 
 export interface Services {
   core: Core;
@@ -68,7 +69,9 @@ export class PhaseRun {
 
   get progress(): Progress {
     const tracks = [...this.#tracks.values()].filter(({ chore, row }) => !chore || row.state !== "finished");
-    return structuredClone({ title: this.#title, rows: tracks.map(({ row }) => row) });
+    const shown = (row: Row): Row =>
+      row.state === "finished" && row.trail.at(-1)?.endsWith(FAILED) ? { ...row, state: "halted" } : row;
+    return structuredClone({ title: this.#title, rows: tracks.map(({ row }) => shown(row)) });
   }
 
   /** Never rejects, and leaves no subagent or program running. */
@@ -180,7 +183,7 @@ export class PhaseRun {
     const onProgress = watch(row, this.#show).onActivity;
     const outcome = await this.#services.core.data<Outcome>({ ...this.#call(args), input, onProgress });
     for (const { message } of outcome.warnings) this.#warnings.add(`warning: ${message}`);
-    if (hasFailed(outcome)) row.trail.push(`${row.trail.pop()} failed`);
+    if (hasFailed(outcome)) row.trail.push(row.trail.pop() + FAILED);
   }
 
   async #delegate(step: Runnable, track: Track) {

@@ -1,29 +1,18 @@
 // /pocket: the pipeline at the user's hand, with no model turn.
-import { readdirSync } from "node:fs";
-import { join, relative } from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { type AutocompleteItem, Box, matchesKey } from "@earendil-works/pi-tui";
+import { Box, matchesKey } from "@earendil-works/pi-tui";
 import { messageOf } from "../host/errors.js";
-import type { Consent } from "./consent.ts";
+import { ASK_INSTEAD, type Consent } from "./consent.ts";
 import type { Core, Outlook, Output } from "./core.ts";
 import type { Developer } from "./develop.ts";
 import { component, drawRun, drawTitle, type RunView } from "./draw.ts";
 import type { Progress } from "./progress.ts";
-import { findArtifacts } from "./project.ts";
+import { complete, VERBS } from "./slash-completion.ts";
 import type { Status } from "./status.ts";
 
 const KEY = "pocketto";
-
-const VERBS: Record<string, string> = {
-  status: "Show every plan, or one task by task",
-  next: "Say what can be done now",
-  graph: "Print the plan as Mermaid",
-  run: "Develop the open phase",
-  stop: "Interrupt the run",
-  approve: "Approve a spec or a plan",
-  close: "Close the phase in review",
-  check: "Lint the plans and audit their records",
-};
+// The decisions that stand between a user who says "run" and more work.
+const UNSTICKING = ["approve", "checkpoint", "unblock"];
 
 interface Parts {
   core: Core;
@@ -54,17 +43,36 @@ export function registerSlashCommand(pi: ExtensionAPI, parts: Parts) {
     description: `Pocketto: ${Object.keys(VERBS).join(", ")}`,
     getArgumentCompletions: (prefix) => complete(prefix, dir, parts.status),
     async handler(typed, ctx) {
-      const result = await perform(typed, ctx, parts).catch(
-        (error): Result => ({ failed: true, text: messageOf(error) }),
-      );
-      if (!open || !result) return;
-      const text = (result.account ?? "") + result.text;
-      if (ctx.mode === "tui") pi.appendEntry(KEY, { ...result, typed });
-      else if (ctx.hasUI) ctx.ui.notify(text, result.failed ? "error" : "info");
-      else console.error(text);
-      await parts.status.refresh(ctx);
+      const answered = answer(typed, ctx);
+      // The editor holds back what is typed until a command returns, and /pocket stop must get through.
+      if (ctx.mode !== "tui" || !/^\s*run\b/.test(typed)) await answered;
     },
   });
+
+  async function answer(typed: string, ctx: ExtensionContext) {
+    const result = await perform(typed, ctx, parts).catch(
+      (error): Result => ({ failed: true, text: messageOf(error) }),
+    );
+    if (!open || !result) return;
+    result.text = forUser(result.text);
+    const text = (result.account ?? "") + result.text;
+    if (ctx.mode === "tui") pi.appendEntry(KEY, { ...result, typed });
+    else if (ctx.hasUI) ctx.ui.notify(text, result.failed ? "error" : "info");
+    else {
+      console.error(text);
+      if (result.failed) process.exitCode = 1;
+    }
+    await parts.status.refresh(ctx);
+  }
+}
+
+/** Spells the commands that a result suggests as the user can type them here. */
+function forUser(text: string): string {
+  return text.replace(ASK_INSTEAD, "").replace(/(?<=^ +|^[^|{\n]*: )pocketto (?=[a-z])/gm, "/pocket ");
+}
+
+function words(text: string): string[] {
+  return [...text.matchAll(/@?(?:"([^"]*)"|'([^']*)'|(\S+))/g)].map((match) => match[1] ?? match[2] ?? match[3]);
 }
 
 async function perform(typed: string, ctx: ExtensionContext, parts: Parts): Promise<Result | undefined> {
@@ -72,30 +80,43 @@ async function perform(typed: string, ctx: ExtensionContext, parts: Parts): Prom
   const [, word, rest, flags = ""] = /^\s*(\S*)(.*?)(\s--.*)?$/s.exec(typed) ?? [];
   const verb = word || "status";
   const path = rest.trim().replace(/^@?(["']?)(.*)\1$/, "$2");
-  if (!Object.hasOwn(VERBS, verb)) throw new Error(`Use one of: ${Object.keys(VERBS).join(", ")}.`);
+  if (!Object.hasOwn(VERBS, verb)) return parts.consent.run(ctx, { args: words(typed), dir: ctx.cwd });
   if (verb === "stop") {
     if (!parts.developer.running) throw new Error("No phase is being developed.");
     await parts.developer.stop();
     return undefined;
   }
-  if (verb === "run") return run(path, flags.trim(), ctx, parts.developer);
-  const operands = path ? [path] : await implied(verb, ctx.cwd, parts.core);
-  return parts.consent.run(ctx, { args: [verb, ...operands, ...(flags.match(/\S+/g) ?? [])], dir: ctx.cwd });
+  if (verb === "run") return run(path, flags.trim(), ctx, parts);
+  const operands = path ? [path] : await implied(verb, ctx.cwd, parts);
+  return parts.consent.run(ctx, { args: [verb, ...operands, ...words(flags)], dir: ctx.cwd });
 }
 
 /** What a verb is about when the user names nothing. */
-async function implied(verb: string, dir: string, core: Core): Promise<string[]> {
+async function implied(verb: string, dir: string, { core, status }: Parts): Promise<string[]> {
   if (!["graph", "close", "approve"].includes(verb)) return [];
   const { planDir, steps } = await core.data<Outlook>({ args: ["next"], dir });
-  const operand = verb === "approve" ? steps.find(({ kind }) => kind === verb)?.args?.[1] : planDir;
+  let operand = verb === "approve" ? steps.find(({ kind }) => kind === verb)?.args?.[1] : planDir;
+  if (!operand && verb === "graph") operand = (await status.plans(dir)).at(-1)?.planDir;
   if (!operand) throw new Error(`There is no plan to ${verb}. Name a path, or see /pocket next.`);
   return [operand];
 }
 
-async function run(plan: string, flags: string, ctx: ExtensionContext, developer: Developer) {
-  const limit = /^--limit[ =]([1-9]\d*)$/.exec(flags)?.[1];
-  if (flags && !limit) throw new Error("Use: /pocket run [<plan_dir>] [--limit <n>]");
+/** Puts to the user the decisions that hold the plan up, and carries out those that they take. */
+async function unstick(plan: string, ctx: ExtensionContext, { core, consent }: Parts) {
+  const { steps } = await core.data<Outlook>({ args: plan ? ["next", plan] : ["next"], dir: ctx.cwd });
+  for (const { kind, decision, summary, args } of steps) {
+    if (!decision || !args || !UNSTICKING.includes(kind)) continue;
+    if (await consent.withheld(ctx, { ...decision, question: summary }, `pocketto ${args.join(" ")}`)) continue;
+    await core.data({ args, dir: ctx.cwd, grants: [decision.id] });
+  }
+}
+
+async function run(plan: string, flags: string, ctx: ExtensionContext, parts: Parts): Promise<Result> {
+  const { developer } = parts;
+  const [valid, limit, notes] = /^(?:--limit[ =]([1-9]\d*)\s*)?(?:--notes[ =](.+))?$/s.exec(flags) ?? [];
+  if (valid === undefined) throw new Error("Use: /pocket run [<plan_dir>] [--limit <n>] [--notes <text>]");
   if (developer.running || !ctx.isIdle()) throw new Error("An agent is at work. Wait for it, or interrupt it.");
+  await unstick(plan, ctx, parts);
   const { ui, mode } = ctx;
   const onProgress = (progress: Progress) => {
     const view = { progress, text: "" };
@@ -116,35 +137,13 @@ async function run(plan: string, flags: string, ctx: ExtensionContext, developer
     return undefined;
   });
   try {
-    return await developer.develop(ctx, { plan, limit: limit ? Number(limit) : undefined, onProgress });
+    const result = await developer.develop(ctx, { plan, limit: limit ? Number(limit) : undefined, notes, onProgress });
+    const halted = result.progress.rows.some(({ state }) => state === "halted");
+    return halted
+      ? { ...result, text: `${result.text}\n/pocket run goes on; --notes <text> answers a question.` }
+      : result;
   } finally {
     stopListening();
     ui.setWidget(KEY, undefined);
   }
-}
-
-async function complete(prefix: string, dir: string, status: Status): Promise<AutocompleteItem[] | null> {
-  const [, verb, typed] = /^(\S+)\s+(.*)$/.exec(prefix) ?? [];
-  let items: AutocompleteItem[];
-  if (verb === undefined) {
-    const verbs = Object.entries(VERBS).filter(([name]) => name.startsWith(prefix) && name !== prefix);
-    items = verbs.map(([name, description]) => ({ value: name, label: name, description }));
-  } else {
-    const paths = verb === "approve" ? documents(dir) : (await status.plans(dir)).map(({ planDir }) => planDir);
-    items = paths
-      .filter((path) => verb !== "stop" && path.includes(typed) && path !== typed)
-      .map((path) => ({ value: `${verb} ${path}`, label: path.replace(/^.*docs\/pocket\//, "") }));
-  }
-  return items.length > 0 ? items : null;
-}
-
-/** The Markdown files of the spec and plan folders, newest first. */
-function documents(dir: string): string[] {
-  const artifacts = findArtifacts(dir);
-  if (!artifacts) return [];
-  return readdirSync(artifacts, { recursive: true, encoding: "utf8" })
-    .filter((file) => /^(spec|plans)[/\\][^/\\]+[/\\](?!closeout)[^/\\]+\.md$/.test(file))
-    .map((file) => relative(dir, join(artifacts, file)).replaceAll("\\", "/"))
-    .sort()
-    .reverse();
 }

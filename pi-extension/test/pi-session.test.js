@@ -14,13 +14,13 @@ function withModule(world, bytes) {
   for (const part of ["package.json", "pi-extension"]) cpSync(join(ROOT, part), join(copy, part), { recursive: true });
   mkdirSync(join(copy, "wasm"));
   writeFileSync(join(copy, "wasm/pocketto.wasm"), bytes);
-  return ["-e", join(copy, "pi-extension/extension/index.ts")];
+  return ["-e", join(copy, "pi-extension/extension/pocketto.ts")];
 }
 
 /** Loads a test's own extension after ours. */
 function beside(world, source) {
   world.write("../other.ts", source);
-  return ["-e", join(ROOT, "pi-extension/extension/index.ts"), "-e", join(world.base, "other.ts")];
+  return ["-e", join(ROOT, "pi-extension/extension/pocketto.ts"), "-e", join(world.base, "other.ts")];
 }
 
 const SPAWNER = `export default (pi) => pi.registerTool({
@@ -143,7 +143,9 @@ test("/pocket takes a plan from draft to closeout with no turn of the user's mod
   assert.match(await pi.command("/pocket"), /word-tally +draft/);
   assert.match(await pi.command("/pocket next"), /Ask the user: Approve/);
   assert.match(await pi.command("/pocket graph"), /flowchart/);
-  assert.match(await pi.command("/pocket frobnicate"), /Use one of: status/);
+  assert.match(await pi.command("/pocket frobnicate"), /is not a command/);
+  assert.match(await pi.command("/pocket next"), /^ +\/pocket approve /m);
+  assert.match(await pi.command("/pocket new spec 'Dark mode'"), /dark-mode\.md/);
   assert.match(await pi.command("/pocket run --limit 0"), /Use: \/pocket run/);
   await pi.command(`/pocket approve @"${PLAN_FILE}"`);
   assert.match(await pi.command("/pocket approve"), /no plan to approve/);
@@ -152,11 +154,30 @@ test("/pocket takes a plan from draft to closeout with no turn of the user's mod
   await pi.command("/pocket close");
   assert.ok(world.has(`${PLAN}/closeout.md`));
   assert.equal(JSON.parse(await pi.command("/pocket check --json")).command, "check");
+  assert.match(await pi.command("/pocket graph"), /flowchart/);
   assert.deepEqual(world.spawned("main"), []);
 });
 
+test("/pocket run asks about a blocked task, and takes notes for its implementer", async (t) => {
+  const world = await createWorld(t, () => ["NEEDS_CONTEXT: which key?"], { tasks: 1 });
+  world.cli("log", "update", PLAN, "index.md", "BLOCKED", "--task", "T1", "--reason", "no key");
+  let answer = { value: "No" };
+  const pi = world.attended(() => answer);
+  await pi.command("/pocket run");
+  assert.equal(world.statuses().T1, "BLOCKED");
+  answer = yes();
+  assert.match(await pi.command("/pocket run --notes use the test key"), /which key.*--notes/s);
+  assert.match(world.spawned("implementer")[0].prompt, /NOTES\s+use the test key/);
+});
+
+test("a /pocket command that fails with nobody watching sets the exit status", async (t) => {
+  const world = await createWorld(t, () => [], { tasks: 1 });
+  await assert.rejects(world.headless("/pocket status nope"), { code: 1, stderr: /there is no folder/ });
+  assert.match((await world.headless("/pocket status word-tally")).stderr, /T1 +WAITING/);
+});
+
 // Only Pi's terminal asks for completions, so this extension stands in for it.
-const COMPLETER = `import pocketto from ${JSON.stringify(join(ROOT, "pi-extension/extension/index.ts"))};
+const COMPLETER = `import pocketto from ${JSON.stringify(join(ROOT, "pi-extension/extension/pocketto.ts"))};
 export default (pi) => pocketto({ ...pi, registerCommand: (name, command) => pi.registerCommand(name, {
   async handler(typed, ctx) {
     const items = await command.getArgumentCompletions(JSON.parse(typed));

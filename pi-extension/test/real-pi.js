@@ -17,7 +17,7 @@ export const CLI = join(ROOT, "pi-extension/cli.js");
 export const PLAN = "docs/pocket/plans/2026-03-02-word-tally";
 export const PLAN_FILE = `${PLAN}/execution-plan.md`;
 export const SPEC_FILE = "docs/pocket/spec/2026-03-02-word-tally/word-tally.md";
-const EXTENSION = ["-e", join(ROOT, "pi-extension/extension/index.ts")];
+const EXTENSION = ["-e", join(ROOT, "pi-extension/extension/pocketto.ts")];
 
 /** The example project, cut to its first tasks: T1, then T2 beside T3. With no tasks it has no Pocketto files. */
 export async function createWorld(t, script, { tasks = 3, started = true, settings = {} } = {}) {

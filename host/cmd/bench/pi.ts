@@ -4,7 +4,7 @@ import { writeSync } from "node:fs";
 import { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import type { ExtensionAPI, ExtensionToolContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
-import pocketto from "../../../pi-extension/extension/index.ts";
+import pocketto from "../../../pi-extension/extension/pocketto.ts";
 import { textOf } from "../../../pi-extension/extension/tools/result.ts";
 
 const REQUESTS = 3;

@@ -1,0 +1,91 @@
+package projects
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"pocketto/conformance/native"
+	"pocketto/core/store"
+	"pocketto/host"
+)
+
+func filled(text string) string {
+	return regexp.MustCompile(`<[^>\n]*>`).ReplaceAllString(text, "true")
+}
+
+func asAgent(p *native.Project, args ...string) native.Result {
+	return p.Call(host.Request{Args: append(args, "--json"), Agent: true}, nil)
+}
+
+func TestNextLeadsFromNothingToAnApprovedPlan(t *testing.T) {
+	p := native.New(t)
+	p.Init()
+	follow := func(word string) []string {
+		t.Helper()
+		_, command, _ := strings.Cut(p.Must("next").Text("hint"), ": pocketto ")
+		equal(t, strings.HasPrefix(command, word), true)
+		return strings.Fields(command)
+	}
+	follow("new spec")
+	p.Must("new", "pitch", "dark-mode")
+	spec := p.Must(follow("new spec docs")...).Text("file")
+	equal(t, p.Run(follow("approve")...).Code, "SPEC_EMPTY")
+	equal(t, p.Must("check").Children("findings")[0].Text("rule"), "template")
+	p.Write(spec, filled(p.Read(spec)))
+	p.Must(follow("approve")...)
+
+	plan := p.Must(follow("new plan")...).Text("file")
+	equal(t, p.Must("next").Children("steps")[0].Text("kind"), "attention")
+	equal(t, p.Run("approve", plan).Code, "PACKET_INCOMPLETE")
+	equal(t, asAgent(p, "approve", plan).Code, "PACKET_INCOMPLETE")
+	p.Write(plan, filled(p.Read(plan)))
+	p.Must(p.Must("next").Children("steps")[0].Texts("args")...)
+	equal(t, p.Must("status", "dark-mode").Children("plans")[0].Text("stage"), "approved")
+}
+
+func TestApprovingASpecMarksItAndVouchesForTheMarkedText(t *testing.T) {
+	const dir, draft = "docs/pocket/spec/2026-03-02-dark/", "\uFEFF# Dark\r\n\r\n**Status:** Draft  \r\n\r\n## Acceptance Criteria\r\n"
+	p := native.New(t)
+	p.Write(dir+"real.md", draft)
+	equal(t, os.Symlink("real.md", p.Path(dir+"dark.md")), nil)
+	first := p.Must("approve", dir+"dark.md")
+	equal(t, p.Read(dir+"real.md"), strings.Replace(draft, "Draft", "approved", 1))
+	equal(t, first.Text("sha256"), store.Hash(p.Read(dir+"real.md")))
+	equal(t, len(first.List("warnings")), 0)
+	p.Write(dir+"real.md", draft)
+	equal(t, p.Must("approve", dir+"dark.md").Bool("replayed"), true)
+	equal(t, first.Text("sha256"), store.Hash(p.Read(dir+"real.md")))
+
+	p.Write("docs/pocket/spec/Bad Name/dark.md", draft)
+	equal(t, p.Run("approve", "docs/pocket/spec/Bad Name/dark.md").Code, "LIFECYCLE_BAD_PLAN_ID")
+	equal(t, p.Read("docs/pocket/spec/Bad Name/dark.md"), draft)
+}
+
+func TestAnApprovalIsOfOneTextOfAPlan(t *testing.T) {
+	const dir = "docs/pocket/plans/2026-03-02-word-tally"
+	const plan = dir + "/execution-plan.md"
+	p := native.New(t)
+	equal(t, os.CopyFS(p.Dir, os.DirFS("../../testdata/example")), nil)
+	offered := func() string { return p.Must("next").Children("steps")[0].Text("kind") }
+	warned := func() bool {
+		return strings.Contains(asAgent(p, "log", "init", dir).Error.Text("message"), "has not been approved")
+	}
+	p.Must("structure", plan)
+	equal(t, offered(), "attention") // there is no repository
+	p.Init()
+	p.Must("approve", plan)
+	p.Write(plan, strings.ReplaceAll(p.Read(plan), "\n", "\r\n"))
+	equal(t, offered(), "start")
+	equal(t, warned(), false)
+	p.Write(plan, strings.Replace(p.Read(plan), "sh test/split.sh", "touch unapproved", 1))
+	equal(t, offered(), "approve")
+	equal(t, warned(), true)
+	p.Must("approve", plan)
+	equal(t, offered(), "start")
+
+	equal(t, asAgent(p, "approve", "nope.md").Code, "FILE_NOT_FOUND")
+	equal(t, asAgent(p, "abandon", "nope", "--reason", "why").Code, "NOT_FOUND")
+	equal(t, asAgent(p, "close", dir).Code, "NO_LOG")
+}

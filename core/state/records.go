@@ -1,0 +1,76 @@
+package state
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"pocketto/core/closeout"
+	"pocketto/core/execlog"
+	"pocketto/core/guide"
+	"pocketto/core/journal"
+	"pocketto/core/layout"
+	"pocketto/core/review"
+	"pocketto/core/store"
+	"pocketto/core/world"
+)
+
+// Own reports whether a path from the repository's top is one of this plan's
+// records: a file of its folder or of its spec's.
+func (s *Snapshot) Own(file string) bool {
+	abs := world.Join(s.Top, file)
+	if rel, inside := world.Rel(s.Dir, abs); inside && (s.dedicated(s.Dir) || s.Generated(rel)) {
+		return true
+	}
+	rel, inside := world.Rel(s.Spec.Dir, abs)
+	return s.Spec.Dir != "" && inside && (s.dedicated(s.Spec.Dir) || abs == s.Spec.File || rel == journal.File || rel == journal.MetaFile || store.IsScratch(rel))
+}
+
+// dedicated tells a folder made for this plan from one that may also hold code.
+func (s *Snapshot) dedicated(dir string) bool {
+	return dir != s.Root && (path.Base(dir) == s.ID() || world.Within(world.Join(s.Home, store.Artifacts), dir))
+}
+
+// Generated reports whether a path from the plan's folder is one that the pipeline writes there.
+func (s *Snapshot) Generated(rel string) bool {
+	first, _, _ := strings.Cut(rel, "/")
+	switch first {
+	case execlog.File, closeout.File, review.Dir, layout.Dir, layout.Dir + ".md", store.BackupDir:
+		return true
+	}
+	return store.IsScratch(rel) || s.Index != nil && rel == s.Index.SourceName
+}
+
+// recordFolders are those of docs/pocket that never hold work.
+var recordFolders = []string{"plans", "spec", "learning", "research"}
+
+// IsCode reports whether a path from the repository's top is work.
+func (s *Snapshot) IsCode(file string) bool { return !s.isRecord(file) && !s.isProfile(file) }
+
+func (s *Snapshot) isRecord(file string) bool {
+	rooted := "/" + file
+	return slices.ContainsFunc(recordFolders, func(folder string) bool { return strings.Contains(rooted, "/"+store.Artifacts+"/"+folder+"/") }) ||
+		strings.HasPrefix(file, store.WorktreeDir+"/") || strings.HasSuffix(rooted, "/"+store.Registration) || s.Own(file)
+}
+
+// isProfile reports the file of a learner's profile, which changes in mid-task, unless a task declares it.
+func (s *Snapshot) isProfile(file string) bool {
+	if name := path.Base(file); name != guide.Agents && name != guide.Claude {
+		return false
+	}
+	if s.profiles == nil {
+		s.profiles = map[string]bool{}
+		_, sections, _ := guide.Nearest(s.W, s.Home)
+		for _, section := range sections {
+			own := s.FromTop(section.File)
+			s.profiles[own] = !slices.ContainsFunc(s.Log.Tasks, func(task *execlog.Task) bool { return Declares(s.Declared(task), own) })
+		}
+	}
+	return s.profiles[file]
+}
+
+// FromTop is a path as git names it.
+func (s *Site) FromTop(abs string) string {
+	rel, _ := world.Rel(s.Top, abs)
+	return rel
+}
