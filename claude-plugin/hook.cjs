@@ -12,16 +12,10 @@ async function main() {
   const event = JSON.parse(input.toString());
   if (event.hook_event_name === "SessionStart") putOnPath();
   if (!mayConcernUs(event)) return;
-  const [{ runCall }, { compileFile }, { onMainThread }] = await Promise.all([
-    import("../pi-extension/host/call.js"),
-    import("../pi-extension/host/guest.js"),
-    import("../pi-extension/host/main-thread.js"),
-  ]);
-  // One call runs few of the module's functions.
-  require("node:v8").setFlagsFromString("--wasm-lazy-validation");
-  const runner = onMainThread(compileFile(path.join(__dirname, "../wasm/pocketto.wasm")));
+  const { prepareOneCall } = await import("../pi-extension/host/one-call.js");
+  const call = prepareOneCall(path.join(__dirname, "../wasm/pocketto.wasm"));
   const request = { args: ["hook"], input, program: path.join(__dirname, "../pi-extension/cli.js") };
-  const { status, stdout, stderr } = await runCall(runner, request, new AbortController().signal);
+  const { status, stdout, stderr } = await call(request, new AbortController().signal);
   if (status !== 0) throw new Error(stderr.toString());
   process.stdout.write(stdout);
 }

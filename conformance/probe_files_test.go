@@ -102,16 +102,10 @@ func TestMkdirRenameRemove(t *testing.T) {
 			do("remove", "./pipe"),
 			do("remove", "./dir").fails("not-empty"),
 			do("remove", "./missing").fails("not-found"),
-			do("rename", "./file", "./empty"),
-			do("read", "./empty", "9").gives(fileBytes),
-			do("rename", "./file", "./again").fails("not-found"),
-			do("rename", "./empty", "./dir").fails("is-directory"),
-			do("rename", "./dir", "./empty").fails("not-directory"),
-			do("rename", "./new", "./dir").fails("not-empty"),
 			do("mkdir", "./brief", mode777),
 			do("remove", "./brief"),
 		)
-		p.requireOutput("echo *", "dangling dir empty loop new open")
+		p.requireOutput("echo *", "dangling dir empty file loop new open")
 		p.requireMode("new/deep", os.ModeDir|0o700)
 		p.requireMode("open", os.ModeDir|0o755)
 	})

@@ -62,7 +62,7 @@ func TestSandboxConfines(t *testing.T) {
 		}
 	}
 	for _, primitive := range []string{
-		"mkdir @/new 511", "replace @/docs/plan @/tmp x 420 1", "claim @/lock @/tmp x", "rename @/inside @/moved", "remove @/inside",
+		"mkdir @/new 511", "replace @/docs/plan @/tmp x 420 1", "claim @/lock @/tmp x", "remove @/inside",
 		"run @ x 1000 9 1 0 touch ran", "env V", "input 9", "alive 1",
 	} {
 		expect(primitive, `"denied"`)

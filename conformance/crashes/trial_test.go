@@ -58,7 +58,7 @@ func begin(t *testing.T, s scenario) *trial {
 		r.calls++
 		before := r.current
 		reply := real(call...)
-		if slices.Contains([]string{"replace", "claim", "release", "remove", "rename", "mkdir", "run"}, call[0]) && !maps.Equal(before, r.look()) {
+		if slices.Contains([]string{"replace", "claim", "release", "remove", "mkdir", "run"}, call[0]) && !maps.Equal(before, r.look()) {
 			if call[0] == "replace" || call[0] == "claim" {
 				r.stops = append(r.stops, stop{"inside " + r.describe(call), r.with(before, call[2], call[3][:len(call[3])/2])})
 			}

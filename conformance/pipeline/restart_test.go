@@ -29,7 +29,7 @@ func runUntil(p *native.Project, args []string, n int) (wasStopped bool) {
 			changesGit := fields[0] == "run" && slices.ContainsFunc(fields, func(word string) bool {
 				return slices.Contains([]string{"merge", "update-ref", "add", "remove", "commit", "switch"}, word)
 			})
-			if changesGit || slices.Contains([]string{"replace", "rename", "remove"}, fields[0]) {
+			if changesGit || slices.Contains([]string{"replace", "remove"}, fields[0]) {
 				if n--; n == 0 {
 					panic(stopped{})
 				}

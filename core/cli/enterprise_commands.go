@@ -83,7 +83,7 @@ var enterpriseCommands = []*command{
 			{name: "--branch-strategy", value: "<name>", about: "`branch`, or `main-local`, which rules out stacked branches"},
 			{name: "--create-pr", value: "<bool>", about: "whether the create-pr skill may open pull requests"},
 			{name: "--require-approval", value: "<bool>", about: "whether a pull request must be approved before work goes on"},
-			{name: "--file", value: "<name>", about: "`AGENTS.md` (the default) or `CLAUDE.md`"},
+			{name: "--file", value: "<name>", about: "`AGENTS.md` or `CLAUDE.md`; by default the one whose block counts, or else `AGENTS.md`"},
 		},
 		examples: []string{"mode init --enterprise true --branch-strategy branch --create-pr true"},
 		writes:   true,

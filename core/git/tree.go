@@ -90,6 +90,16 @@ func (r *Repo) Worktrees() ([]Worktree, error) {
 	return trees, err
 }
 
+// PlainlyCheckedOut reports, with no process, that dir is a worktree of this repository
+// on that branch. Where git's files do not say so at once, only Worktrees can tell.
+func (r *Repo) PlainlyCheckedOut(branch, dir string) bool {
+	_, ours := r.Dirs()
+	own, common := (&Repo{W: r.W, Top: dir}).Dirs()
+	head, _ := r.W.Read(world.Join(own, "HEAD"), 8192)
+	back, _ := r.W.Read(world.Join(own, "gitdir"), 8192)
+	return common == ours && strings.TrimSpace(head) == "ref: "+BranchRef(branch) && strings.TrimSpace(back) == world.Join(dir, ".git")
+}
+
 // Attempt runs a command that changes the repository, and leaves its outcome to the caller.
 func (r *Repo) Attempt(timeout time.Duration, input string, args ...string) (world.Outcome, error) {
 	if !r.W.MayWrite {
@@ -99,19 +109,25 @@ func (r *Repo) Attempt(timeout time.Duration, input string, args ...string) (wor
 }
 
 // Change runs such a command, and reports a failure under code.
-func (r *Repo) Change(code string, args ...string) error {
-	outcome, err := r.Attempt(HookTimeout, "", args...)
+func (r *Repo) Change(code string, args ...string) error { return r.feed(code, "", args...) }
+
+func (r *Repo) feed(code, input string, args ...string) error {
+	outcome, err := r.Attempt(HookTimeout, input, args...)
 	if err == nil && !outcome.Succeeded() {
 		return r.Failure(code, args[0], outcome)
 	}
 	return err
 }
 
+// UpdateRefs carries out instructions of git-update-ref(1), all or none.
+func (r *Repo) UpdateRefs(code string, instructions []string) error {
+	if len(instructions) == 0 {
+		return nil
+	}
+	return r.feed(code, strings.Join(instructions, "\n")+"\n", "update-ref", "--stdin")
+}
+
 // Stage puts exactly these paths in the index, as they are on disk.
 func (r *Repo) Stage(paths []string) error {
-	outcome, err := r.Attempt(HookTimeout, strings.Join(paths, "\x00")+"\x00", "update-index", "--add", "--remove", "-z", "--stdin")
-	if err == nil && !outcome.Succeeded() {
-		return r.Failure("GIT_ADD_FAILED", "update-index", outcome)
-	}
-	return err
+	return r.feed("GIT_ADD_FAILED", strings.Join(paths, "\x00")+"\x00", "update-index", "--add", "--remove", "-z", "--stdin")
 }

@@ -15,6 +15,9 @@ type WorktreeSetup struct {
 	Copy    []string
 }
 
+// Empty reports that a fresh worktree needs nothing.
+func (s WorktreeSetup) Empty() bool { return s.Command == "" && s.Copy == nil }
+
 // WorktreeSetup reads it; a project need not have one.
 func (s *Site) WorktreeSetup() (WorktreeSetup, error) {
 	const code, form = "WORKTREE_CONFIG_INVALID", `write {"setup": "npm ci", "copy": [".env"]}`

@@ -103,12 +103,15 @@ func (s *Snapshot) GatherWork(phase *execlog.Phase, revisions ...string) error {
 }
 
 func (s *Snapshot) findCheckouts() error {
-	branches := false
+	unclear := false
 	for _, tree := range s.worktrees {
 		tree.Tip = s.History.Resolve(git.BranchRef(tree.Branch))
-		branches = branches || tree.Tip != ""
+		if tree.Open = tree.Tip != "" && s.Git.PlainlyCheckedOut(tree.Branch, tree.Path); tree.Open {
+			tree.Occupied = false
+		}
+		unclear = unclear || tree.Tip != "" && !tree.Open
 	}
-	if !branches {
+	if !unclear {
 		return nil
 	}
 	checkouts, err := s.Git.Worktrees()
@@ -117,7 +120,7 @@ func (s *Snapshot) findCheckouts() error {
 	}
 	top, err := s.W.Resolve(s.Top)
 	for _, checkout := range checkouts {
-		if tree := s.worktrees[strings.TrimPrefix(checkout.Branch, "task/")]; tree != nil && checkout.Branch == tree.Branch && !checkout.Gone {
+		if tree := s.worktrees[strings.TrimPrefix(checkout.Branch, "task/")]; tree != nil && !tree.Open && checkout.Branch == tree.Branch && !checkout.Gone {
 			tree.Open = checkout.Path == world.Join(top, store.WorktreeDir, tree.ID)
 			tree.Occupied, tree.Elsewhere = tree.Occupied && !tree.Open, !tree.Open
 		}

@@ -50,12 +50,9 @@ func CleanWorktrees(w *world.World, planDir string) (*diag.Report, error) {
 		if err != nil {
 			return nil, err
 		}
-		var removed []string
-		for _, tree := range removable {
-			if err := p.removeWorktree(tree); err != nil {
-				return nil, err
-			}
-			removed = append(removed, tree.ID)
+		removed, err := p.removeWorktrees(removable)
+		if err != nil {
+			return nil, err
 		}
 		if rest, _ := w.List(world.Join(p.Top, store.WorktreeDir)); len(rest) == 0 {
 			_ = w.Remove(world.Join(p.Top, store.WorktreeDir))
@@ -66,19 +63,28 @@ func CleanWorktrees(w *world.World, planDir string) (*diag.Report, error) {
 	})
 }
 
-func (p *locked) removeWorktree(tree *state.Worktree) error {
-	// With the note, a repeat finds the branch after the folder is gone.
-	if err := saveNote(p.Snapshot, tree); err != nil {
-		return err
-	}
-	// --force is for what set-up provided; the gate has found nothing else. It also drops the registration of a deleted folder.
-	if err := p.Git.Change("GIT_WORKTREE_FAILED", "worktree", "remove", "--force", tree.Path); err != nil && tree.Open {
-		return err
-	}
-	if tree.Tip != "" {
-		if err := p.Git.Change("GIT_WORKTREE_FAILED", "update-ref", "-d", git.BranchRef(tree.Branch), tree.Tip); err != nil {
-			return err
+// removeWorktrees takes the notes last, since with them a repeat finds a branch whose folder is gone.
+func (p *locked) removeWorktrees(trees []*state.Worktree) (removed []string, err error) {
+	var deletions []string
+	for _, tree := range trees {
+		if tree.Note == nil {
+			if err := saveNote(p.Snapshot, tree); err != nil {
+				return nil, err
+			}
+		}
+		// --force is for what set-up provided; the gate has found nothing else. It also drops the registration of a deleted folder.
+		if err := p.Git.Change("GIT_WORKTREE_FAILED", "worktree", "remove", "--force", tree.Path); err != nil && tree.Open {
+			return nil, err
+		}
+		if removed = append(removed, tree.ID); tree.Tip != "" {
+			deletions = append(deletions, "delete "+git.BranchRef(tree.Branch)+" "+tree.Tip)
 		}
 	}
-	return p.W.Remove(p.NotePath(tree.ID))
+	err = p.Git.UpdateRefs("GIT_WORKTREE_FAILED", deletions)
+	for _, id := range removed {
+		if err == nil {
+			err = p.W.Remove(p.NotePath(id))
+		}
+	}
+	return removed, err
 }

@@ -31,9 +31,12 @@ func OpenWorktrees(w *world.World, planDir string, ids []string, shell Shell) (*
 		}
 		s = p.Snapshot
 		report := &diag.Report{}
+		if err := p.startBranches(tasks); err != nil {
+			return nil, err
+		}
 		for _, task := range tasks {
 			tree := p.Worktree(task.ID)
-			status, err := p.openWorktree(task, tree)
+			status, err := p.openWorktree(task, tree, setup)
 			if err != nil {
 				return nil, err
 			}
@@ -81,20 +84,27 @@ func saveNote(s *state.Snapshot, tree *state.Worktree) error {
 	return store.WritePrivate(s.W, s.NotePath(tree.ID), jsondoc.Pretty(tree.Note))
 }
 
-func (p *locked) openWorktree(task *execlog.Task, tree *state.Worktree) (status string, err error) {
+// startBranches starts afresh the branch of each task that has no work on one: such a branch holds nothing that is not merged.
+func (p *locked) startBranches(tasks []*execlog.Task) error {
+	var updates []string
+	for _, task := range tasks {
+		if tree := p.Worktree(task.ID); !tree.Open && p.InWorktree(task) == nil {
+			updates = append(updates, "update "+git.BranchRef(tree.Branch)+" "+p.History.Head)
+		}
+	}
+	return p.Git.UpdateRefs("GIT_WORKTREE_FAILED", updates)
+}
+
+func (p *locked) openWorktree(task *execlog.Task, tree *state.Worktree, setup state.WorktreeSetup) (status string, err error) {
 	if tree.Open {
 		return "resumed", nil
 	}
 	// --force takes over the registration of a folder that was deleted.
 	status, args := "reattached", []string{"worktree", "add", "--quiet", "--force", tree.Path, tree.Branch}
 	if p.InWorktree(task) == nil {
-		// A branch of this name holds nothing that is not merged, so it can start afresh.
-		if err := p.Git.Change("GIT_WORKTREE_FAILED", "update-ref", git.BranchRef(tree.Branch), p.History.Head); err != nil {
-			return "", err
-		}
 		status, tree.Note = "created", jsondoc.New("plan", p.FromTop(p.Dir))
 	}
-	tree.Note.Set("ready", false)
+	tree.Note.Set("ready", setup.Empty())
 	if err := saveNote(p.Snapshot, tree); err != nil {
 		return "", err
 	}

@@ -20,7 +20,7 @@ const maxProvided = 1000
 // tell those files from work that was done there meanwhile.
 func setUp(s *state.Snapshot, tree *state.Worktree, setup state.WorktreeSetup, shell Shell, report *diag.Report) error {
 	var failure error
-	if setup.Command != "" || setup.Copy != nil {
+	if !setup.Empty() {
 		work, err := s.Dirt(tree)
 		if err != nil {
 			return err

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"syscall"
@@ -23,6 +24,7 @@ import (
 const (
 	// At this setting the first collection comes at 16 MB, which a usual command does not reach.
 	gcPercent = 400
+	thriftyGC = 50
 	// abortGrace outlasts the ending of a program that ignores SIGTERM.
 	abortGrace = 3 * time.Second
 )
@@ -54,6 +56,8 @@ func call(module []byte, argv []string, stdin io.Reader, stdout, stderr io.Write
 	if err != nil {
 		return host.Result{}, err
 	}
+	// A command that reaches a collection is a long one, and from then on memory matters more.
+	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, thriftyGC)
 	return core.Run(abortOnSignal(), host.Request{
 		Args: argv[1:], Program: programPath(argv[0]), Terminal: isTerminal(stdout), Input: stdin, Progress: stderr,
 	})

@@ -68,7 +68,6 @@ var primitives = map[string]struct {
 	"replace":  {5, []int{3}, (*Call).replace},
 	"claim":    {3, nil, (*Call).claim},
 	"release":  {1, nil, (*Call).release},
-	"rename":   {2, nil, (*Call).rename},
 	"remove":   {1, nil, (*Call).remove},
 	"run":      {7, []int{2, 3, 5}, (*Call).run},
 	"delegate": {2, []int{1}, (*Call).delegate},

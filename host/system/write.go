@@ -21,8 +21,6 @@ func (*Call) mkdir(args arguments) ([]string, error) {
 	return nil, err
 }
 
-func (*Call) rename(args arguments) ([]string, error) { return nil, renameFile(args[0], args[1]) }
-
 func (*Call) remove(args arguments) ([]string, error) { return nil, os.Remove(args[0]) }
 
 func (*Call) replace(args arguments) ([]string, error) {

@@ -1,9 +1,7 @@
 // Carries one command line to a module, and its result to the process's streams.
-import { runCall } from "./call.js";
 import { codeOf, messageOf } from "./errors.js";
 import { builtin, fs } from "./fs.js";
-import { compileFile } from "./guest.js";
-import { onMainThread } from "./main-thread.js";
+import { prepareOneCall } from "./one-call.js";
 
 const ABORTING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 const STDOUT = 1;
@@ -32,8 +30,7 @@ export async function runCommandLine(module, args) {
  */
 async function callUntilSignalled(module, args) {
   const terminal = isTerminal(STDOUT);
-  tuneForOneCall();
-  const runner = onMainThread(compileFile(module));
+  const call = prepareOneCall(module);
   const controller = new AbortController();
   const abort = () => controller.abort();
   for (const name of ABORTING_SIGNALS) process.on(name, abort);
@@ -45,19 +42,10 @@ async function callUntilSignalled(module, args) {
       input: () => process.stdin,
       onProgress: printError,
     };
-    return await runCall(runner, request, controller.signal);
+    return await call(request, controller.signal);
   } finally {
     for (const name of ABORTING_SIGNALS) process.off(name, abort);
   }
-}
-
-// One call runs few of the module's functions, and is mostly over before optimised code would pay off.
-// A changed flag voids Node's cache of its own compiled code, so this comes after the imports.
-function tuneForOneCall() {
-  /** @type {typeof import("node:v8")} */
-  const v8 = builtin("node:v8");
-  v8.setFlagsFromString("--wasm-lazy-validation");
-  v8.setFlagsFromString("--wasm-tiering-budget=500000000");
 }
 
 /** @param {number} fd */

@@ -1,7 +1,6 @@
 // The primitives that answer at once and leave nothing to undo, so any thread can perform them.
 import { aborted, codeOf, failure } from "./errors.js";
 import * as files from "./files.js";
-import { fs } from "./fs.js";
 import { decode, encode, toFlag, toNumber } from "./wire.js";
 
 /** @type {Record<string, (...args: Buffer[]) => import("./wire.js").Field[] | void>} */
@@ -13,7 +12,6 @@ const PRIMITIVES = {
   mkdir: (directory, mode) => files.mkdir(directory, toNumber(mode)),
   replace: (file, temporary, bytes, mode, durable) =>
     files.replace(file, temporary, bytes, toNumber(mode), toFlag(durable)),
-  rename: fs.renameSync,
   remove: files.remove,
   alive: (pid) => [isAlive(toNumber(pid))],
   env: (name) => [Object.hasOwn(process.env, String(name)) ? String(process.env[String(name)]) : ""],

@@ -8,6 +8,11 @@ import { locate } from "./environment.js";
 import { fs } from "./fs.js";
 
 const { O_RDONLY, O_WRONLY, O_NONBLOCK } = fs.constants;
+// One start of mkfifo serves four programs.
+const BATCH = 8;
+
+/** @type {number[]} The reading ends of pipes that no program has had. */
+const spare = [];
 
 /**
  * @typedef {object} Pipes
@@ -22,24 +27,39 @@ const { O_RDONLY, O_WRONLY, O_NONBLOCK } = fs.constants;
 export function openPipes(input) {
   if (process.platform !== "linux") return undefined;
   /** @type {number[]} */
-  const opened = [];
-  /** @type {(file: string, flags: number) => number} */
-  const open = (file, flags) => opened[opened.push(fs.openSync(file, flags)) - 1];
-  let directory;
+  const theirs = [];
   try {
-    directory = fs.mkdtempSync(path.join(tmpdir(), "pocketto-"));
-    const fifos = [path.join(directory, "output"), path.join(directory, "errors")];
-    execFileSync(locate("mkfifo", process.env), fifos, { stdio: "ignore" });
+    if (spare.length < 2) spare.push(...openUnnamed(BATCH, makePipes));
     // A file, because opening a named pipe again would wait for a writer.
-    const inputFile = input.length > 0 ? path.join(directory, "input") : "/dev/null";
-    if (input.length > 0) fs.writeFileSync(inputFile, input);
-    const readers = fifos.map((fifo) => open(fifo, O_RDONLY | O_NONBLOCK));
-    const theirs = [open(inputFile, O_RDONLY), ...fifos.map((fifo) => open(fifo, O_WRONLY))];
-    return { theirs, ours: readers.map((fd) => new Socket({ fd, writable: false })) };
+    const [stdin] =
+      input.length > 0 ? openUnnamed(1, ([file]) => fs.writeFileSync(file, input)) : [fs.openSync("/dev/null", "r")];
+    theirs.push(stdin);
+    for (const reader of spare.slice(0, 2)) theirs.push(fs.openSync(`/proc/self/fd/${reader}`, O_WRONLY));
+    return { theirs, ours: spare.splice(0, 2).map((fd) => new Socket({ fd, writable: false })) };
   } catch {
-    for (const fd of opened) fs.closeSync(fd);
+    for (const fd of theirs) fs.closeSync(fd);
     return undefined;
+  }
+}
+
+/** @param {string[]} files */
+function makePipes(files) {
+  execFileSync(locate("mkfifo", process.env), files, { stdio: "ignore" });
+}
+
+/**
+ * Opens files for reading that are gone from the disk when it returns.
+ * @param {number} count
+ * @param {(files: string[]) => void} make
+ */
+function openUnnamed(count, make) {
+  const directory = fs.mkdtempSync(path.join(tmpdir(), "pocketto-"));
+  try {
+    const files = Array.from({ length: count }, (_, index) => path.join(directory, String(index)));
+    make(files);
+    return files.map((file) => fs.openSync(file, O_RDONLY | O_NONBLOCK));
   } finally {
-    if (directory) fs.rmSync(directory, { recursive: true, force: true });
+    for (const name of fs.readdirSync(directory)) fs.unlinkSync(path.join(directory, name));
+    fs.rmdirSync(directory);
   }
 }

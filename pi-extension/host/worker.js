@@ -7,6 +7,9 @@ import { Guest } from "./guest.js";
 import { performImmediate } from "./immediate.js";
 import { ABORTED, REPLIED } from "./protocol.js";
 
+// Errors here only become replies, and a missing file is common.
+Error.stackTraceLimit = 0;
+
 const port = /** @type {import("node:worker_threads").MessagePort} */ (parentPort);
 /** @type {Int32Array} */
 const shared = workerData;
