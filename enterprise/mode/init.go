@@ -6,7 +6,10 @@ import (
 	"strings"
 
 	"pocketto/core/diag"
+	"pocketto/core/execlog"
+	"pocketto/core/journal"
 	"pocketto/core/jsondoc"
+	"pocketto/core/review"
 	"pocketto/core/state"
 	"pocketto/core/store"
 	"pocketto/core/world"
@@ -116,6 +119,12 @@ func paragraphAfter(source *store.Source, paragraph string) string {
 	return strings.TrimRight(source.Text, "\n") + "\n\n" + paragraph
 }
 
+// ownFiles each hold a slash, which anchors them, so git rewrites no other file of the project.
+var ownFiles = []string{
+	store.Artifacts + "/plans/**/*.md", store.Artifacts + "/plans/*/" + execlog.File, store.Artifacts + "/plans/*/" + review.Dir + "/*.json",
+	store.Artifacts + "/spec/**/*.md", store.Artifacts + "/spec/*/" + journal.File, store.Artifacts + "/spec/*/" + journal.MetaFile, store.Registration,
+}
+
 // withLineEndRules puts the missing rules first, so that the user's own still win.
 func withLineEndRules(source *store.Source) string {
 	text := cmp.Or(source, &store.Source{}).Text
@@ -124,7 +133,7 @@ func withLineEndRules(source *store.Source) string {
 		present[strings.Join(strings.Fields(line), " ")] = true
 	}
 	rules := ""
-	for _, pattern := range []string{"log.json", "AGENTS.md", "CLAUDE.md", "*.json", "docs/pocket/plans/**/*.md", "docs/pocket/spec/**/*.md"} {
+	for _, pattern := range ownFiles {
 		if rule := pattern + " text eol=lf"; !present[rule] {
 			rules += rule + "\n"
 		}
