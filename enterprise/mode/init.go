@@ -26,7 +26,10 @@ func Init(w *world.World, typed, name string, given map[string]string) (*diag.Re
 	if err != nil {
 		return nil, err
 	}
-	if name = cmp.Or(name, files[0]); !slices.Contains(files, name) {
+	if name == "" {
+		name = decidingFile(w, dir)
+	}
+	if !slices.Contains(files, name) {
 		return nil, diag.Fail(invalid, "%s is not a memory file", diag.Quoted(name)).Remedy("write --file %s", strings.Join(files, " or "))
 	}
 	report := &diag.Report{}
@@ -63,6 +66,14 @@ func Init(w *world.World, typed, name string, given map[string]string) (*diag.Re
 	return report, err
 }
 
+// decidingFile is the memory file whose block counts, or else the first.
+func decidingFile(w *world.World, dir string) string {
+	if unshadowed(w, dir, files[0]) != nil {
+		return files[1]
+	}
+	return files[0]
+}
+
 func needRemote(w *world.World, dir string) error {
 	site, err := state.At(w, dir)
 	if err != nil {
@@ -84,7 +95,7 @@ func unshadowed(w *world.World, dir, name string) error {
 	}
 	s, err := readFile(w, world.Join(dir, files[1]), &diag.List{})
 	if err == nil && s.values[Keys[0]] != "" {
-		err = diag.Fail("MODE_FILE_SHADOWED", "this block would hide one in %s", name).At(s.doc.At(s.heading, 0)).Remedy("add --file %s, or remove this block", files[1])
+		err = diag.Fail("MODE_FILE_SHADOWED", "this block would hide one in %s", name).At(s.doc.At(s.heading, 0)).Remedy("leave out --file, or remove this block")
 	}
 	return err
 }
