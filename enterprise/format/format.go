@@ -23,7 +23,7 @@ var layouts = map[string]func(in *input, data *jsondoc.Object) string{
 	},
 	"pr": func(in *input, data *jsondoc.Object) string {
 		pull := body.Pull{Issue: in.number("issue", 1), Final: in.flag("finalPhase"), What: in.text("what"), Why: in.text("why"), HowToTest: in.text("howToTest")}
-		if in.Get("fileCount") != nil {
+		if in.field("fileCount") != nil {
 			pull.Files = in.number("fileCount", 0)
 		}
 		data.Set("linkKeyword", body.LinkKeyword(pull.Final), "fileWarning", pull.Files > body.FileLimit)
@@ -51,7 +51,8 @@ func Write(w *world.World, kind, planDir, inputFile string) (*diag.Report, error
 		var in *input
 		if in, err = readInput(w, w.Abs(inputFile)); err == nil {
 			text = layout(in, report.Data)
-			err = in.problems.Err()
+			in.checkKeys(in.Object, in.known...)
+			report.Warnings, err = in.problems, in.problems.Err()
 		}
 	default:
 		err = diag.Fail("USAGE", "`format` takes a kind and what it is made from").Remedy("format issue|pr|comment|closeout --input <file>\nformat tasklist <plan_dir>")
