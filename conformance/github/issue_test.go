@@ -114,6 +114,7 @@ func TestOnlyTheApprovedTextIsPublished(t *testing.T) {
 	entry := s.drain(approved)
 	equal(t, entry.Text("status")+" "+entry.Child("error").Text("code"), "terminal STALE_ARTIFACT")
 	equal(t, len(s.hub.Log), 0)
+	contains(t, s.run("lifecycle", "drain", specDir).Stdout, `"approve the spec as it is now: `, "approve "+specFile)
 	s.Write(specFile, strings.ReplaceAll(text, "\n", "\r\n"))
 	s.must("lifecycle", "retry", specDir)
 	s.deliver(approved)
@@ -122,6 +123,15 @@ func TestOnlyTheApprovedTextIsPublished(t *testing.T) {
 	s.deliver(approved + 1)
 	s.holds("#1 open")
 	equal(t, s.writes(), 1)
+}
+
+func TestAClosedPlansEditedSpecIsNotSentToBeApproved(t *testing.T) {
+	t.Parallel()
+	s := stacked(t)
+	s.Write(specFile, s.Read(specFile)+"Unapproved.\n")
+	output := s.run("lifecycle", "drain", specDir).Stdout
+	contains(t, output, "STALE_ARTIFACT", "restore the approved text")
+	lacks(t, output, "approve the spec")
 }
 
 func TestASpecOverTheLimitIsCutWithAPointer(t *testing.T) {

@@ -75,7 +75,7 @@ func (d *drain) obstacle(j *journal.Journal, event *journal.Event, now time.Time
 	due, scheduled := store.ParseTimestamp(delivery.Text("next_attempt_at"))
 	switch {
 	case event.Status() == journal.Terminal:
-		return jsondoc.New("reason", "terminal", "error", delivery.Get("error")), stuck(d.Site, event)
+		return jsondoc.New("reason", "terminal", "error", delivery.Get("error")), stuck(d.Site, j, event)
 	case event.Revision() != position+1:
 		missing := 1 + slices.IndexFunc(j.Events, func(e *journal.Event) bool { return e.Revision() != slices.Index(j.Events, e)+1 })
 		const advice = "recover the missing event from git's history of lifecycle.json"
@@ -96,9 +96,17 @@ func (d *drain) obstacle(j *journal.Journal, event *journal.Event, now time.Time
 	return nil, nil
 }
 
-func stuck(site *state.Site, event *journal.Event) *diag.Finding {
-	return diag.Fail("LIFECYCLE_EVENT_TERMINAL", "%s has failed for good (%s), and later events wait for it", event.ID(), event.Delivery().Child("error").Text("code")).
-		Remedy("once the cause is removed: %s\nor give it up: %s",
+func stuck(site *state.Site, j *journal.Journal, event *journal.Event) *diag.Finding {
+	code := event.Delivery().Child("error").Text("code")
+	first := "once the cause is removed"
+	if artifacts := event.Artifacts(); code == "STALE_ARTIFACT" && event.Type() == journal.SpecApproved && artifacts != nil {
+		// A closed plan takes no further approval.
+		if first = "restore the approved text, and then"; !j.Closed() {
+			first = "approve the spec as it is now: " + site.Command("approve", site.W.Show(site.Path(artifacts[0].Path))) + "\nor " + first
+		}
+	}
+	return diag.Fail("LIFECYCLE_EVENT_TERMINAL", "%s has failed for good (%s), and later events wait for it", event.ID(), code).
+		Remedy("%s: %s\nor give it up: %s", first,
 			site.Command("lifecycle", "retry", site.Arg(), event.ID()), site.Command("lifecycle", "skip", site.Arg(), event.ID()))
 }
 
@@ -106,7 +114,7 @@ func stuck(site *state.Site, event *journal.Event) *diag.Finding {
 func Stuck(site *state.Site, j *journal.Journal) *diag.Finding {
 	for _, event := range j.Undelivered() {
 		if event.Status() == journal.Terminal {
-			return stuck(site, event).AsWarning()
+			return stuck(site, j, event).AsWarning()
 		}
 	}
 	return nil
@@ -164,10 +172,13 @@ func (d *drain) deliver(id string) (settled bool, err error) {
 				return true, nil
 			}
 			if extra = jsondoc.New("reason", "claim-held"); taken {
-				extra, why, save = jsondoc.New("error", event.Delivery().Get("error")), stuck(d.Site, event), true
+				extra, why, save = jsondoc.New("error", event.Delivery().Get("error")), stuck(d.Site, j, event), true
 			}
 		}
-		if d.record(event, extra); why != nil && why.Code != "ADAPTER_NOT_REGISTERED" {
+		if d.record(event, extra); why != nil && why.Code == "ADAPTER_NOT_REGISTERED" {
+			// Most projects want none, so this is no warning.
+			d.report.Text.Line("  %s, and %s", why.Message, why.Fix)
+		} else if why != nil {
 			d.report.Warnings.Add(why.AsWarning())
 		}
 		return save, nil
@@ -184,7 +195,7 @@ func (d *drain) deliver(id string) (settled bool, err error) {
 
 // store keeps an attempt's result, unless another drain or the user has moved the event on.
 func (d *drain) store(attempt *journal.Event, result adapter.Result) (settled bool, err error) {
-	err = d.update(attempt.ID(), func(_ *store.Folder, _ *journal.Journal, event *journal.Event, now time.Time) (bool, error) {
+	err = d.update(attempt.ID(), func(_ *store.Folder, j *journal.Journal, event *journal.Event, now time.Time) (bool, error) {
 		ours := event.Status() == journal.Claimed && event.Delivery().Int("attempts") == attempt.Delivery().Int("attempts") && !d.claimTakenOver()
 		if !ours && (result.Status != journal.Succeeded || event.Status() == journal.Succeeded) {
 			settled = event.Settled()
@@ -197,7 +208,7 @@ func (d *drain) store(attempt *journal.Event, result adapter.Result) (settled bo
 			extra.Set("notices", result.Notices)
 		}
 		if d.record(event, extra); event.Status() == journal.Terminal {
-			d.report.Warnings.Add(stuck(d.Site, event).AsWarning())
+			d.report.Warnings.Add(stuck(d.Site, j, event).AsWarning())
 		}
 		if settled = event.Settled(); settled {
 			// The journal is what counts; a receipt that cannot be kept must not lose the success.

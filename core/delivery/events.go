@@ -73,7 +73,7 @@ func Status(w *world.World, specDir string) (*diag.Report, error) {
 	for _, event := range j.Events {
 		events = append(events, event.Summary().Set("occurred_at", event.Get("occurred_at")).Merge(event.Delivery()))
 		if describe(&report.Text, event, ""); event.Status() == journal.Terminal {
-			report.Warnings.Add(stuck(site, event).AsWarning())
+			report.Warnings.Add(stuck(site, j, event).AsWarning())
 		}
 	}
 	report.Data = jsondoc.New("plan_id", j.PlanID(), "revision", j.Revision(), "state", j.State, "adapter", adapter, "undelivered", len(j.Undelivered()), "events", events)

@@ -32,7 +32,7 @@ func inspect(site *state.Site) (*candidate, *diag.Finding) {
 	}
 	if registration == nil {
 		return nil, diag.Fail("ADAPTER_NOT_REGISTERED", "no adapter is registered").In(world.Join(site.Root, store.Registration)).
-			Remedy("nothing is needed; events wait here until one is")
+			Remedy("events wait until one is; for GitHub: %s", site.Command("enterprise", "install", site.W.Show(site.Root)))
 	}
 	program, err := findProgram(site, registration.Argv[0])
 	if adapter.IsEnterprise(registration.Argv) {

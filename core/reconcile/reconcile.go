@@ -41,6 +41,11 @@ func Files(w *world.World, priorFile, newFile string) (*diag.Report, error) {
 	}
 	report := &diag.Report{Data: jsondoc.New("resolve", resolve, "post", post, "keep", keep)}
 	report.Text.Line("%d to resolve, %d to post, %d to keep.", len(resolve), len(post), len(keep))
+	for _, list := range report.Data.Members {
+		for _, record := range report.Data.Children(list.Key) {
+			report.Text.Line("  %-7s  %s", list.Key, record.Text("fingerprint"))
+		}
+	}
 	return report, nil
 }
 

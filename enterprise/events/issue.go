@@ -19,7 +19,11 @@ func (d *delivery) specApproved() (proof, error) {
 	if artifacts := d.event.Artifacts(); artifacts != nil {
 		artifact = artifacts[0]
 	}
-	spec, err := d.vouched(d.Dir, artifact, "approve the spec as it is now, which replaces this event")
+	remedy := "approve the spec as it is now, which replaces this event"
+	if d.journal.Closed() {
+		remedy = "restore the approved text from git, and retry the event"
+	}
+	spec, err := d.vouched(d.Dir, artifact, remedy)
 	if err == nil {
 		err = d.connect()
 	}

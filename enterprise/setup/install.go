@@ -155,6 +155,10 @@ func Uninstall(w *world.World, root string) (*diag.Report, error) {
 		err = w.Remove(file)
 	}
 	report := &diag.Report{Data: jsondoc.New("path", file, "removed", old != nil)}
-	report.Text.Line("The GitHub adapter is not registered. Events wait in their journals.")
+	if old == nil {
+		report.Text.Line("The GitHub adapter was not registered.")
+	} else {
+		report.Text.Line("Removed %s, your trust in it and every consent to push. Events wait in their journals.", w.Show(file))
+	}
 	return report, err
 }
