@@ -3,6 +3,7 @@ package delivery
 import (
 	"time"
 
+	"pocketto/core/adapter"
 	"pocketto/core/diag"
 	"pocketto/core/journal"
 	"pocketto/core/jsondoc"
@@ -13,6 +14,9 @@ import (
 
 // claimFile lets one drain at a time run the adapter, while the journal's lock is free.
 const claimFile = ".lifecycle.lock"
+
+// inProcessKey marks the claim of an adapter that runs inside its drain, and so ends with it.
+const inProcessKey = "adapter_in_process"
 
 const (
 	shortestLease = time.Minute
@@ -29,6 +33,9 @@ func (d *drain) claim(folder *store.Folder, j *journal.Journal, event *journal.E
 	lease := max(shortestLease, d.adapter.Timeout+leaseMargin)
 	record := jsondoc.New("plan_id", j.PlanID(), "event_id", event.ID()).Merge(folder.Owner.Record()).
 		Set("claimed_at", store.Timestamp(now), "lease_expires_at", store.Timestamp(now.Add(lease)))
+	if adapter.IsEnterprise(d.adapter.argv) {
+		record.Set(inProcessKey, true)
+	}
 	if d.claimID = folder.Owner.ID; err == nil {
 		err = d.W.Claim(d.Path(claimFile), folder.Temporary(), jsondoc.Compact(record)+"\n")
 	}
@@ -51,18 +58,39 @@ func claimStands(site *state.Site, folder *store.Folder, j *journal.Journal, now
 	if !found {
 		return false, nil
 	}
-	if over, err := expired(site, record, folder.Owner, j, now); !over || err != nil {
-		return err == nil, err
+	owner, named := store.OwnerOf(record)
+	orphaned := named && owner.Host != "" && owner.Dead(site.W, folder.Owner)
+	switch over, err := expired(site, record, orphaned, j, now); {
+	case err != nil:
+		return false, err
+	case over:
+		return false, site.W.Remove(file)
+	case orphaned && record.Bool(inProcessKey):
+		return true, shortenLease(site, folder, record, now)
 	}
-	return false, site.W.Remove(file)
+	return true, nil
 }
 
-func expired(site *state.Site, record *jsondoc.Object, me store.Owner, j *journal.Journal, now time.Time) (bool, error) {
+// shortenLease leaves only the margin, in which a request that the dead adapter had started can land.
+func shortenLease(site *state.Site, folder *store.Folder, record *jsondoc.Object, now time.Time) error {
+	expiry, _ := store.ParseTimestamp(record.Text("lease_expires_at"))
+	if now.IsZero() || expiry.Sub(now) <= leaseMargin {
+		return nil
+	}
+	record.Set("lease_expires_at", store.Timestamp(now.Add(leaseMargin)))
+	return site.W.Replace(site.Path(claimFile), folder.Temporary(), jsondoc.Compact(record)+"\n", world.PrivateFile, true)
+}
+
+// leaseEnd is when the standing claim lapses, or empty.
+func (d *drain) leaseEnd() string {
+	record, _ := store.ReadRecord(d.W, d.Path(claimFile))
+	return record.Text("lease_expires_at")
+}
+
+func expired(site *state.Site, record *jsondoc.Object, orphaned bool, j *journal.Journal, now time.Time) (bool, error) {
 	// A killed drain's adapter may still be running, so its lease stands while its event is claimed.
-	if owner, ok := store.OwnerOf(record); ok && owner.Host != "" && owner.Dead(site.W, me) {
-		if event := j.Event(record.Text("event_id")); event == nil || event.Status() != journal.Claimed {
-			return true, nil
-		}
+	if event := j.Event(record.Text("event_id")); orphaned && (event == nil || event.Status() != journal.Claimed) {
+		return true, nil
 	}
 	if expiry, ok := store.ParseTimestamp(record.Text("lease_expires_at")); ok && expiry.Sub(now) <= longestLease {
 		return !expiry.After(now), nil

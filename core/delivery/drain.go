@@ -143,6 +143,9 @@ func (d *drain) record(event *journal.Event, extra *jsondoc.Object) {
 	}
 	d.deliveries = append(d.deliveries, entry)
 	describe(&d.report.Text, event, entry.Text("reason"))
+	if end := entry.Text("lease_expires_at"); end != "" {
+		d.report.Text.Line("  another drain holds it, until %s at the latest", end)
+	}
 	if cause := entry.Text("cause"); cause != "" {
 		d.report.Text.Line("  cause: %s", cause)
 	}
@@ -171,7 +174,7 @@ func (d *drain) deliver(id string) (settled bool, err error) {
 				attempt = event
 				return true, nil
 			}
-			if extra = jsondoc.New("reason", "claim-held"); taken {
+			if extra = jsondoc.New("reason", "claim-held").SetText("lease_expires_at", d.leaseEnd()); taken {
 				extra, why, save = jsondoc.New("error", event.Delivery().Get("error")), stuck(d.Site, j, event), true
 			}
 		}
