@@ -25,19 +25,25 @@ var hostile = rapid.Custom(func(t *rapid.T) string {
 	return strings.Join(rapid.SliceOfN(rapid.SampledFrom([]string{
 		"@", "user", "#", "7", "fixes ", "GH", "-", "https://github.com/a/b/issues", "/", `\`, "&", "&#64;", "&commat;", "&num;", "amp;", "|", "<", "!", "[a](b)",
 		TasklistMarker, stackStart, stackEnd, "<!--", "</details>", "<script>", "`", "```", "~~~~", "\n", "\r", "\n\n", "  ", "- ", "> ", "1. ", "*", "_", "\x00", "\x1b", "\xff", "語",
+		"`@user`", "`<script>`", "    ", "[", "]", "](", "][", "]: ", ")", `"`, "[^1]: ", "www.a.b/", "\n-|-\n",
 	}), 0, 14).Draw(t, "pieces"), "")
 })
 
 func render(t *rapid.T, body string) string {
 	var out strings.Builder
-	document := parser.New(parser.WithExtensions(extension.NewTableParser())).Parse([]byte(body))
+	document := parser.New(parser.WithExtensions(extension.NewTableParser(), extension.NewLinkifyParser(), extension.NewFootnoteParser())).Parse([]byte(body))
 	if err := renderer.New(renderer.WithUnsafe(), renderer.WithExtensions(extension.NewTableHTMLRenderer())).Render(&out, []byte(body), document); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
 }
 
-var effect = regexp.MustCompile(`(?i)@\w|(#|GH-|/issues/)7|<img|<script|</details`)
+var (
+	effect = regexp.MustCompile(`(?i)@\w|(#|GH-|/issues/)7|<img|<script|</details`)
+	inCode = regexp.MustCompile(`(?s)<code[^>]*>.*?</code>`)
+	// A squash merge makes a commit message of the body's bytes.
+	closing = regexp.MustCompile(`fixes\s+(#|GH-|\S+/issues/)7`)
+)
 
 func TestNoTextNotifiesLinksOrBreaksOutOfItsPlace(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -56,13 +62,38 @@ func TestNoTextNotifiesLinksOrBreaksOutOfItsPlace(t *testing.T) {
 			{Issue{Title: text, Context: text, Approach: text, Criteria: []string{text}, OutOfScope: []string{"end"}}.String(), "<li>end</li>\n</ul>", 0, 0},
 		} {
 			page := render(t, c.body)
-			shown := html.UnescapeString(strings.ReplaceAll(page, "&lt;", " "))
-			if found := effect.FindString(c.body + shown); found != "" || strings.Count(c.body, "<!--") != c.markers ||
-				strings.Count(page, "<td>") != c.cells || !strings.HasSuffix(strings.TrimSpace(page), c.end) {
+			shown := html.UnescapeString(strings.ReplaceAll(inCode.ReplaceAllString(page, " "), "&lt;", " "))
+			if found := effect.FindString(shown) + closing.FindString(c.body); found != "" || strings.Count(c.body, "<!-- pocket-") != c.markers || strings.Count(page, "<!--") != c.markers ||
+				c.cells > 0 && strings.Count(page, "<td>") != c.cells || !strings.HasSuffix(strings.TrimSpace(page), c.end) {
 				t.Fatalf("the text took effect (%q):\n%s\n%s", found, c.body, page)
 			}
 		}
 	})
+}
+
+func TestCodeIsCopiedByteForByte(t *testing.T) {
+	const command = "npm i @scope/pkg && sh test/split.sh < in.txt | grep '#123 &copy; ![ [^a] <!-- x'"
+	for _, text := range []string{
+		"```sh\n" + command + "\n\tmake\n```", "~~~\n" + command, "Run:\n\n    " + command, "1. Run\n   ```\n   " + command + "\n   ```",
+		"> ```\n> " + command + "\n> ```", "Ask @user, see [this](https://example.com), `a` and `" + command + "`.",
+	} {
+		if body := (Pull{HowToTest: text}).String(); !strings.Contains(body, command) || strings.Contains(body, "@user") {
+			t.Errorf("%q became %q", text, body)
+		}
+	}
+	if got := inline("Run `"+command+"` as *@user*", 200); got != "Run `"+command+"` as \\*@"+gap+"user\\*" {
+		t.Errorf("the line became %q", got)
+	}
+}
+
+func TestCodeHoldsNoMarkerAndClosesNoIssue(t *testing.T) {
+	for _, text := range []string{stackEnd, "<!--pocket-fp:0123456789abcdef -->", "Fixes: #7", "closes acme/demo#7"} {
+		for _, quoted := range []string{"```\n" + text + "\n```", "`" + text + "`"} {
+			if body := (Pull{What: quoted}).String() + inline(quoted, 200) + code(text); strings.Contains(body, text) {
+				t.Errorf("%q is in %q", text, body)
+			}
+		}
+	}
 }
 
 func TestASpecStaysInsideItsFence(t *testing.T) {

@@ -8,10 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/yuin/goldmark/v2/ast"
-	"github.com/yuin/goldmark/v2/parser"
-	"github.com/yuin/goldmark/v2/util"
-
 	"pocketto/core/diag"
 	"pocketto/core/markdown"
 	"pocketto/core/store"
@@ -29,9 +25,11 @@ var (
 	passwords = regexp.MustCompile(`(://[^\s/:@]*:)[^\s/]+@`)
 	// A reference is #1, GH-1 or an issue's URL. Markdown drops backslashes before GitHub looks.
 	references = regexp.MustCompile(`(?i)(#|gh\\*-|(?:issues|pull|discussions)\\*/)(\d)`)
+	closers    = regexp.MustCompile(`(?i)((?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)[:\s]+\S*?(?:#|gh-|(?:issues|pull)/))(\d)`)
+	markers    = regexp.MustCompile(`<(!--\s*pocket-)`)
 	// An entity can spell any of those, but the three that Plain writes cannot.
 	entities = regexp.MustCompile(`&(?:#|[A-Za-z]\w*;)`)
-	openers  = strings.NewReplacer("@", "@"+gap, "<", "<"+gap, "![", "!"+gap+"[")
+	openers  = strings.NewReplacer("@", "@"+gap, "<", "<"+gap, "![^", "!"+gap+"["+gap+"^", "![", "!"+gap+"[", "[^", "["+gap+"^")
 )
 
 // Redact removes what is recognisably a secret.
@@ -48,8 +46,7 @@ func clean(text string) string {
 	return strings.TrimRight(strings.Join(lines, "\n"), " \t\n")
 }
 
-// defuse works on the characters, inside code too: a squash merge makes a
-// commit message of a body, and there Markdown means nothing.
+// defuse breaks what GitHub acts on outside code.
 func defuse(text string) string {
 	text = entities.ReplaceAllStringFunc(text, func(entity string) string {
 		if entity == "&lt;" || entity == "&gt;" || entity == "&amp;" {
@@ -60,54 +57,68 @@ func defuse(text string) string {
 	return openers.Replace(references.ReplaceAllString(text, "${1}"+gap+"${2}"))
 }
 
-// inline is text as one short line, fit for a table cell or a bullet.
+// unmark breaks our markers, which are found by their bytes, in code too.
+func unmark(text string) string { return markers.ReplaceAllString(text, "<"+gap+"${1}") }
+
+// defuseCode also breaks "fixes #1": a squash merge makes a commit message of a
+// body, and there Markdown means nothing.
+func defuseCode(text string) string { return closers.ReplaceAllString(unmark(text), "${1}"+gap+"${2}") }
+
+func oneLine(text string, limit int) string {
+	return diag.Shorten(markdown.Squeeze(clean(text)), limit)
+}
+
+// plain is one line with no formatting at all.
+func plain(line string) string { return defuse(markdown.Plain(line)) }
+
+// inline is text as one short line, which keeps only its code spans.
 func inline(text string, limit int) string {
-	return defuse(markdown.Plain(diag.Shorten(markdown.Squeeze(clean(text)), limit)))
+	line := oneLine(text, limit)
+	var out strings.Builder
+	for rest := line; rest != ""; {
+		before, span, after, found := markdown.CutCode(rest)
+		if !found {
+			before, span, after = rest, "", ""
+		} else if span == "" || strings.Contains(span, "`") || strings.HasPrefix(after, "`") || swallows.MatchString(before) {
+			return plain(line)
+		}
+		// Plain trims, and the spaces beside a span must stay.
+		words := strings.TrimSpace(before)
+		out.WriteString(strings.Replace(before, words, plain(words), 1))
+		if rest = after; found {
+			out.WriteString("`" + span + "`")
+		}
+	}
+	return defuseCode(out.String())
+}
+
+// cell is inline for a table, where a bar ends the cell even inside code.
+func cell(text string, limit int) string {
+	if strings.Contains(text, "|") {
+		return plain(oneLine(text, limit))
+	}
+	return inline(text, limit)
 }
 
 // code is a name as a code span.
 func code(text string) string {
-	return "`" + defuse(strings.ReplaceAll(diag.Shorten(markdown.Squeeze(clean(text)), 300), "`", "'")) + "`"
+	return "`" + defuseCode(strings.ReplaceAll(oneLine(text, 300), "`", "'")) + "`"
 }
 
 // prose keeps Markdown's formatting within room characters, and lets none of it reach what follows.
 func prose(text string, room int, rest string) string {
 	return fit(clean(text), room, rest, func(text string) string {
-		text = defuse(text)
-		if _, err := markdown.Parse("", text); err != nil {
-			return markdown.Fence(text) // nested past the limits
+		if _, err := markdown.Parse("", defuse(text)); err != nil {
+			return markdown.Fence(defuseCode(text)) // nested past the limits
 		}
+		text = defuseCode(defuseAroundCode(text))
 		return text + missingCloser(text)
 	})
 }
 
-// commonMark finds blocks strictly, since Core's parser forgives what GitHub does not.
-var commonMark = parser.New(parser.WithDefaultParsers(false), parser.WithBlockParsers(
-	util.Prioritized(parser.NewSetextHeadingParser(), 100),
-	util.Prioritized(parser.NewThematicBreakParser(), 200),
-	util.Prioritized(parser.NewListParser(), 300),
-	util.Prioritized(parser.NewListItemParser(), 400),
-	util.Prioritized(parser.NewCodeBlockParser(), 500),
-	util.Prioritized(parser.NewATXHeadingParser(), 600),
-	util.Prioritized(parser.NewFencedCodeBlockParser(), 700),
-	util.Prioritized(parser.NewBlockquoteParser(), 800),
-	util.Prioritized(parser.NewParagraphParser(), 1000),
-))
-
-// missingCloser ends a fence that is left open.
-func missingCloser(text string) string {
-	source := text + "\n\nnext"
-	if last, ok := commonMark.ParseStringSource(source).LastChild().(*ast.CodeBlock); ok {
-		return "\n" + string(markdown.FenceMarks(source[last.Pos():]))
-	}
-	return ""
-}
-
-// quoted shows a document as it is. In a fence only markers, which are found by their bytes, have any effect.
+// quoted shows a document as it is, in an issue.
 func quoted(text string, room int, rest string) string {
-	return fit(clean(text), room, rest, func(text string) string {
-		return markdown.Fence(strings.ReplaceAll(text, "<!-- pocket-", "<"+gap+"!-- pocket-"))
-	})
+	return fit(clean(text), room, rest, func(text string) string { return markdown.Fence(unmark(text)) })
 }
 
 func length(text string) int { return utf8.RuneCountInString(text) }

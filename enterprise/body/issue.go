@@ -64,7 +64,7 @@ func Tasklist(log *execlog.Log, planDir string) string {
 		table := []string{"| Task | Name | Status | SHA |", "|---|---|---|---|"}
 		for _, task := range phase.Tasks {
 			icon := cmp.Or(map[string]string{execlog.Done: "✅", execlog.Blocked: "🚫"}[task.Status()], "⬜")
-			table = append(table, fmt.Sprintf("| %s %s | %s | %s | %s |", icon, word(task.ID), inline(task.Name(), 200), word(task.Status()), commit(task.Commit())))
+			table = append(table, fmt.Sprintf("| %s %s | %s | %s | %s |", icon, word(task.ID), cell(task.Name(), 200), word(task.Status()), commit(task.Commit())))
 		}
 		if len(phase.Tasks) == 0 {
 			table = []string{"This phase has no tasks."}
@@ -74,7 +74,7 @@ func Tasklist(log *execlog.Log, planDir string) string {
 	return sections(fitLines(sections(parts...), Limit-1, code(planDir+"/"+execlog.File)))
 }
 
-func word(text string) string { return inline(text, 40) }
+func word(text string) string { return plain(oneLine(text, 40)) }
 
 func commit(id string) string {
 	if !git.IsID(id) {
