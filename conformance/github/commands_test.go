@@ -18,7 +18,7 @@ func TestFormatWritesEachLayout(t *testing.T) {
 		{"pr", `{"issue": 4, "finalPhase": true, "fileCount": 21, "what": "W", "why": "Y", "howToTest": "H"}`,
 			"## What\nW\n\n## Why\nY\n\n## How to Test\nH\n\ncloses #4\n\n> This changes 21 files, over the limit of 20."},
 		{"comment", `{"phase": 2, "verdicts": [{"task": "T1", "verdict": "BLOCKED"}]}`,
-			summary2 + "\n## Phase Review Summary\n\n| Task | Verdict |\n|---|---|\n| T1 | BLOCKED |\n\n## Action Required\n\n- **T1**: BLOCKED\n\n## Definition of Done (advisory)\n\n- [ ] The pull request links its issue\n- [x] "},
+			summary2 + "\n## Review of Phase 2\n\n| Task | Verdict |\n|---|---|\n| T1 | BLOCKED |\n\n### Action Required\n- **T1**: BLOCKED\n"},
 		{"closeout", `{"slug": "s", "issue": 4, "phases": 2}`, "# Closeout — s\n<!-- pocket-closeout:enterprise-plan-closed -->\n\n- **Issue:** #4\n- **Phases:** 2\n"},
 	} {
 		s.Write("input.json", c.input)

@@ -27,7 +27,8 @@ func TestAStackedPlanGoesThroughAllItsEvents(t *testing.T) {
 	contains(t, s.hub.Issue(1).Body, "`"+specFile+"`", strings.TrimSpace(s.Read(specFile)))
 	equal(t, s.hub.Issue(3).Title, planID+" phase 2")
 	contains(t, s.hub.Issue(3).Body, "T4 — Count and rank", "Phase 2 of 2", "**Parent PR:** #2", "\n\nrefs #1\n")
-	contains(t, s.comments(2, summary1)[0], "| T1 | PASS |\n| T2 | PASS |\n| T3 | PASS |\n", "- [x] The pull request links its issue")
+	contains(t, s.comments(2, summary1)[0], "## Review of Phase 1\n\nThe plan is #1.\n", "| T1: Split text into words | PASS |\n| T2: ", "| Phase: the tasks together | PASS |\n")
+	lacks(t, s.comments(2, summary1)[0], "[ ]", "###")
 	contains(t, s.comments(1, tasklist)[0], "- **Plan:** `"+planDir+"`", "| ✅ T8 | Limit the rows | DONE | `")
 	equal(t, s.hub.tip(phase1), s.Git("rev-parse", phase1))
 	equal(t, s.hub.tip(phase2), s.Git("rev-parse", phase2))
@@ -48,7 +49,7 @@ func TestUnstackedPhasesShareAPullRequestAndKeepTheirOwnFindings(t *testing.T) {
 	s.deliver(unstackedClosed)
 	s.holds("#1 open", "#2 open feature>main",
 		"on #2 src/T1.sh:2 Quote it", "on #2 "+summary1, "on #2 src/T4.sh:1 Sort it", "on #2 "+summary2, "on #1 "+tasklist)
-	contains(t, s.comments(2, summary1)[0], "## Action Required\n\n- **T1**: FAIL")
+	contains(t, s.comments(2, summary1)[0], "## Action Required\n- **T1**: FAIL")
 }
 
 func sum(format string, args ...any) string {
@@ -117,7 +118,7 @@ func TestAPlanThatPockettoPiSyncedCarriesOnWithoutDuplicates(t *testing.T) {
 	s.fail("T1", "src/a.go:1 Missing nil check")
 	s.deliver(unstackedClosed)
 	s.holds("#1 open", "#2 open feature>main", "on #2 src/a.go:1 Missing nil check", "on #2 src/a.go:2 Fixed since (resolved)", "on #2 "+summary2, "on #1 "+tasklist)
-	contains(t, strings.Join(s.comments(2, summary1), "TWICE"), "| T1 | FAIL |")
+	contains(t, strings.Join(s.comments(2, summary1), "TWICE"), "| T1: Split text into words | FAIL |")
 	contains(t, s.Read(metaFile), `"slug": "tally"`, `"mine": 1.50`)
 }
 

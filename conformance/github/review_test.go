@@ -2,6 +2,7 @@ package github
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -20,7 +21,7 @@ func TestAPhaseWaitsForItsPullRequestAndIgnoresForksAndOldOnes(t *testing.T) {
 	s.waits(complete1, "PR_MANUAL_RESOLUTION")
 	s.must("meta", "set", specDir, "phases.phase-1.github_pr", `{"number":4}`)
 	s.deliver(complete1)
-	contains(t, s.comments(4, summary1)[0], "- [ ] The pull request links its issue")
+	equal(t, len(s.comments(4, summary1)), 1)
 }
 
 func TestWorkOnTheDefaultBranchNeedsNoPullRequest(t *testing.T) {
@@ -73,12 +74,51 @@ func TestAStrangersMarkersAreLeftAloneAndHideNothing(t *testing.T) {
 	}
 }
 
+func TestWhatTheUserOverrodeIsPublishedWithItsFindings(t *testing.T) {
+	t.Parallel()
+	s := fresh(t)
+	s.review = func(subject string) {
+		record := func(args ...string) { s.must(slices.Concat([]string{"review", "record", planDir, subject}, args)...) }
+		switch subject {
+		case "T1":
+			s.Write("../answer.json", `{"findings": [{"severity": "Critical", "description": "Loses input", "location": "src/T1.sh:2"},
+				{"severity": "Minor", "description": "Long line", "location": "src/T1.sh:3"}]}`)
+			record("--input", "../answer.json")
+			record("--by-user", "soon")
+			record("--by-user", "later | maybe")
+		case "T2":
+			record("--finding", "Important: Fixed since, at src/T2.sh:1")
+			s.Commit("src/T2.sh", "fixed\n")
+			record("--no-findings")
+		case "T3":
+			record("--finding", "Minor: Odd name")
+		case "phase-1":
+			record("--finding", "Important: src/T3.sh:1 repeats T2")
+			record("--by-user", "next phase")
+		default:
+			record("--no-findings")
+		}
+	}
+	s.work("stacked")
+	s.must("enterprise", "install", "--push-consent", "phase-branches")
+	s.deliver(handedOff1)
+	s.redo(handedOff1)
+	s.holds("#1 open", "#2 open "+phase1+">main",
+		"on #2 src/T1.sh:2 Loses input", "on #2 src/T1.sh:3 Long line", "on #2 src/T3.sh:1 src/T3.sh:1 repeats T2", "on #2 "+summary1)
+	contains(t, s.hub.Comments[0].Body, "**Critical** in T1, accepted by the user.")
+	summary := s.comments(2, summary1)[0]
+	contains(t, summary, `| PASS, **given by the user**: later \| maybe |`, "together | PASS, **given by the user**: next phase |")
+	_, findings, _ := strings.Cut(summary, "### Open Findings\n")
+	equal(t, findings, "- **Critical** in T1, accepted by the user, at `src/T1.sh:2`: Loses input\n- **Minor** in T1, at `src/T1.sh:3`: Long line\n"+
+		"- **Minor** in T3: Odd name\n- **Important** in Phase, accepted by the user: src/T3.sh:1 repeats T2\n")
+}
+
 func TestFindingsOutsideTheDiffGoInTheSummary(t *testing.T) {
 	t.Parallel()
 	s := unstacked(t)
 	s.fail("T1", "README.md:1 Untouched file", "src/T1.sh:99 Past the end", " Nowhere", "src/T1.sh No line", "./src/T1.sh:3:7 "+strings.Repeat("Long. ", 20_000))
 	s.deliver(complete1)
-	contains(t, s.comments(2, summary1)[0], "- **T1** at `README.md:1`: Untouched file\n- **T1** at `src/T1.sh:99`: Past the end\n- **T1**: Nowhere\n- **T1** at `src/T1.sh`: No line\n\n")
+	contains(t, s.comments(2, summary1)[0], "T1, at `README.md:1`: Untouched file\n", "T1, at `src/T1.sh:99`: Past the end\n", "T1: Nowhere\n", "T1, at `src/T1.sh`: No line\n")
 	equal(t, len(s.hub.Comments), 2)
 	contains(t, s.hub.Comments[0].Body, "Cut to fit", "<!-- pocket-fp:")
 }

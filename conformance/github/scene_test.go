@@ -51,6 +51,8 @@ type scene struct {
 	hub  *Fake
 	now  time.Time
 	last int // the newest revision that reaches the adapter; 0 for any
+	// review, if set, records the reviews of each task and phase.
+	review func(subject string)
 	// around, if set, stands between the Enterprise module and its host.
 	around func(real world.Host, fields []string) []string
 }
@@ -110,23 +112,34 @@ func fresh(t *testing.T) *scene {
 // work takes the plan to its close, leaving every event undelivered.
 func (s *scene) work(branches string) {
 	s.must("approve", specFile)
+	s.start(branches)
+	s.workPhase(1)
+	s.workPhase(2)
+}
+
+func (s *scene) start(branches string) {
 	s.must("structure", planDir+"/execution-plan.md")
 	if branches == "none" {
 		s.Git("switch", "--quiet", "-c", feature)
 	}
 	s.must("log", "init", planDir, "--phase-branches", branches)
-	for at, tasks := range [][]string{{"T1", "T2", "T3"}, {"T4", "T5", "T6", "T7", "T8"}} {
-		key := "phase-" + strconv.Itoa(at+1)
-		file := "execution-plan/" + key + ".md"
-		for _, task := range tasks {
-			commit := s.Commit("src/"+task+".sh", "one\ntwo\nthree\n")
-			s.must("review", "record", planDir, task, "--no-findings", "--sha", commit)
-			s.must("log", "update", planDir, file, "DONE", "--task", task, "--sha", commit)
-		}
-		s.must("review", "record", planDir, key, "--no-findings")
-		s.must("log", "update", planDir, file, "REVIEW")
-		s.must("close", planDir)
+}
+
+func (s *scene) workPhase(number int) {
+	review := s.review
+	if review == nil {
+		review = func(subject string) { s.must("review", "record", planDir, subject, "--no-findings") }
 	}
+	key := "phase-" + strconv.Itoa(number)
+	file := "execution-plan/" + key + ".md"
+	for _, task := range [][]string{{"T1", "T2", "T3"}, {"T4", "T5", "T6", "T7", "T8"}}[number-1] {
+		s.Commit("src/"+task+".sh", "one\ntwo\nthree\n")
+		review(task)
+		s.must("log", "update", planDir, file, "DONE", "--task", task, "--sha", s.Git("rev-parse", "HEAD"))
+	}
+	review(key)
+	s.must("log", "update", planDir, file, "REVIEW")
+	s.must("close", planDir)
 }
 
 var templates = map[string]*sync.Once{"stacked": {}, "none": {}}

@@ -56,8 +56,8 @@ func TestNoTextNotifiesLinksOrBreaksOutOfItsPlace(t *testing.T) {
 		}{
 			{Pull{What: text, Why: text, HowToTest: text, Issue: 1}.String(), "<p>refs #1</p>", 0, 0},
 			{Stack{Base: text, Phase: 1, Phases: 1}.Opening(text, text, 1), "<p>closes #1</p>", 2, 0},
-			{Thread(text, Mark{Fingerprint: "0123456789abcdef"}), "<!-- pocket-fp:0123456789abcdef -->", 2, 0},
-			{Summary{Verdicts: []Verdict{{text, text}}, Unplaced: []Finding{{text, text, text}}}.String(), "signed off</li>\n</ul>", 1, 2},
+			{Thread(Finding{Description: text}, Mark{Fingerprint: "0123456789abcdef"}), "<!-- pocket-fp:0123456789abcdef -->", 2, 0},
+			{Summary{Verdicts: []Verdict{{text, text, text, text}}, Findings: []Finding{{text, text, text, text, true}, {Description: "end"}}}.String(), "end</li>\n</ul>", 1, 2},
 			{Tasklist(log, text), "</table>", 1, 4},
 			{Issue{Title: text, Context: text, Approach: text, Criteria: []string{text}, OutOfScope: []string{"end"}}.String(), "<li>end</li>\n</ul>", 0, 0},
 		} {
@@ -121,8 +121,8 @@ func TestEveryBodyFitsGitHubsLimit(t *testing.T) {
 			"issue":    Issue{Title: text, Context: text, Approach: text, Criteria: list, OutOfScope: list, Spec: text}.String(),
 			"pull":     Pull{What: text, Why: text, HowToTest: text, Issue: 1, Files: 21}.String(),
 			"stack":    Stack{}.Opening(text, "a.md", 1),
-			"thread":   Thread(text, Mark{}),
-			"summary":  Summary{Verdicts: slices.Repeat([]Verdict{{"T1", "FAIL"}}, 5000), Unplaced: slices.Repeat([]Finding{{"T1", short, short}}, 100)}.String(),
+			"thread":   Thread(Finding{Description: text}, Mark{}),
+			"summary":  Summary{Verdicts: slices.Repeat([]Verdict{{Task: "T1", Word: "FAIL"}}, 5000), Findings: slices.Repeat([]Finding{{"T1", "Minor", short, short, false}}, 100)}.String(),
 			"tasklist": Tasklist(log, "plan"),
 		} {
 			if length(body) > Limit || length(body) < Limit/4 || !strings.Contains(body, "The rest is in") {

@@ -146,6 +146,14 @@ func fitLines(text string, room int, rest string) string {
 	return strings.TrimRight(head[:max(strings.LastIndexByte(head, '\n'), 0)], "\n") + cutNote(rest)
 }
 
+// titled is a section, or nothing if it would be empty.
+func titled(heading, content string) string {
+	if strings.TrimSpace(content) == "" {
+		return ""
+	}
+	return heading + "\n" + content
+}
+
 // sections joins the parts that are not empty.
 func sections(parts ...string) string {
 	var out []string

@@ -6,21 +6,33 @@ import (
 	"strings"
 )
 
-// Verdict is a task's review in one word: PASS, FAIL, BLOCKED or SKIP.
-type Verdict struct{ Task, Word string }
+// Verdict is the review of a task, or of the phase as a whole.
+type Verdict struct {
+	Task, Name string
+	Word       string // PASS, FAIL, BLOCKED or SKIP
+	ByUser     string // the user's reason, if the user and not an auditor gave the pass
+}
 
-// Fails reports a verdict that asks for action.
-func (v Verdict) Fails() bool { return v.Word == "FAIL" || v.Word == "BLOCKED" }
+// Finding is something that a review found, and that is still open.
+type Finding struct {
+	Task, Severity, Location, Description string
+	Accepted                              bool // the user passed the work in spite of it
+}
 
-// Finding is something that a task's review found.
-type Finding struct{ Task, Location, Description string }
+func (f Finding) label() string {
+	label := "**" + word(f.Severity) + "** in " + word(f.Task)
+	if f.Accepted {
+		label += ", accepted by the user"
+	}
+	return label
+}
 
 // Summary is a phase's review.
 type Summary struct {
 	Phase    int
+	Issue    int // the plan's; 0 for none
 	Verdicts []Verdict
-	Unplaced []Finding // those that have no thread
-	Linked   bool      // the pull request names its issue
+	Findings []Finding
 }
 
 // SummaryMarker is the first line of a phase's summary.
@@ -30,48 +42,50 @@ func SummaryMarker(phase int) string {
 
 const reviews = "the plan's `reviews` folder"
 
-var forPeople = []string{
-	"The issue was approved", "The project builds", "CI passes", "No secret is committed", "Errors are handled",
-	"The change can be rolled back", "Tests cover the change", "The README is up to date", "A maintainer has signed off",
-}
-
 func (s Summary) String() string {
-	var table, action, unplaced strings.Builder
-	judged := len(s.Verdicts) > 0
+	var action, findings strings.Builder
 	for _, v := range s.Verdicts {
-		judged = judged && v.Word != "" && v.Word != "SKIP"
-		if table.WriteString("| " + word(v.Task) + " | " + word(v.Word) + " |\n"); v.Fails() {
+		if v.Word == "FAIL" || v.Word == "BLOCKED" {
 			action.WriteString("- **" + word(v.Task) + "**: " + v.Word + "\n")
 		}
 	}
-	for _, f := range s.Unplaced {
+	for _, f := range s.Findings {
 		where := ""
 		if f.Location != "" {
-			where = " at " + code(f.Location)
+			where = ", at " + code(f.Location)
 		}
-		unplaced.WriteString("- **" + word(f.Task) + "**" + where + ": " + inline(f.Description, 2000) + "\n")
+		findings.WriteString("- " + f.label() + where + ": " + inline(f.Description, 2000) + "\n")
 	}
-	titled := func(title string, list *strings.Builder, room int) string {
-		if list.Len() == 0 {
-			return ""
+	plan := ""
+	if s.Issue > 0 {
+		plan = "The plan is #" + strconv.Itoa(s.Issue) + "."
+	}
+	return sections(SummaryMarker(s.Phase)+"\n## Review of Phase "+strconv.Itoa(s.Phase), plan, fitLines(s.table(), Limit/4, reviews),
+		titled("### Action Required", fitLines(action.String(), Limit/8, reviews)), titled("### Open Findings", fitLines(findings.String(), Limit/2, reviews)))
+}
+
+func (s Summary) table() string {
+	var table strings.Builder
+	table.WriteString("| Task | Verdict |\n|---|---|\n")
+	for _, v := range s.Verdicts {
+		task, verdict := word(v.Task), word(v.Word)
+		if v.Name != "" {
+			task += ": " + cell(v.Name, 200)
 		}
-		return "## " + title + "\n\n" + fitLines(list.String(), room, reviews)
+		if v.ByUser != "" {
+			verdict += ", **given by the user**: " + plain(oneLine(v.ByUser, 500))
+		}
+		table.WriteString("| " + task + " | " + verdict + " |\n")
 	}
-	box := map[bool]string{true: "- [x] ", false: "- [ ] "}
-	return sections(
-		SummaryMarker(s.Phase)+"\n## Phase Review Summary", "| Task | Verdict |\n|---|---|\n"+fitLines(table.String(), Limit/4, reviews),
-		titled("Action Required", &action, Limit/8), titled("Findings Without a Thread", &unplaced, Limit/2),
-		"## Definition of Done (advisory)",
-		box[s.Linked]+"The pull request links its issue\n"+box[judged]+"Every task has a verdict\n"+box[false]+strings.Join(forPeople, "\n"+box[false]),
-	)
+	return table.String()
 }
 
 // Mark is what the hidden lines of a thread say. pocketto-pi writes only the fingerprint.
 type Mark struct{ Fingerprint, Plan, PhaseKey, Task string }
 
 // Thread is the comment that opens a finding's thread.
-func Thread(description string, mark Mark) string {
-	return prose(description, Limit-1000, reviews) + "\n\n<!-- pocket-finding:" + mark.Plan + ":" + mark.PhaseKey + ":" + mark.Task + " -->\n<!-- pocket-fp:" + mark.Fingerprint + " -->"
+func Thread(f Finding, mark Mark) string {
+	return prose(f.Description, Limit-1000, reviews) + "\n\n" + f.label() + ".\n\n<!-- pocket-finding:" + mark.Plan + ":" + mark.PhaseKey + ":" + mark.Task + " -->\n<!-- pocket-fp:" + mark.Fingerprint + " -->"
 }
 
 var threadMark = regexp.MustCompile(`(?:<!-- pocket-finding:([\w-]+):([\w-]+):(\S*) -->\s*)?<!-- pocket-fp:([0-9a-f]{16}) -->\s*$`)

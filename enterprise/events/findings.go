@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,7 +17,7 @@ import (
 	"pocketto/enterprise/setback"
 )
 
-// finding is an issue of a failed review, and its thread.
+// finding is an open issue of a review, and its thread.
 type finding struct {
 	body.Finding
 	file, rule  string
@@ -26,58 +27,107 @@ type finding struct {
 	thread      *github.Thread
 }
 
-// Fingerprint names a finding. index is its position in its stage's list.
-func Fingerprint(file, rule, description string, index int) string {
+// fingerprint names a finding. index is its position in its stage's list.
+func fingerprint(file, rule, description string, index int) string {
 	description = strings.TrimSpace(strings.ReplaceAll(description, "\r\n", "\n"))
 	return store.Hash(strings.Join([]string{file, rule, description, strconv.Itoa(index)}, "\x00"))[:16]
 }
 
-func (f *finding) at(index int) string { return Fingerprint(f.file, f.rule, f.Description, index) }
+func (f *finding) at(index int) string { return fingerprint(f.file, f.rule, f.Description, index) }
 
 // path is the file as GitHub's diff names it.
 func (f *finding) path() string { return path.Clean(strings.ReplaceAll(f.file, `\`, "/")) }
 
+// wholePhase stands in a task's place for the phase's own pass.
+const wholePhase = "Phase"
+
 var (
-	verdictWords = map[string]string{review.Passed: "PASS", review.Failed: "FAIL", review.Blocked: "BLOCKED"}
-	location     = regexp.MustCompile(`^(.+?):(\d{1,9})(?:[-:]\d+)?$`)
+	verdictWords = map[string]string{
+		review.Passed: "PASS", review.Failed: "FAIL", review.Blocked: "BLOCKED",
+		review.PassClean: "PASS", review.PassResolved: "PASS", review.PassFindings: "FAIL", review.Checkpoint: "BLOCKED", review.PassBlocked: "BLOCKED",
+	}
+	location = regexp.MustCompile(`^(.+?):(\d{1,9})(?:[-:]\d+)?$`)
+	// A finding given by --finding has no location but what its text says.
+	mentioned = regexp.MustCompile(`([\w./@-]+[./][\w-]+):(\d{1,9})\b`)
 )
 
 func (d *delivery) readReviews(p plan, phase *execlog.Phase) (verdicts []body.Verdict, findings []*finding, err error) {
 	for _, task := range phase.Tasks {
 		read, err := review.ReadVerdict(d.W, p.dir, task.ID)
-		if err != nil {
+		if err = cmp.Or(err, unreadable(read.Record)); err != nil {
 			return nil, nil, err
 		}
-		if read.Object == nil && read.Problem != nil {
-			return nil, nil, setback.Waiting(read.Problem)
-		}
-		verdict := body.Verdict{Task: task.ID, Word: cmp.Or(verdictWords[read.Overall()], "SKIP")}
-		if verdicts = append(verdicts, verdict); verdict.Fails() {
-			findings = append(findings, findingsOf(task.ID, read)...)
-		}
+		verdicts = append(verdicts, body.Verdict{Task: task.ID, Name: task.Name(), Word: cmp.Or(verdictWords[read.Overall()], "SKIP"), ByUser: read.ByUser()})
+		findings = append(findings, stillOpen(read.Record, func(round review.Record) []*finding { return taskFindings(task.ID, round) })...)
 	}
-	return verdicts, findings, nil
+	pass, err := review.ReadPass(d.W, p.dir, phase.Key())
+	if err = cmp.Or(err, unreadable(pass.Record)); err != nil {
+		return nil, nil, err
+	}
+	if !pass.Missing() && !pass.Has("skip_reason") {
+		verdicts = append(verdicts, body.Verdict{Task: wholePhase, Name: "the tasks together", Word: cmp.Or(verdictWords[pass.Status()], "SKIP"), ByUser: pass.ByUser()})
+	}
+	return verdicts, append(findings, stillOpen(pass.Record, passFindings)...), nil
 }
 
-func findingsOf(task string, verdict *review.Verdict) []*finding {
-	var findings []*finding
-	all := verdict.Findings()
+func unreadable(record review.Record) error {
+	if record.Object == nil && record.Problem != nil {
+		return setback.Waiting(record.Problem)
+	}
+	return nil
+}
+
+// stillOpen lists a review's findings. The user's own pass carries only the
+// Minor ones, so the others come from the last round that an auditor judged.
+func stillOpen(record review.Record, findingsOf func(review.Record) []*finding) []*finding {
+	var accepted []*finding
+	for _, object := range slices.Backward(review.Rounds(record.Object)) {
+		round := review.Record{Object: object}
+		// An auditor that did not answer judged nothing.
+		unanswered := (&review.Verdict{Record: round}).Overall() == review.Blocked && findingsOf(round) == nil
+		if record.ByUser() != "" && round.ByUser() == "" && !unanswered {
+			accepted = slices.DeleteFunc(findingsOf(round), func(f *finding) bool { return f.Severity == review.Minor })
+			break
+		}
+	}
+	for _, f := range accepted {
+		f.Accepted = true
+	}
+	return append(accepted, findingsOf(record)...)
+}
+
+func taskFindings(task string, round review.Record) (findings []*finding) {
+	all := (&review.Verdict{Record: round}).Findings()
 	for _, stage := range []string{"1", "2"} {
-		for index, item := range verdict.Child("stage_" + stage).List("issues") {
+		for index, item := range round.Child("stage_" + stage).List("issues") {
 			// The rule is hashed as it was written, not as Core reads it.
 			issue, _ := item.(*jsondoc.Object)
 			kind := issue.Text("type")
 			if stage == "2" {
 				kind = strings.ToLower(issue.Text("severity"))
 			}
-			read := all[len(findings)]
-			f := &finding{Finding: body.Finding{Task: task, Location: read.Location, Description: read.Description}, rule: "stage-" + stage + ":" + cmp.Or(kind, "issue"), index: index}
-			if parts := location.FindStringSubmatch(strings.TrimSpace(read.Location)); parts != nil {
-				f.file = parts[1]
-				f.line, _ = strconv.Atoi(parts[2])
-			}
-			findings = append(findings, f)
+			findings = append(findings, newFinding(task, all[len(findings)], "stage-"+stage+":"+cmp.Or(kind, "issue"), index))
 		}
 	}
 	return findings
+}
+
+func passFindings(round review.Record) (findings []*finding) {
+	for index, read := range (&review.Pass{Record: round}).Findings() {
+		findings = append(findings, newFinding(wholePhase, read, "phase-pass:"+strings.ToLower(read.Severity), index))
+	}
+	return findings
+}
+
+func newFinding(task string, read review.Finding, rule string, index int) *finding {
+	f := &finding{Finding: body.Finding{Task: task, Severity: read.Severity, Location: read.Location, Description: read.Description}, rule: rule, index: index}
+	parts := location.FindStringSubmatch(strings.TrimSpace(read.Location))
+	if read.Location == "" {
+		parts = mentioned.FindStringSubmatch(read.Description)
+	}
+	if parts != nil {
+		f.file = parts[1]
+		f.line, _ = strconv.Atoi(parts[2])
+	}
+	return f
 }

@@ -2,9 +2,7 @@ package events
 
 import (
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"pocketto/core/execlog"
@@ -23,15 +21,16 @@ func (d *delivery) report(p plan, phase *execlog.Phase, pull *github.Pull) ([]*j
 	if err != nil {
 		return nil, err
 	}
-	issue := d.meta.Child("github_issue").Int("number")
-	summary := body.Summary{Phase: phase.Order(), Verdicts: verdicts, Linked: regexp.MustCompile(`(#|/issues/)` + strconv.Itoa(issue) + `\b`).MatchString(pull.Body)}
+	summary := body.Summary{Phase: phase.Order(), Verdicts: verdicts}
+	if issue := d.meta.Child("github_issue"); recordedHere(issue, d.hub.IssueURL(issue.Int("number"))) {
+		summary.Issue = issue.Int("number")
+	}
 	var records []*jsondoc.Object
 	for _, f := range findings {
+		summary.Findings = append(summary.Findings, f.Finding)
 		record := jsondoc.New("fingerprint", f.fingerprint)
 		if records = append(records, record); f.thread != nil {
 			record.Set("thread", f.thread.ID)
-		} else {
-			summary.Unplaced = append(summary.Unplaced, f.Finding)
 		}
 	}
 	slices.SortFunc(records, func(a, b *jsondoc.Object) int { return strings.Compare(a.Text("fingerprint"), b.Text("fingerprint")) })
@@ -127,7 +126,7 @@ func (d *delivery) syncThreads(key string, pull *github.Pull, findings []*findin
 			continue
 		}
 		mark := body.Mark{Fingerprint: f.fingerprint, Plan: d.journal.PlanID(), PhaseKey: key, Task: f.Task}
-		if err := d.hub.OpenThread(pull, f.path(), f.line, body.Thread(f.Description, mark)); err == nil {
+		if err := d.hub.OpenThread(pull, f.path(), f.line, body.Thread(f.Finding, mark)); err == nil {
 			opened = append(opened, f)
 		} else if !github.IsRejected(err) {
 			return err

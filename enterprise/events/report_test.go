@@ -15,7 +15,7 @@ import (
 func init() { _ = flag.Set("rapid.seed", "1") }
 
 func TestTheFingerprintIsPockettoPis(t *testing.T) {
-	if got := Fingerprint("src/a.go", "stage-2:important", " Missing nil check\r\n", 0); got != "ff34a6073e28afa4" {
+	if got := fingerprint("src/a.go", "stage-2:important", " Missing nil check\r\n", 0); got != "ff34a6073e28afa4" {
 		t.Error(got)
 	}
 }

@@ -30,7 +30,9 @@ var layouts = map[string]func(in *input, data *jsondoc.Object) string{
 		return pull.String()
 	},
 	"comment": func(in *input, _ *jsondoc.Object) string {
-		return body.Summary{Phase: in.number("phase", 1), Verdicts: in.verdicts(), Linked: in.flag("prLinked")}.String()
+		summary := body.Summary{Phase: in.number("phase", 1), Verdicts: in.verdicts()}
+		in.flag("prLinked") // pocketto-pi's skills pass it, for a checklist that we do not write
+		return summary.String()
 	},
 	"closeout": func(in *input, _ *jsondoc.Object) string {
 		return body.Closeout(in.text("slug"), in.number("issue", 1), in.number("phases", 1))

@@ -22,11 +22,14 @@ type Issue struct {
 	Open                        bool
 }
 
+// IssueURL is the page of one of the repository's issues.
+func (c *Client) IssueURL(number int) string { return c.URL + "/issues/" + strconv.Itoa(number) }
+
 // issue is nil for a pull request, which GitHub lists among issues, and for an
 // issue that was moved to another repository.
 func (c *Client) issue(item *jsondoc.Object) *Issue {
 	number := item.Int("number")
-	if !strings.EqualFold(item.Text("html_url"), c.URL+"/issues/"+strconv.Itoa(number)) {
+	if !strings.EqualFold(item.Text("html_url"), c.IssueURL(number)) {
 		return nil
 	}
 	return &Issue{c.authorOf(item), number, item.Text("html_url"), item.Text("title"), item.Text("body"), item.Text("created_at"), item.Text("state") == "open"}
