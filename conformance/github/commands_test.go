@@ -14,7 +14,7 @@ func TestFormatWritesEachLayout(t *testing.T) {
 	s := stacked(t)
 	for _, c := range []struct{ kind, input, want string }{
 		{"issue", `{"title": "T", "konteks": "C", "technicalApproach": "", "acceptanceCriteria": ["a", "b"], "specMarkdown": "S \n"}`,
-			"# T\n\n## Context\nC\n\n## Technical Approach\n\n## Acceptance Criteria\n- a\n- b\n\n## Out of Scope\n\n<details>\n<summary>Full spec</summary>\n\n```\nS\n```\n\n</details>\n"},
+			"# T\n\n## Context\nC\n\n## Acceptance Criteria\n- a\n- b\n\n<details>\n<summary>Full spec</summary>\n\n```\nS\n```\n\n</details>\n"},
 		{"pr", `{"issue": 4, "finalPhase": true, "fileCount": 21, "what": "W", "why": "Y", "howToTest": "H"}`,
 			"## What\nW\n\n## Why\nY\n\n## How to Test\nH\n\ncloses #4\n\n> This changes 21 files, over the limit of 20."},
 		{"comment", `{"phase": 2, "verdicts": [{"task": "T1", "verdict": "BLOCKED"}]}`,

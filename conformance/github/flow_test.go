@@ -25,6 +25,7 @@ func TestAStackedPlanGoesThroughAllItsEvents(t *testing.T) {
 	equal(t, s.hub.Issue(1).Title, "Pocket Plan: "+planID)
 	equal(t, s.hub.Issue(1).Labelled, true)
 	contains(t, s.hub.Issue(1).Body, "`"+specFile+"`", strings.TrimSpace(s.Read(specFile)))
+	contains(t, s.hub.Issue(1).Body, "\n# Word tally\n", "## Acceptance Criteria\nRule: Words\n✓ Given `a, b!`", "## Out of Scope\nstemming, and other scripts.\n")
 	equal(t, s.hub.Issue(3).Title, planID+" phase 2")
 	contains(t, s.hub.Issue(3).Body, "T4 — Count and rank", "Phase 2 of 2", "**Parent PR:** #2", "\n\nrefs #1\n")
 	contains(t, s.comments(2, summary1)[0], "## Review of Phase 1\n\nThe plan is #1.\n", "| T1: Split text into words | PASS |\n| T2: ", "| Phase: the tasks together | PASS |\n")

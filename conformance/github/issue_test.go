@@ -118,11 +118,29 @@ func TestOnlyTheApprovedTextIsPublished(t *testing.T) {
 	s.Write(specFile, strings.ReplaceAll(text, "\n", "\r\n"))
 	s.must("lifecycle", "retry", specDir)
 	s.deliver(approved)
-	s.Write(specFile, text+"Approved later.\n")
-	s.must("approve", specFile)
-	s.deliver(approved + 1)
 	s.holds("#1 open")
-	equal(t, s.writes(), 1)
+}
+
+func TestEachLaterApprovalIsOneCommentOnTheIssue(t *testing.T) {
+	t.Parallel()
+	s := withSpec(t, "")
+	text := s.Read(specFile)
+	approve := func(text string) {
+		s.Write(specFile, text)
+		s.must("approve", specFile)
+	}
+	approve(text + "Second.\n")
+	s.deliver(2)
+	s.redo(2)
+	s.holds("#1 open")
+	approve(text + "Third.\n")
+	equal(t, s.deliver(3).Children("notices")[0].Text("code"), "SPEC_REVISED")
+	s.redo(3)
+	approve(text + "Second.\n")
+	s.deliver(4)
+	s.holds("#1 open", "on #1 <!-- pocket-spec:r3 -->", "on #1 <!-- pocket-spec:r4 -->")
+	contains(t, s.hub.Comments[0].Body, text+"Third.\n")
+	equal(t, s.writes(), 3)
 }
 
 func TestAClosedPlansEditedSpecIsNotSentToBeApproved(t *testing.T) {

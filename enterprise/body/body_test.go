@@ -59,7 +59,7 @@ func TestNoTextNotifiesLinksOrBreaksOutOfItsPlace(t *testing.T) {
 			{Thread(Finding{Description: text}, Mark{Fingerprint: "0123456789abcdef"}), "<!-- pocket-fp:0123456789abcdef -->", 2, 0},
 			{Summary{Verdicts: []Verdict{{text, text, text, text}}, Findings: []Finding{{text, text, text, text, true}, {Description: "end"}}}.String(), "end</li>\n</ul>", 1, 2},
 			{Tasklist(log, text), "</table>", 1, 4},
-			{Issue{Title: text, Context: text, Approach: text, Criteria: []string{text}, OutOfScope: []string{"end"}}.String(), "<li>end</li>\n</ul>", 0, 0},
+			{Issue{Title: text, Context: text, Approach: text, Criteria: Bullets([]string{text}), OutOfScope: "- end"}.String(), "<li>end</li>\n</ul>", 0, 0},
 		} {
 			page := render(t, c.body)
 			shown := html.UnescapeString(strings.ReplaceAll(inCode.ReplaceAllString(page, " "), "&lt;", " "))
@@ -106,6 +106,20 @@ func TestASpecStaysInsideItsFence(t *testing.T) {
 	})
 }
 
+func TestAnIssueShowsTheSectionsThatItsSpecHas(t *testing.T) {
+	for spec, want := range map[string]string{
+		"## Scope\n### In-Scope\n- a\n### Out-of-Scope\n\n- b\n<!-- private -->\n## Dependencies\nc": "## Out of Scope\n- b\n\n",
+		"## Scope\n**Out of scope:**\n- b\n\n**In scope:**\n- a":                                     "## Out of Scope\n- b\n\n",
+		"```\n## Summary\nx\n```\n## 3. Acceptance criteria\n### Rule\nb\n## Notes\nc":               "## Acceptance Criteria\n### Rule\nb\n\n",
+		"No headings.": "",
+	} {
+		_, rest, _ := strings.Cut(PlanIssue("plan", "spec.md", spec), "`spec.md`.\n\n")
+		if got, _, _ := strings.Cut(rest, "<details>"); got != want {
+			t.Errorf("%q gave %q", spec, got)
+		}
+	}
+}
+
 func TestEveryBodyFitsGitHubsLimit(t *testing.T) {
 	for _, unit := range []string{"@|", "`", "- 語\n"} {
 		text := strings.Repeat(unit, 70_000)
@@ -118,7 +132,7 @@ func TestEveryBodyFitsGitHubsLimit(t *testing.T) {
 		log.Arrange([]execlog.Outline{{File: "phase-1.md", Tasks: tasks}}, false)
 		list := slices.Repeat([]string{short}, 100)
 		for name, body := range map[string]string{
-			"issue":    Issue{Title: text, Context: text, Approach: text, Criteria: list, OutOfScope: list, Spec: text}.String(),
+			"issue":    Issue{Title: text, Context: text, Approach: text, Criteria: Bullets(list), OutOfScope: Bullets(list), Spec: text}.String(),
 			"pull":     Pull{What: text, Why: text, HowToTest: text, Issue: 1, Files: 21}.String(),
 			"stack":    Stack{}.Opening(text, "a.md", 1),
 			"thread":   Thread(Finding{Description: text}, Mark{}),

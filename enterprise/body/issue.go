@@ -8,6 +8,7 @@ import (
 
 	"pocketto/core/execlog"
 	"pocketto/core/git"
+	"pocketto/core/markdown"
 )
 
 // TasklistMarker is the first line of a plan's task list.
@@ -19,42 +20,56 @@ func PlanMarker(planID string) string { return "<!-- pocket-plan:" + planID + " 
 // PlanTitle is the title of a plan's issue.
 func PlanTitle(planID string) string { return "Pocket Plan: " + planID }
 
-// Issue describes a feature.
+// revisionMarker is the first line of the comment on a later approval.
+func revisionMarker(revision int) string {
+	return "<!-- pocket-spec:r" + strconv.Itoa(revision) + " -->"
+}
+
+// Issue describes a feature. Its sections are Markdown, and an empty one is left out.
 type Issue struct {
-	Marker                   string
-	Title, Context, Approach string
-	Criteria, OutOfScope     []string
-	Spec, SpecPath           string
+	Marker, Title                           string
+	Context, Approach, Criteria, OutOfScope string
+	Spec, SpecPath                          string
+}
+
+// Bullets makes a section of a list.
+func Bullets(items []string) string {
+	var list strings.Builder
+	for _, item := range items {
+		list.WriteString("- " + markdown.Squeeze(item) + "\n")
+	}
+	return list.String()
 }
 
 // PlanIssue is the body of the issue of an approved spec.
 func PlanIssue(planID, specPath, spec string) string {
-	return Issue{
-		Marker: PlanMarker(planID), Title: PlanTitle(planID), Spec: spec, SpecPath: specPath,
-		Context: "The approved spec is `" + specPath + "`.", Approach: "See the spec below.",
-	}.String()
+	issue := outline(spec)
+	issue.Marker, issue.Title, issue.Spec, issue.SpecPath = PlanMarker(planID), cmp.Or(issue.Title, PlanTitle(planID)), spec, specPath
+	issue.Context = "The approved spec is `" + specPath + "`.\n\n" + issue.Context
+	return issue.String()
+}
+
+// Revision is the comment that brings an issue up to a later approval.
+func Revision(revision int, specPath, spec string) string {
+	return withSpec(sections(revisionMarker(revision)+"\n## Revised Spec",
+		code(specPath)+" was changed and approved again. This text replaces the versions above."), spec, code(specPath))
 }
 
 func (i Issue) String() string {
-	const share, rest = Limit / 5, "the spec"
-	bullets := func(items []string) string {
-		var list strings.Builder
-		for _, item := range items {
-			list.WriteString("- " + inline(item, 2000) + "\n")
-		}
-		return fitLines(list.String(), share, rest)
+	rest := "the spec"
+	if i.SpecPath != "" {
+		rest = code(i.SpecPath)
 	}
-	head := sections(i.Marker, "# "+inline(i.Title, 256),
-		"## Context\n"+prose(i.Context, share, rest), "## Technical Approach\n"+prose(i.Approach, share, rest),
-		"## Acceptance Criteria\n"+bullets(i.Criteria), "## Out of Scope\n"+bullets(i.OutOfScope))
-	if strings.TrimSpace(i.Spec) == "" {
+	section := func(title, text string) string { return titled("## "+title, prose(text, Limit/5, rest)) }
+	return withSpec(sections(i.Marker, "# "+inline(i.Title, 256), section("Context", i.Context), section("Technical Approach", i.Approach),
+		section("Acceptance Criteria", i.Criteria), section("Out of Scope", i.OutOfScope)), i.Spec, rest)
+}
+
+func withSpec(head, spec, rest string) string {
+	if strings.TrimSpace(spec) == "" {
 		return head
 	}
-	where := rest
-	if i.SpecPath != "" {
-		where = code(i.SpecPath)
-	}
-	return sections(head, "<details>\n<summary>Full spec</summary>", quoted(i.Spec, Limit-length(head)-100, where), "</details>")
+	return sections(head, "<details>\n<summary>Full spec</summary>", quoted(spec, Limit-length(head)-100, rest), "</details>")
 }
 
 // Tasklist is a plan's progress. planDir is relative, so that no home folder is published.

@@ -8,12 +8,13 @@ import (
 	"pocketto/core/diag"
 	"pocketto/core/journal"
 	"pocketto/core/jsondoc"
+	"pocketto/core/store"
 	"pocketto/enterprise/body"
 	"pocketto/enterprise/github"
 	"pocketto/enterprise/setback"
 )
 
-// specApproved leaves the plan with one issue. One that exists is never edited.
+// specApproved leaves the plan with one issue. One that exists is never edited, but hears of a later approval.
 func (d *delivery) specApproved() (proof, error) {
 	var artifact journal.Artifact
 	if artifacts := d.event.Artifacts(); artifacts != nil {
@@ -31,10 +32,17 @@ func (d *delivery) specApproved() (proof, error) {
 		return proof{}, err
 	}
 	id, specPath := d.journal.PlanID(), d.FromTop(spec.Path)
+	text := body.PlanIssue(id, specPath, spec.Text)
 	issue, err := d.findIssue()
-	if issue == nil && err == nil {
-		if issue, err = d.hub.CreateIssue(body.PlanTitle(id), body.PlanIssue(id, specPath, spec.Text)); err == nil {
+	switch {
+	case err != nil:
+	case issue == nil:
+		if issue, err = d.hub.CreateIssue(body.PlanTitle(id), text); err == nil {
 			d.notice("ISSUE_CREATED", issue.URL)
+		}
+	case d.revises(issue, text):
+		if _, err = d.hub.Upsert(issue.Number, body.Revision(d.event.Revision(), specPath, spec.Text)); err == nil {
+			d.notice("SPEC_REVISED", "The new text is in a comment on "+issue.URL)
 		}
 	}
 	if err != nil {
@@ -53,6 +61,15 @@ func (d *delivery) specApproved() (proof, error) {
 		owned.Set("proof_hash", made.hash)
 	})
 	return made, err
+}
+
+// revises reports that the issue shows an earlier approval. One that was
+// superseded may have got as far as opening it, or this event may have.
+func (d *delivery) revises(issue *github.Issue, text string) bool {
+	differs := strings.TrimSpace(store.Normalise(issue.Body)) != strings.TrimSpace(text)
+	return d.journal.Last(journal.SpecApproved, func(earlier *journal.Event) bool {
+		return earlier.Revision() < d.event.Revision() && (differs || earlier.Status() == journal.Succeeded)
+	}) != nil
 }
 
 func recordIssue(meta *jsondoc.Object, issue *github.Issue) *jsondoc.Object {

@@ -18,7 +18,7 @@ var layouts = map[string]func(in *input, data *jsondoc.Object) string{
 	"issue": func(in *input, _ *jsondoc.Object) string {
 		return body.Issue{
 			Title: in.text("title"), Context: in.text(in.either("context", "konteks")), Approach: in.text(in.either("technicalApproach", "rencanaTeknis")),
-			Criteria: in.texts("acceptanceCriteria"), OutOfScope: in.texts(in.either("outOfScope", "diLuarScope")), Spec: in.optionalText("specMarkdown"),
+			Criteria: body.Bullets(in.texts("acceptanceCriteria")), OutOfScope: body.Bullets(in.texts(in.either("outOfScope", "diLuarScope"))), Spec: in.optionalText("specMarkdown"),
 		}.String()
 	},
 	"pr": func(in *input, data *jsondoc.Object) string {
