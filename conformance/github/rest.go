@@ -40,7 +40,7 @@ func (f *Fake) routes(fields object, answer **Answer) http.Handler {
 		"GET /issues/{issue}/comments": f.listComments, "POST /issues/{issue}/comments": f.createComment,
 		"PATCH /issues/comments/{comment}": f.editComment, "DELETE /issues/comments/{comment}": f.deleteComment,
 		"GET /pulls": f.listPulls, "POST /pulls": f.createPull, "GET /pulls/{pull}": f.getPull, "PATCH /pulls/{pull}": f.editPull,
-		"POST /pulls/{pull}/comments": f.createThread,
+		"POST /pulls/{pull}/comments": f.createThread, "GET /compare/{commits}": f.compare,
 	} {
 		mux.HandleFunc(strings.Replace(route, " ", " api."+Host+"/repos/"+Repository, 1), func(_ http.ResponseWriter, r *http.Request) {
 			c := call{Request: r, fields: fields}
@@ -226,6 +226,22 @@ func (f *Fake) editPull(c call) *Answer {
 	return f.getPull(c)
 }
 
+func (f *Fake) git(args ...string) ([]byte, error) {
+	command := exec.Command("git", append([]string{"--git-dir", f.bare}, args...)...)
+	command.Env = []string{"GIT_CONFIG_NOSYSTEM=1"}
+	return command.Output()
+}
+
+func (f *Fake) compare(c call) *Answer {
+	counts, err := f.git("rev-list", "--count", "--left-right", c.PathValue("commits"), "--")
+	var behind, ahead int
+	if _, unread := fmt.Sscan(string(counts), &behind, &ahead); err != nil || unread != nil {
+		return nil
+	}
+	status := [2][2]string{{"identical", "ahead"}, {"behind", "diverged"}}[min(behind, 1)][min(ahead, 1)]
+	return &Answer{Status: 200, Body: object{"status": status}}
+}
+
 var hunk = regexp.MustCompile(`(?m)^@@ \S+ \+(\d+)(?:,(\d+))? @@`)
 
 func (f *Fake) createThread(c call) *Answer {
@@ -233,9 +249,7 @@ func (f *Fake) createThread(c call) *Answer {
 	if c.text("commit_id") != f.headOf(pull) {
 		return invalid("commit_id", "is not part of the pull request")
 	}
-	command := exec.Command("git", "--git-dir", f.bare, "diff", f.tip(pull.Base)+"..."+f.headOf(pull), "--", c.text("path"))
-	command.Env = []string{"GIT_CONFIG_NOSYSTEM=1"}
-	diff, _ := command.Output()
+	diff, _ := f.git("diff", f.tip(pull.Base)+"..."+f.headOf(pull), "--", c.text("path"))
 	number, _ := c.fields["line"].(float64)
 	for _, match := range hunk.FindAllStringSubmatch(string(diff), -1) {
 		first, _ := strconv.Atoi(match[1])

@@ -1,11 +1,9 @@
 package events
 
 import (
-	"slices"
 	"strconv"
 
 	"pocketto/core/diag"
-	"pocketto/core/execlog"
 	"pocketto/core/jsondoc"
 	"pocketto/enterprise/body"
 	"pocketto/enterprise/github"
@@ -29,16 +27,29 @@ func (d *delivery) phaseComplete() (proof, error) {
 		return proof{}, err
 	}
 	key, branch := phase.Key(), d.journal.Plan.Text("branch")
-	pull, err := d.findPull(key, branch, false, func(old *github.Pull) bool { return d.holds(old, phase) })
+	// One that was merged without this phase is an older one of a branch with the same name.
+	pull, err := d.findPull(key, branch, false, func(old *github.Pull) (bool, error) {
+		if !old.Merged {
+			return false, nil
+		}
+		return d.holds(old, p, phase)
+	})
+	held := false
+	if pull != nil && err == nil {
+		held, err = d.holds(pull, p, phase)
+	}
 	switch {
 	case err != nil:
 		return proof{}, err
-	case pull == nil && branch == d.hub.Trunk:
+	case held:
+	case pull != nil && pull.Open:
+		return proof{}, d.pushFirst(pull, phase)
+	case branch == d.hub.Trunk:
 		d.notice("NO_PULL_REQUEST", "The work is on the default branch, so there is no pull request to report on.")
 		return proof{}, d.finish(func(*jsondoc.Object) {})
-	case pull == nil:
-		return proof{}, setback.Waiting(diag.Fail("PR_REQUIRED", "%s has no pull request for the branch %s", d.hub.Repository(), branch).
-			Remedy("open one (the create-pr skill does), or skip the event"))
+	default:
+		return proof{}, setback.Waiting(diag.Fail("PR_REQUIRED", "%s has no pull request with %s of the branch %s", d.hub.Repository(), key, branch).
+			Remedy("push and open one (the create-pr skill does), or skip the event"))
 	}
 	fingerprints, err := d.report(p, phase, pull)
 	if err != nil {
@@ -57,14 +68,9 @@ func recordPull(meta *jsondoc.Object, key string, pull *github.Pull) *jsondoc.Ob
 	return ensurePhase(meta, key).EnsureChild("github_pr").Set("number", pull.Number, "url", pull.URL)
 }
 
-// holds tells a pull request that took in this phase from an older one of a branch with the same name.
-func (d *delivery) holds(pull *github.Pull, phase *execlog.Phase) bool {
-	return pull.Merged && slices.ContainsFunc(phase.Tasks, func(task *execlog.Task) bool { return d.precedes(task.Commit(), pull.HeadSHA) })
-}
-
 // findPull is a phase's recorded pull request in any state, or else the one that
 // is open for its branch, or else the newest that is no longer open and still counts.
-func (d *delivery) findPull(key, branch string, stacked bool, counts func(*github.Pull) bool) (*github.Pull, error) {
+func (d *delivery) findPull(key, branch string, stacked bool, counts func(*github.Pull) (bool, error)) (*github.Pull, error) {
 	var closed *github.Pull
 	if recorded := d.phaseMeta(key).Child("github_pr"); recorded.Int("number") > 0 {
 		pull, err := d.hub.Pull(recorded.Int("number"))
@@ -72,8 +78,12 @@ func (d *delivery) findPull(key, branch string, stacked bool, counts func(*githu
 			return nil, err
 		}
 		if pull != nil && recordedHere(recorded, pull.URL) && (!stacked || pull.Head == branch && !pull.Fork) {
-			if pull.Open || pull.Merged {
-				return pull, nil
+			current := pull.Open
+			if pull.Merged {
+				current, err = counts(pull)
+			}
+			if current || err != nil {
+				return pull, err
 			}
 			closed = pull // the user may have opened another in its place
 		}
@@ -96,8 +106,10 @@ func (d *delivery) findPull(key, branch string, stacked bool, counts func(*githu
 	if found != nil {
 		return found, nil
 	}
-	if at := slices.IndexFunc(pulls, counts); at >= 0 {
-		return pulls[at], nil
+	for _, pull := range pulls {
+		if current, err := counts(pull); current || err != nil {
+			return pull, err
+		}
 	}
 	return closed, nil
 }

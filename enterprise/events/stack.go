@@ -47,7 +47,7 @@ func (d *delivery) branchOf(phaseKey string) string {
 }
 
 func (d *delivery) stackedPull(phase *execlog.Phase) (*github.Pull, error) {
-	return d.findPull(phase.Key(), d.branchOf(phase.Key()), true, func(*github.Pull) bool { return true })
+	return d.findPull(phase.Key(), d.branchOf(phase.Key()), true, func(*github.Pull) (bool, error) { return true, nil })
 }
 
 func blocked(format string, args ...any) *diag.Finding {

@@ -58,3 +58,13 @@ func (c *Client) Describe(pull *Pull, body string) error {
 	_, err := c.one("PATCH", "pulls/"+strconv.Itoa(pull.Number), jsondoc.New("body", body))
 	return err
 }
+
+// Contains reports that a commit is a pull request's head, or comes before it.
+func (c *Client) Contains(pull *Pull, commit string) (bool, error) {
+	r, err := c.call("GET", c.path("compare/"+commit+"..."+pull.HeadSHA+"?per_page=1"), nil)
+	if IsGone(err) {
+		return false, nil
+	}
+	status := r.object().Text("status")
+	return status == "ahead" || status == "identical", err
+}
