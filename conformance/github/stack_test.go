@@ -151,6 +151,26 @@ func TestPublishPhaseOpensThePullRequestAndLeavesTheEvent(t *testing.T) {
 	s.refused("ENTERPRISE_NOT_INSTALLED", "enterprise", "publish-phase", ".", specDir, "phase-1")
 }
 
+func TestAPhaseThatClosedBeforeTheApprovalCanBePublished(t *testing.T) {
+	t.Parallel()
+	s := fresh(t)
+	s.start("stacked")
+	s.workPhase(1)
+	s.must("enterprise", "install")
+	contains(t, s.run("enterprise", "preflight").Stdout, "LIFECYCLE_DOCUMENT_MISSING", "approve "+specFile)
+	s.must("approve", specFile)
+	lacks(t, s.run("enterprise", "preflight").Stdout, "LIFECYCLE_DOCUMENT_MISSING")
+	s.deliver(approved)
+	contains(t, s.refused("PHASE_CLOSED_EVENT_REQUIRED", "enterprise", "publish-phase", ".", specDir, "phase-2"), "phase-2 is WAITING", "close "+planDir)
+	s.refused("PUSH_CONSENT_REQUIRED", "enterprise", "publish-phase", ".", specDir, "phase-1")
+	s.must("enterprise", "consent-push", ".", specDir, "phase-1", "--sha", s.Git("rev-parse", phase1))
+	for range 2 {
+		s.must("enterprise", "publish-phase", ".", specDir, "phase-1")
+		s.holds("#1 open", "#2 open "+phase1+">main", "on #2 "+summary1)
+	}
+	contains(t, finished(t, "none").refused("PHASE_CLOSED_NOT_STACKED", "enterprise", "publish-phase", ".", specDir, "phase-1"), "no branch per phase")
+}
+
 func TestASkippedEventHoldsUpNothing(t *testing.T) {
 	t.Parallel()
 	s := stacked(t)

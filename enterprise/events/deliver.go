@@ -92,9 +92,9 @@ func (d *delivery) handle(id string) (made proof, err error) {
 	case journal.PhaseComplete:
 		return d.phaseComplete()
 	case journal.PhaseClosed:
-		defer d.noticeIgnored()
+		defer d.noticeIgnored(d.event.PhaseKey)
 		return d.phaseClosed()
 	}
-	defer d.noticeIgnored()
+	defer d.noticeIgnored("phase-1")
 	return d.planClosed()
 }

@@ -16,9 +16,13 @@ import (
 	"pocketto/enterprise/setback"
 )
 
-// vouched reads an artifact that is about to be published. It must be the very
-// text that the event vouches for, and no link may lead to a file elsewhere.
-func (d *delivery) vouched(dir string, artifact journal.Artifact, remedy string) (*store.Source, error) {
+// vouched reads the event's first artifact of a kind, or of any, to publish it. It must
+// be the very text that the event vouches for, and no link may lead to a file elsewhere.
+func (d *delivery) vouched(dir, kind, remedy string) (*store.Source, error) {
+	var artifact journal.Artifact
+	if at := slices.IndexFunc(d.event.Artifacts(), func(a journal.Artifact) bool { return kind == "" || a.Kind == kind }); at >= 0 {
+		artifact = d.event.Artifacts()[at]
+	}
 	file := world.Join(dir, strings.ReplaceAll(artifact.Path, `\`, "/"))
 	inside, err := store.ReallyWithin(d.W, dir, file)
 	if err != nil && !world.Absent(err) {
@@ -76,9 +80,9 @@ func (d *delivery) readPhase() (plan, *execlog.Phase, error) {
 	return p, phase, nil
 }
 
-func (d *delivery) noticeIgnored() {
+func (d *delivery) noticeIgnored(phaseKey string) {
 	dir, _ := d.planDir()
-	if warning := Ignored(d.Site, []string{d.Dir}, []string{dir}, cmp.Or(d.event.PhaseKey, "phase-1")); warning != nil {
+	if warning := Ignored(d.Site, []string{d.Dir}, []string{dir}, phaseKey); warning != nil {
 		d.notice(warning.Code, warning.Message)
 	}
 }

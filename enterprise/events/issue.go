@@ -16,15 +16,11 @@ import (
 
 // specApproved leaves the plan with one issue. One that exists is never edited, but hears of a later approval.
 func (d *delivery) specApproved() (proof, error) {
-	var artifact journal.Artifact
-	if artifacts := d.event.Artifacts(); artifacts != nil {
-		artifact = artifacts[0]
-	}
 	remedy := "approve the spec as it is now, which replaces this event"
 	if d.journal.Closed() {
 		remedy = "restore the approved text from git, and retry the event"
 	}
-	spec, err := d.vouched(d.Dir, artifact, remedy)
+	spec, err := d.vouched(d.Dir, "", remedy)
 	if err == nil {
 		err = d.connect()
 	}

@@ -5,10 +5,13 @@ import (
 	"slices"
 	"strconv"
 
+	"pocketto/core/closeout"
 	"pocketto/core/diag"
 	"pocketto/core/execlog"
 	"pocketto/core/journal"
 	"pocketto/core/jsondoc"
+	"pocketto/core/store"
+	"pocketto/core/workflow"
 	"pocketto/enterprise/body"
 	"pocketto/enterprise/github"
 	"pocketto/enterprise/setback"
@@ -24,7 +27,11 @@ type published struct {
 
 // phaseClosed publishes a stacked phase, and reports its review there.
 func (d *delivery) phaseClosed() (proof, error) {
-	p, err := d.publish()
+	whole, phase, err := d.readPhase()
+	if err != nil {
+		return proof{}, err
+	}
+	p, err := d.publish(whole, phase)
 	if err != nil {
 		return proof{}, err
 	}
@@ -54,15 +61,18 @@ func blocked(format string, args ...any) *diag.Finding {
 	return setback.Waiting(diag.Fail("PR_BLOCKED", format, args...))
 }
 
-func (d *delivery) publish() (p published, err error) {
-	if p.plan, p.phase, err = d.readPhase(); err != nil {
-		return p, err
+// snapshot is the phase's closeout, as its event vouches for it if it has one.
+func (d *delivery) snapshot(p published) (*store.Source, error) {
+	if d.event == nil {
+		source, err := workflow.ReadArtifact(d.W, p.dir, closeout.SnapshotFile(p.phase.Key()))
+		return &source, err
 	}
-	var artifact journal.Artifact
-	if at := slices.IndexFunc(d.event.Artifacts(), func(a journal.Artifact) bool { return a.Kind == journal.CloseoutSnapshot }); at >= 0 {
-		artifact = d.event.Artifacts()[at]
-	}
-	snapshot, err := d.vouched(p.dir, artifact, "restore it from git, and retry the event")
+	return d.vouched(p.dir, journal.CloseoutSnapshot, "restore it from git, and retry the event")
+}
+
+func (d *delivery) publish(whole plan, phase *execlog.Phase) (published, error) {
+	p := published{plan: whole, phase: phase}
+	snapshot, err := d.snapshot(p)
 	if err == nil {
 		err = d.connect()
 	}
@@ -99,6 +109,10 @@ func (d *delivery) publish() (p published, err error) {
 		return p, err
 	}
 	d.notice(map[bool]string{true: "PR_CREATED", false: "PR_REUSED"}[p.created], p.pull.URL)
+	// Recording the new head of a push of the records would change them again, without end.
+	if !d.awaitsDrain() && d.phaseMeta(key).Child("github_pr").Text("url") == p.pull.URL {
+		return p, nil
+	}
 	return p, d.record(func(meta *jsondoc.Object) {
 		var parent any
 		if stack.Parent > 0 {
@@ -115,7 +129,7 @@ func (d *delivery) publish() (p published, err error) {
 func (d *delivery) place(p published) (body.Stack, error) {
 	stack := body.Stack{
 		PlanID: d.journal.PlanID(), PhaseKey: p.phase.Key(), Phase: p.phase.Order(), Phases: len(p.Phases),
-		Base: d.journal.Plan.Child("phase_branches").Child("root_base").Text("branch"),
+		Base: cmp.Or(d.journal.Plan.Child("phase_branches"), p.Header.Child("phase_branches")).Child("root_base").Text("branch"),
 	}
 	for position, earlier := range slices.Backward(p.Phases[:p.phase.Position]) {
 		isParent := position == p.phase.Position-1

@@ -4,6 +4,7 @@ import (
 	"pocketto/core/adapter"
 	"pocketto/core/delivery"
 	"pocketto/core/diag"
+	"pocketto/core/execlog"
 	"pocketto/core/jsondoc"
 	"pocketto/core/state"
 	"pocketto/core/store"
@@ -65,7 +66,20 @@ func Preflight(w *world.World, root string, offline bool) (*diag.Report, error) 
 		report.Text.Line("gh is logged in as %s, and the label exists.", hub.Viewer)
 	}
 	report.Warnings.Add(events.Ignored(site, folders(site, "spec"), folders(site, "plans"), "phase-1"))
+	for _, dir := range folders(site, "plans") {
+		report.Warnings.Add(unheard(w, dir))
+	}
 	return report, nil
+}
+
+// unheard warns of a running plan that raises no events, or is nil. A plan that cannot be opened is for `check`.
+func unheard(w *world.World, planDir string) *diag.Finding {
+	plan, err := state.Open(w, planDir)
+	if err != nil || plan.Log.Status() == execlog.Done {
+		return nil
+	}
+	_, why, _ := plan.Journal()
+	return why
 }
 
 func folders(site *state.Site, kind string) []string {
