@@ -171,11 +171,22 @@ func TestAPhaseThatClosedBeforeTheApprovalCanBePublished(t *testing.T) {
 	contains(t, finished(t, "none").refused("PHASE_CLOSED_NOT_STACKED", "enterprise", "publish-phase", ".", specDir, "phase-1"), "no branch per phase")
 }
 
+func TestOnePushBringsTheClosedPlansRecordsToTheLastPullRequest(t *testing.T) {
+	t.Parallel()
+	s := stacked(t)
+	contains(t, s.deliver(stackedAndClosed).Children("notices")[0].Text("message"), "publish-phase . "+specDir+" phase-2")
+	s.Git("add", "--all")
+	s.Git("commit", "--quiet", "-m", "Close the plan")
+	s.must("enterprise", "publish-phase", ".", specDir, "phase-2")
+	equal(t, s.hub.tip(phase2), s.Git("rev-parse", "HEAD"))
+	equal(t, s.Git("status", "--porcelain"), "")
+}
+
 func TestASkippedEventHoldsUpNothing(t *testing.T) {
 	t.Parallel()
 	s := stacked(t)
 	s.must("lifecycle", "skip", specDir, "r1")
 	s.deliver(handedOff2)
-	lacks(t, s.hub.Issue(1).Body, "refs #")
+	lacks(t, s.hub.Issue(1).Body+s.hub.Issue(2).Body, "refs #", "closes #")
 	s.waits(stackedAndClosed, "ISSUE_REQUIRED")
 }

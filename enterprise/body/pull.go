@@ -65,7 +65,7 @@ func (s Stack) block() string {
 		stackStart, s.Phase, s.Phases, code(s.PlanID), code(s.PhaseKey), code(s.Base), parent, stackEnd)
 }
 
-// Opening is the body of a new pull request. It closes the issue only if it is the whole plan.
+// Opening is the body of a new pull request. The last phase's closes the issue.
 func (s Stack) Opening(snapshot, snapshotPath string, issue int) string {
 	var lines []string
 	for line := range strings.Lines(snapshot) {
@@ -73,7 +73,7 @@ func (s Stack) Opening(snapshot, snapshotPath string, issue int) string {
 			lines = append(lines, line)
 		}
 	}
-	tail := sections(s.block(), link(issue, s.Phases == 1))
+	tail := sections(s.block(), link(issue, s.Phase == s.Phases))
 	// The margin lets the block grow when it is refreshed.
 	return sections(prose(strings.TrimLeft(strings.Join(lines, ""), "\n"), Limit-length(tail)-500, code(snapshotPath)), tail)
 }

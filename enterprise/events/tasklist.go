@@ -39,6 +39,10 @@ func (d *delivery) planClosed() (proof, error) {
 	if err != nil {
 		return proof{}, err
 	}
+	if p.Stacked() && len(p.Phases) > 0 {
+		d.notice("RECORDS_NOT_PUSHED", "The last pull request lacks the closed plan's records. Commit them, and run `"+
+			d.Words("enterprise", "publish-phase", ".", d.Stored(d.Dir), p.Phases[len(p.Phases)-1].Key())+"`.")
+	}
 	record := d.claim("revision", d.event.Revision(), "issue_number", issue.Number, "issue_url", issue.URL, "marker", body.TasklistMarker,
 		"comment_id", comment, "body_sha256", store.Hash(tasklist), "final_state", finalState(p.Log), "artifact_refs", d.artifactRefs())
 	made := seal(record, tasklistRef)
