@@ -29,7 +29,7 @@ func TestAStackedPlanGoesThroughAllItsEvents(t *testing.T) {
 	equal(t, s.hub.Issue(3).Title, planID+" phase 2")
 	contains(t, s.hub.Issue(3).Body, "T4 — Count and rank", "Phase 2 of 2", "**Parent PR:** #2", "\n\ncloses #1\n")
 	contains(t, s.hub.Issue(2).Body, "\n\nrefs #1\n")
-	contains(t, s.comments(2, summary1)[0], "## Review of Phase 1\n\nThe plan is #1.\n", "| T1: Split text into words | PASS |\n| T2: ", "| Phase: the tasks together | PASS |\n")
+	contains(t, s.comments(2, summary1)[0], "## Review of Phase 1\n\nThe plan is #1.\n", "| T1: Split text into words | PASS |\n| T2: ", "| phase-1: the tasks together | PASS |\n")
 	lacks(t, s.comments(2, summary1)[0], "[ ]", "###")
 	contains(t, s.comments(1, tasklist)[0], "- **Plan:** `"+planDir+"`", "| ✅ T8 | Limit the rows | DONE | `")
 	equal(t, s.hub.tip(phase1), s.Git("rev-parse", phase1))

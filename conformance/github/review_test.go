@@ -110,7 +110,7 @@ func TestWhatTheUserOverrodeIsPublishedWithItsFindings(t *testing.T) {
 	contains(t, summary, `| PASS, **given by the user**: later \| maybe |`, "together | PASS, **given by the user**: next phase |")
 	_, findings, _ := strings.Cut(summary, "### Open Findings\n")
 	equal(t, findings, "- **Critical** in T1, accepted by the user, at `src/T1.sh:2`: Loses input\n- **Minor** in T1, at `src/T1.sh:3`: Long line\n"+
-		"- **Minor** in T3: Odd name\n- **Important** in Phase, accepted by the user: src/T3.sh:1 repeats T2\n")
+		"- **Minor** in T3: Odd name\n- **Important** in phase-1, accepted by the user: src/T3.sh:1 repeats T2\n")
 }
 
 func TestFindingsOutsideTheDiffGoInTheSummary(t *testing.T) {
@@ -156,7 +156,8 @@ func TestUsersTextHasNoEffectOnGitHub(t *testing.T) {
 	for _, comment := range s.hub.Comments {
 		bodies = append(bodies, comment.Body)
 	}
-	all := strings.Join(bodies, "\n")
+	// A finding's location is a code span, where a mention has no effect.
+	all := strings.Replace(strings.Join(bodies, "\n"), "at `@test-teammate`:", "", 1)
 	equal(t, regexp.MustCompile(`@\w|(#|GH-|issues/)1`).FindString(all), "")
 	lacks(t, all, token, "</details>")
 	// The stack block, the thread's two lines, two summaries and the task list.

@@ -38,9 +38,6 @@ func (f *finding) at(index int) string { return fingerprint(f.file, f.rule, f.De
 // path is the file as GitHub's diff names it.
 func (f *finding) path() string { return path.Clean(strings.ReplaceAll(f.file, `\`, "/")) }
 
-// wholePhase stands in a task's place for the phase's own pass.
-const wholePhase = "Phase"
-
 var (
 	verdictWords = map[string]string{
 		review.Passed: "PASS", review.Failed: "FAIL", review.Blocked: "BLOCKED",
@@ -65,9 +62,9 @@ func (d *delivery) readReviews(p plan, phase *execlog.Phase) (verdicts []body.Ve
 		return nil, nil, err
 	}
 	if !pass.Missing() && !pass.Has("skip_reason") {
-		verdicts = append(verdicts, body.Verdict{Task: wholePhase, Name: "the tasks together", Word: cmp.Or(verdictWords[pass.Status()], "SKIP"), ByUser: pass.ByUser()})
+		verdicts = append(verdicts, body.Verdict{Task: phase.Key(), Name: "the tasks together", Word: cmp.Or(verdictWords[pass.Status()], "SKIP"), ByUser: pass.ByUser()})
 	}
-	return verdicts, append(findings, stillOpen(pass.Record, passFindings)...), nil
+	return verdicts, append(findings, stillOpen(pass.Record, func(round review.Record) []*finding { return passFindings(phase.Key(), round) })...), nil
 }
 
 func unreadable(record review.Record) error {
@@ -80,12 +77,15 @@ func unreadable(record review.Record) error {
 // stillOpen lists a review's findings. The user's own pass carries only the
 // Minor ones, so the others come from the last round that an auditor judged.
 func stillOpen(record review.Record, findingsOf func(review.Record) []*finding) []*finding {
+	if record.ByUser() == "" {
+		return findingsOf(record)
+	}
 	var accepted []*finding
 	for _, object := range slices.Backward(review.Rounds(record.Object)) {
 		round := review.Record{Object: object}
 		// An auditor that did not answer judged nothing.
 		unanswered := (&review.Verdict{Record: round}).Overall() == review.Blocked && findingsOf(round) == nil
-		if record.ByUser() != "" && round.ByUser() == "" && !unanswered {
+		if round.ByUser() == "" && !unanswered {
 			accepted = slices.DeleteFunc(findingsOf(round), func(f *finding) bool { return f.Severity == review.Minor })
 			break
 		}
@@ -112,9 +112,9 @@ func taskFindings(task string, round review.Record) (findings []*finding) {
 	return findings
 }
 
-func passFindings(round review.Record) (findings []*finding) {
+func passFindings(phaseKey string, round review.Record) (findings []*finding) {
 	for index, read := range (&review.Pass{Record: round}).Findings() {
-		findings = append(findings, newFinding(wholePhase, read, "phase-pass:"+strings.ToLower(read.Severity), index))
+		findings = append(findings, newFinding(phaseKey, read, "phase-pass:"+strings.ToLower(read.Severity), index))
 	}
 	return findings
 }
