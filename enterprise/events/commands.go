@@ -76,7 +76,7 @@ func ConsentPush(w *world.World, root, specDir, phaseKey, commit string) (*diag.
 	if err != nil {
 		return nil, err
 	}
-	branch := d.branchOf(phaseKey)
+	branch := d.StackBranch(phaseKey)
 	heads, err := d.Git.Commits(git.BranchRef(branch))
 	if err != nil {
 		return nil, err

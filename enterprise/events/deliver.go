@@ -30,6 +30,9 @@ type delivery struct {
 
 func open(w *world.World, specDir string) (*delivery, error) {
 	site, j, err := state.FindJournal(w, specDir)
+	if err == nil {
+		err = j.BelongsTo(site.ID())
+	}
 	if err != nil {
 		return nil, err
 	}

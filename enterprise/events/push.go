@@ -42,7 +42,8 @@ func (d *delivery) remoteTips(refs ...string) (map[string]string, error) {
 // push brings origin's branch of a phase up to the local one, and returns its
 // tip. A base, if one is given, must be on origin already.
 func (d *delivery) push(phaseKey, base string) (string, error) {
-	branch := d.branchOf(phaseKey)
+	// Computed, so that an edited journal cannot aim a push at another branch.
+	branch := d.StackBranch(phaseKey)
 	ref, baseRef := git.BranchRef(branch), git.BranchRef(cmp.Or(base, branch))
 	local, err := d.Git.Commits(ref)
 	if err != nil {

@@ -48,13 +48,8 @@ func (d *delivery) phaseClosed() (proof, error) {
 	})
 }
 
-// branchOf computes the name, so that an edited journal cannot aim a push at another branch.
-func (d *delivery) branchOf(phaseKey string) string {
-	return "pocket/" + d.journal.PlanID() + "/" + phaseKey
-}
-
 func (d *delivery) stackedPull(phase *execlog.Phase) (*github.Pull, error) {
-	return d.findPull(phase.Key(), d.branchOf(phase.Key()), true, func(*github.Pull) (bool, error) { return true, nil })
+	return d.findPull(phase.Key(), d.StackBranch(phase.Key()), true, func(*github.Pull) (bool, error) { return true, nil })
 }
 
 func blocked(format string, args ...any) *diag.Finding {
@@ -79,7 +74,7 @@ func (d *delivery) publish(whole plan, phase *execlog.Phase) (published, error) 
 	if err != nil {
 		return p, err
 	}
-	key, branch := p.phase.Key(), d.branchOf(p.phase.Key())
+	key, branch := p.phase.Key(), d.StackBranch(p.phase.Key())
 	issue, err := d.findIssue()
 	if err != nil {
 		return p, err
@@ -134,10 +129,10 @@ func (d *delivery) place(p published) (body.Stack, error) {
 	for position, earlier := range slices.Backward(p.Phases[:p.phase.Position]) {
 		isParent := position == p.phase.Position-1
 		if isParent {
-			stack.Base = d.branchOf(earlier.Key())
+			stack.Base = d.StackBranch(earlier.Key())
 		}
 		// A merged phase passes on the branch that it went into, which may be merged in turn.
-		if stack.Base != d.branchOf(earlier.Key()) {
+		if stack.Base != d.StackBranch(earlier.Key()) {
 			continue
 		}
 		pull, err := d.stackedPull(earlier)
@@ -166,7 +161,7 @@ func (d *delivery) place(p published) (body.Stack, error) {
 }
 
 func (d *delivery) openPull(phase *execlog.Phase, stack body.Stack, opening string) (pull *github.Pull, created bool, err error) {
-	pull, err = d.hub.CreatePull(d.branchOf(phase.Key()), stack.Base, stack.PlanID+" phase "+strconv.Itoa(stack.Phase), opening)
+	pull, err = d.hub.CreatePull(d.StackBranch(phase.Key()), stack.Base, stack.PlanID+" phase "+strconv.Itoa(stack.Phase), opening)
 	if github.IsRejected(err) {
 		// Someone may have opened one since we looked.
 		if other, again := d.stackedPull(phase); other != nil || again != nil {

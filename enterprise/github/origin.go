@@ -27,8 +27,8 @@ var (
 	scpForm = regexp.MustCompile(`^()(?:[^/@]+@)?` + hostPattern + `:/?` + pathPattern)
 )
 
-// ParseRemote reads a remote's URL, and reports whether git reaches it by SSH.
-func ParseRemote(url string) (origin Origin, ssh, ok bool) {
+// parseRemote reads a remote's URL, and reports whether git reaches it by SSH.
+func parseRemote(url string) (origin Origin, ssh, ok bool) {
 	parts := urlForm.FindStringSubmatch(url)
 	if parts == nil {
 		parts = scpForm.FindStringSubmatch(url)
@@ -48,7 +48,7 @@ func FindOrigin(repo *git.Repo) (Origin, error) {
 		if err != nil {
 			return Origin{}, err
 		}
-		if origin, ssh, ok := ParseRemote(strings.TrimSpace(outcome.Stdout)); ok {
+		if origin, ssh, ok := parseRemote(strings.TrimSpace(outcome.Stdout)); ok {
 			if ssh && origin.Host != "github.com" {
 				origin.Host = behindAlias(repo, origin.Host)
 			}

@@ -19,7 +19,7 @@ func TestRemotesAreReadInEveryFormThatGitTakes(t *testing.T) {
 		"../acme/demo.git":                           "",
 	} {
 		got := ""
-		if origin, ssh, ok := ParseRemote(url); ok && ssh {
+		if origin, ssh, ok := parseRemote(url); ok && ssh {
 			got = origin.String() + " by SSH"
 		} else if ok {
 			got = origin.String()
