@@ -73,12 +73,10 @@ func Preflight(w *world.World, root string, offline bool) (*diag.Report, error) 
 }
 
 // unheard warns of a running plan that raises no events, or is nil. A plan that cannot be opened is for `check`.
-func unheard(w *world.World, planDir string) *diag.Finding {
-	plan, err := state.Open(w, planDir)
-	if err != nil || plan.Log.Status() == execlog.Done {
-		return nil
+func unheard(w *world.World, planDir string) (why *diag.Finding) {
+	if plan, err := state.Open(w, planDir); err == nil && plan.Log.Status() != execlog.Done {
+		_, why, _ = plan.Journal()
 	}
-	_, why, _ := plan.Journal()
 	return why
 }
 
