@@ -28,6 +28,15 @@ func TestFormatWritesEachLayout(t *testing.T) {
 	}
 }
 
+func TestFormatNamesTheKeysThatItDoesNotKnow(t *testing.T) {
+	t.Parallel()
+	s := fresh(t)
+	s.Write("input.json", `{"phase": 1, "prLinked": true, "slug": "s", "verdicts": [{"task": "T1", "outcome": "PASS"}]}`)
+	warnings := s.must("format", "comment", "--input", "input.json").Children("warnings")
+	equal(t, len(warnings), 2)
+	contains(t, jsondoc.Compact(warnings), `outcome\" is not a field`, "the fields are task, verdict", `slug\" is not a field`, "the fields are phase, verdicts, prLinked")
+}
+
 func TestATaskListShowsCorrectionsAndNoHomeFolder(t *testing.T) {
 	t.Parallel()
 	s := stacked(t)
