@@ -14,11 +14,11 @@ func TestFormatWritesEachLayout(t *testing.T) {
 	s := stacked(t)
 	for _, c := range []struct{ kind, input, want string }{
 		{"issue", `{"title": "T", "konteks": "C", "technicalApproach": "", "acceptanceCriteria": ["a", "b"], "specMarkdown": "S \n"}`,
-			"# T\n\n## Context\nC\n\n## Technical Approach\n\n## Acceptance Criteria\n- a\n- b\n\n## Out of Scope\n\n<details>\n<summary>Full spec</summary>\n\n```\nS\n```\n\n</details>\n"},
+			"# T\n\n## Context\nC\n\n## Acceptance Criteria\n- a\n- b\n\n<details>\n<summary>Full spec</summary>\n\n```\nS\n```\n\n</details>\n"},
 		{"pr", `{"issue": 4, "finalPhase": true, "fileCount": 21, "what": "W", "why": "Y", "howToTest": "H"}`,
 			"## What\nW\n\n## Why\nY\n\n## How to Test\nH\n\ncloses #4\n\n> This changes 21 files, over the limit of 20."},
 		{"comment", `{"phase": 2, "verdicts": [{"task": "T1", "verdict": "BLOCKED"}]}`,
-			summary2 + "\n## Phase Review Summary\n\n| Task | Verdict |\n|---|---|\n| T1 | BLOCKED |\n\n## Action Required\n\n- **T1**: BLOCKED\n\n## Definition of Done (advisory)\n\n- [ ] The pull request links its issue\n- [x] "},
+			summary2 + "\n## Review of Phase 2\n\n| Task | Verdict |\n|---|---|\n| T1 | BLOCKED |\n\n### Action Required\n- **T1**: BLOCKED\n"},
 		{"closeout", `{"slug": "s", "issue": 4, "phases": 2}`, "# Closeout — s\n<!-- pocket-closeout:enterprise-plan-closed -->\n\n- **Issue:** #4\n- **Phases:** 2\n"},
 	} {
 		s.Write("input.json", c.input)
@@ -26,6 +26,15 @@ func TestFormatWritesEachLayout(t *testing.T) {
 		contains(t, result.Stdout, `"command":"format `+c.kind+`"`)
 		contains(t, "^"+s.Read(result.Data.Text("bodyFile")), "^"+c.want)
 	}
+}
+
+func TestFormatNamesTheKeysThatItDoesNotKnow(t *testing.T) {
+	t.Parallel()
+	s := fresh(t)
+	s.Write("input.json", `{"phase": 1, "prLinked": true, "slug": "s", "verdicts": [{"task": "T1", "outcome": "PASS"}]}`)
+	warnings := s.must("format", "comment", "--input", "input.json").Children("warnings")
+	equal(t, len(warnings), 2)
+	contains(t, jsondoc.Compact(warnings), `outcome\" is not a field`, "the fields are task, verdict", `slug\" is not a field`, "the fields are phase, verdicts, prLinked")
 }
 
 func TestATaskListShowsCorrectionsAndNoHomeFolder(t *testing.T) {

@@ -151,11 +151,42 @@ func TestPublishPhaseOpensThePullRequestAndLeavesTheEvent(t *testing.T) {
 	s.refused("ENTERPRISE_NOT_INSTALLED", "enterprise", "publish-phase", ".", specDir, "phase-1")
 }
 
+func TestAPhaseThatClosedBeforeTheApprovalCanBePublished(t *testing.T) {
+	t.Parallel()
+	s := fresh(t)
+	s.start("stacked")
+	s.workPhase(1)
+	s.must("enterprise", "install")
+	contains(t, s.run("enterprise", "preflight").Stdout, "LIFECYCLE_DOCUMENT_MISSING", "approve "+specFile)
+	s.must("approve", specFile)
+	lacks(t, s.run("enterprise", "preflight").Stdout, "LIFECYCLE_DOCUMENT_MISSING")
+	s.deliver(approved)
+	contains(t, s.refused("PHASE_CLOSED_EVENT_REQUIRED", "enterprise", "publish-phase", ".", specDir, "phase-2"), "phase-2 is WAITING", "close "+planDir)
+	s.refused("PUSH_CONSENT_REQUIRED", "enterprise", "publish-phase", ".", specDir, "phase-1")
+	s.must("enterprise", "consent-push", ".", specDir, "phase-1", "--sha", s.Git("rev-parse", phase1))
+	for range 2 {
+		s.must("enterprise", "publish-phase", ".", specDir, "phase-1")
+		s.holds("#1 open", "#2 open "+phase1+">main", "on #2 "+summary1)
+	}
+	contains(t, finished(t, "none").refused("PHASE_CLOSED_NOT_STACKED", "enterprise", "publish-phase", ".", specDir, "phase-1"), "no branch per phase")
+}
+
+func TestOnePushBringsTheClosedPlansRecordsToTheLastPullRequest(t *testing.T) {
+	t.Parallel()
+	s := stacked(t)
+	contains(t, s.deliver(stackedAndClosed).Children("notices")[0].Text("message"), "publish-phase . "+specDir+" phase-2")
+	s.Git("add", "--all")
+	s.Git("commit", "--quiet", "-m", "Close the plan")
+	s.must("enterprise", "publish-phase", ".", specDir, "phase-2")
+	equal(t, s.hub.tip(phase2), s.Git("rev-parse", "HEAD"))
+	equal(t, s.Git("status", "--porcelain"), "")
+}
+
 func TestASkippedEventHoldsUpNothing(t *testing.T) {
 	t.Parallel()
 	s := stacked(t)
 	s.must("lifecycle", "skip", specDir, "r1")
 	s.deliver(handedOff2)
-	lacks(t, s.hub.Issue(1).Body, "refs #")
+	lacks(t, s.hub.Issue(1).Body+s.hub.Issue(2).Body, "refs #", "closes #")
 	s.waits(stackedAndClosed, "ISSUE_REQUIRED")
 }

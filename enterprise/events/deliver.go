@@ -30,6 +30,9 @@ type delivery struct {
 
 func open(w *world.World, specDir string) (*delivery, error) {
 	site, j, err := state.FindJournal(w, specDir)
+	if err == nil {
+		err = j.BelongsTo(site.ID())
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -92,9 +95,9 @@ func (d *delivery) handle(id string) (made proof, err error) {
 	case journal.PhaseComplete:
 		return d.phaseComplete()
 	case journal.PhaseClosed:
-		defer d.noticeIgnored()
+		defer d.noticeIgnored(d.event.PhaseKey)
 		return d.phaseClosed()
 	}
-	defer d.noticeIgnored()
+	defer d.noticeIgnored("phase-1")
 	return d.planClosed()
 }

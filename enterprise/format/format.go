@@ -18,19 +18,21 @@ var layouts = map[string]func(in *input, data *jsondoc.Object) string{
 	"issue": func(in *input, _ *jsondoc.Object) string {
 		return body.Issue{
 			Title: in.text("title"), Context: in.text(in.either("context", "konteks")), Approach: in.text(in.either("technicalApproach", "rencanaTeknis")),
-			Criteria: in.texts("acceptanceCriteria"), OutOfScope: in.texts(in.either("outOfScope", "diLuarScope")), Spec: in.optionalText("specMarkdown"),
+			Criteria: body.Bullets(in.texts("acceptanceCriteria")), OutOfScope: body.Bullets(in.texts(in.either("outOfScope", "diLuarScope"))), Spec: in.optionalText("specMarkdown"),
 		}.String()
 	},
 	"pr": func(in *input, data *jsondoc.Object) string {
 		pull := body.Pull{Issue: in.number("issue", 1), Final: in.flag("finalPhase"), What: in.text("what"), Why: in.text("why"), HowToTest: in.text("howToTest")}
-		if in.Get("fileCount") != nil {
+		if in.field("fileCount") != nil {
 			pull.Files = in.number("fileCount", 0)
 		}
 		data.Set("linkKeyword", body.LinkKeyword(pull.Final), "fileWarning", pull.Files > body.FileLimit)
 		return pull.String()
 	},
 	"comment": func(in *input, _ *jsondoc.Object) string {
-		return body.Summary{Phase: in.number("phase", 1), Verdicts: in.verdicts(), Linked: in.flag("prLinked")}.String()
+		summary := body.Summary{Phase: in.number("phase", 1), Verdicts: in.verdicts()}
+		in.flag("prLinked") // pocketto-pi's skills pass it, for a checklist that we do not write
+		return summary.String()
 	},
 	"closeout": func(in *input, _ *jsondoc.Object) string {
 		return body.Closeout(in.text("slug"), in.number("issue", 1), in.number("phases", 1))
@@ -51,7 +53,8 @@ func Write(w *world.World, kind, planDir, inputFile string) (*diag.Report, error
 		var in *input
 		if in, err = readInput(w, w.Abs(inputFile)); err == nil {
 			text = layout(in, report.Data)
-			err = in.problems.Err()
+			in.checkKeys(in.Object, in.known...)
+			report.Warnings, err = in.problems, in.problems.Err()
 		}
 	default:
 		err = diag.Fail("USAGE", "`format` takes a kind and what it is made from").Remedy("format issue|pr|comment|closeout --input <file>\nformat tasklist <plan_dir>")
