@@ -42,7 +42,11 @@ func (c *Changes) Files() []string {
 // Compare reads the folder. Files that are still right are left as they are,
 // whoever generated them, and so is every file that is not generated.
 func (l *Layout) Compare(w *world.World, dir string, previous *Index, policy Policy) (*Changes, error) {
-	c := &comparison{Changes: &Changes{}, w: w, dir: dir, policy: policy, wanted: map[string]bool{}, former: map[string]string{}}
+	folder, err := w.Stat(world.Join(dir, Dir))
+	if err != nil {
+		return nil, err
+	}
+	c := &comparison{Changes: &Changes{}, exists: folder.Exists(), w: w, dir: dir, policy: policy, wanted: map[string]bool{}, former: map[string]string{}}
 	if previous != nil {
 		for _, row := range previous.Rows {
 			c.former[row.ID] = row.File
@@ -69,15 +73,15 @@ func (l *Layout) Compare(w *world.World, dir string, previous *Index, policy Pol
 	if c.err != nil {
 		return nil, c.err
 	}
-	folder, err := w.Stat(world.Join(dir, Dir))
-	c.Incomplete = c.Incomplete && folder.Exists()
-	return c.Changes, err
+	c.Incomplete = c.Incomplete && c.exists
+	return c.Changes, nil
 }
 
 type comparison struct {
 	*Changes
 	w      *world.World
 	dir    string
+	exists bool // the generated folder
 	policy Policy
 	wanted map[string]bool
 	former map[string]string // task files by id, before any renaming
@@ -85,6 +89,9 @@ type comparison struct {
 }
 
 func (c *comparison) read(file string) (raw string, found bool) {
+	if !c.exists {
+		return "", false
+	}
 	raw, found, err := store.ReadBytes(c.w, world.Join(c.dir, file))
 	if c.err == nil {
 		c.err = err

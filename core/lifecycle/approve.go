@@ -19,32 +19,29 @@ import (
 	"pocketto/core/world"
 )
 
-// candidate is a file that is up for approval. Its doc is nil if it is a plan.
+// candidate is a file that is up for approval. For a plan, only the first two are set.
 type candidate struct {
 	site   *state.Site
+	file   string
 	source *store.Source
 	doc    *markdown.Document
 }
 
 // readCandidate refuses a spec that cannot be approved.
 func readCandidate(w *world.World, typed string) (c candidate, err error) {
-	var file string
-	if c.site, file, err = state.FindFile(w, typed); err != nil {
+	if c.site, c.file, err = state.FindFile(w, typed); err != nil || strings.Contains(c.file, "/"+store.Artifacts+"/plans/") {
 		return c, err
 	}
-	if strings.Contains(file, "/"+store.Artifacts+"/plans/") {
-		c.source, err = state.ReadPlan(w, file)
+	source, err := state.ReadText(w, c.file, "FILE_NOT_UTF8")
+	if err != nil {
 		return c, err
 	}
-	if c.source, err = state.ReadText(w, file, "FILE_NOT_UTF8"); err != nil {
-		return c, err
-	}
-	doc, err := markdown.Parse(file, c.source.Text)
+	doc, err := markdown.Parse(c.file, source.Text)
 	if err != nil || plan.Resembles(doc) {
 		return c, err
 	}
-	if c.doc = doc; strings.TrimSpace(doc.Text) == "" {
-		return c, diag.Fail("SPEC_EMPTY", "there is nothing here to approve").In(file).Remedy("write the spec first")
+	if c.source, c.doc = source, doc; strings.TrimSpace(doc.Text) == "" {
+		return c, diag.Fail("SPEC_EMPTY", "there is nothing here to approve").In(c.file).Remedy("write the spec first")
 	}
 	if refusal := template.Unfilled(doc, 0, len(doc.Lines), "SPEC_EMPTY"); refusal != nil {
 		return c, refusal
@@ -58,7 +55,11 @@ func ApprovalRefusal(w *world.World, typed string) error {
 	if err != nil || c.doc != nil {
 		return err
 	}
-	return workflow.StructureRefusal(c.site, c.source, workflow.StructureOptions{Strict: true})
+	source, err := state.ReadPlan(w, c.file)
+	if err != nil {
+		return err
+	}
+	return workflow.StructureRefusal(c.site, source, workflow.StructureOptions{Strict: true})
 }
 
 // Approve records the user's approval of a spec or of a plan.
@@ -67,7 +68,7 @@ func Approve(w *world.World, typed string) (*diag.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	site, source, doc, file := c.site, c.source, c.doc, c.source.Path
+	site, source, doc, file := c.site, c.source, c.doc, c.file
 	if doc == nil {
 		return workflow.ApprovePlan(site, file)
 	}

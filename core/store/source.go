@@ -58,7 +58,7 @@ func Read(w *world.World, path, code string) (*Source, error) {
 // Decode checks and normalises a file's bytes.
 func Decode(path, raw, code string) (*Source, error) {
 	source := &Source{Path: path, Raw: raw, Text: Normalise(raw)}
-	if len(source.Text) > MaxLines && strings.Count(strings.TrimSuffix(source.Text, "\n"), "\n") >= MaxLines {
+	if tooManyLines(source.Text) {
 		return nil, overLimit(path, "has more than the limit of 100,000 lines")
 	}
 	if at := firstUndecodable(source.Text); at >= 0 {
@@ -66,6 +66,10 @@ func Decode(path, raw, code string) (*Source, error) {
 			Remedy("save it with the encoding UTF-8 (not UTF-16 or a Windows code page)")
 	}
 	return source, nil
+}
+
+func tooManyLines(text string) bool {
+	return len(text) > MaxLines && strings.Count(strings.TrimSuffix(text, "\n"), "\n") >= MaxLines
 }
 
 // Normalise removes what differs between editors: the BOM and line ends.

@@ -19,7 +19,7 @@ func (f *Folder) WriteDerived(rel, content string) error { return f.write(rel, c
 
 func (f *Folder) write(rel, content string, durable bool) error {
 	target := world.Join(f.Dir, rel)
-	if len(content) > MaxBytes || strings.Count(content, "\n") > MaxLines {
+	if len(content) > MaxBytes || tooManyLines(content) {
 		return overLimit(target, "would pass the limit of 8 MiB or 100,000 lines")
 	}
 	if err := f.prepare(world.Parent(target)); err != nil {

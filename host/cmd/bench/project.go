@@ -8,13 +8,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 )
 
 const (
 	commitCount = 5000
 	planName    = "2026-03-02-stages"
 	// V8 optimises a function only once it has run for a while.
-	warmUpCalls = 10
+	warmUpCalls = 100
 )
 
 // project is a generated repository with one plan, and what has been measured on it.
@@ -22,7 +23,6 @@ type project struct {
 	*bench
 	dir       string
 	planBytes int
-	baselines baselines
 	rows      []row
 }
 
@@ -31,6 +31,7 @@ type row struct {
 	name         string
 	gitProcesses int
 	byInterface  []samples
+	baselines    baselines
 }
 
 func (b *bench) newProject(s shape) *project {
@@ -95,14 +96,19 @@ func (p *project) time(name, line string) {
 	}
 	args, before := arguments(line), takeSnapshot(p.dir)
 	r := row{name: name, gitProcesses: p.countGit(p.dir, args), byInterface: make([]samples, len(p.interfaces))}
-	p.measureBaselines(&p.baselines)
-	for round := range p.rounds {
+	warmUps := warmUpCalls
+	if r.gitProcesses > 0 {
+		warmUps = 1 // git takes most of the time, and these have no aim in Pi
+	}
+	for range warmUps {
+		before.restore()
+		p.pi.run(p.dir, args)
+	}
+	for range p.rounds {
+		p.measureBaselines(&r.baselines)
 		for i, through := range p.interfaces {
-			for n := 0; through.warm && round == 0 && n < warmUpCalls; n++ {
-				before.restore()
-				through.run(p.dir, args)
-			}
 			before.restore()
+			syscall.Sync() // or the command's own flush would pay for the restoring
 			one := through.run(p.dir, args)
 			if !strings.HasPrefix(one.output, `{"ok":true`) {
 				check(fmt.Errorf("%s through %s answered %.2000q", name, through.name, one.output))

@@ -29,7 +29,6 @@ func (b *bench) timeCommands(s shape) {
 	if len(p.rows) == 0 {
 		check(fmt.Errorf("no command matches %q", b.match))
 	}
-	node, npx := b.milliseconds(p.baselines.node), b.milliseconds(p.baselines.npx)
 	header := "Command"
 	for _, through := range b.interfaces {
 		header += "|" + through.name + " ms|÷ node"
@@ -38,8 +37,10 @@ func (b *bench) timeCommands(s shape) {
 		}
 	}
 	var lines []string
+	var all baselines
 	for _, r := range p.rows {
-		line := r.name
+		all.node, all.npx = append(all.node, r.baselines.node...), append(all.npx, r.baselines.npx...)
+		line, node, npx := r.name, b.milliseconds(r.baselines.node), b.milliseconds(r.baselines.npx)
 		for i, through := range b.interfaces {
 			ms := b.milliseconds(r.byInterface[i])
 			line += fmt.Sprintf("|%.1f|%.2f", ms, ms/node)
@@ -49,7 +50,7 @@ func (b *bench) timeCommands(s shape) {
 		}
 		lines = append(lines, fmt.Sprintf("%s|%d|%.0f", line, r.gitProcesses, r.byInterface[0].megabytes()))
 	}
-	title := fmt.Sprintf("%d tasks, %d KB, %d commits. `node -e 0` takes %.1f ms and the npx no-op %.0f ms.", s.tasks, p.planBytes/1000, commitCount, node, npx)
+	title := fmt.Sprintf("%d tasks, %d KB, %d commits. `node -e 0` takes %.1f ms and the npx no-op %.0f ms.", s.tasks, p.planBytes/1000, commitCount, b.milliseconds(all.node), b.milliseconds(all.npx))
 	table(title, header+"|git processes|Go peak MB", lines)
 }
 
