@@ -3,6 +3,8 @@
 package main
 
 import (
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -40,8 +42,6 @@ func newBench(scratch string, o options) *bench {
 	write(b.path("home/.gitconfig"), "[user]\nname = Benchmark\nemail = benchmark@example.invalid\n[maintenance]\nauto = false\n")
 	execute(exec.Command("go", "build", "-o", b.binary, "./host/cmd/pocketto"))
 	b.installNoOp()
-	write(b.path("counting/git"), "#!/bin/sh\nprintf . >> \"$GIT_TALLY\"\nexec \"$COUNTED_GIT\" \"$@\"\n")
-	check(os.Chmod(b.path("counting/git"), 0o755))
 
 	b.pi = b.startPi(root)
 	b.interfaces = []userInterface{
@@ -85,14 +85,30 @@ func (b *bench) measureBaselines(into *baselines) {
 	into.npx = append(into.npx, execute(b.command(b.path("npx"), "npx", "--no", "no-op")))
 }
 
-// countGit runs a command, untimed, with a git on PATH that counts its starts.
-func (b *bench) countGit(dir string, args []string) int {
-	tally := b.path("counting/tally")
-	write(tally, "")
+// gitUse is the git processes that a command starts, and the time that they themselves report.
+type gitUse struct {
+	processes int
+	seconds   float64
+}
+
+// traceGit runs a command, untimed, with git's own tracing on.
+func (b *bench) traceGit(dir string, args []string) (use gitUse) {
+	trace := b.path("git-trace")
+	write(trace, "")
 	cmd := b.command(dir, append([]string{b.binary}, args...)...)
-	cmd.Env = append(cmd.Environ(), "PATH="+b.path("counting")+":"+os.Getenv("PATH"), "GIT_TALLY="+tally, "COUNTED_GIT="+must(exec.LookPath("git")))
+	cmd.Env = append(cmd.Environ(), "GIT_TRACE2_EVENT="+trace)
 	execute(cmd)
-	return len(must(os.ReadFile(tally)))
+	for line := range bytes.Lines(must(os.ReadFile(trace))) {
+		var event struct {
+			Event, SID string
+			Seconds    float64 `json:"t_abs"`
+		}
+		// A slash in the session's id marks a process that git itself started.
+		if check(json.Unmarshal(line, &event)); event.Event == "atexit" && !strings.Contains(event.SID, "/") {
+			use = gitUse{use.processes + 1, use.seconds + event.Seconds}
+		}
+	}
+	return use
 }
 
 func write(path, content string) {

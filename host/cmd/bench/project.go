@@ -28,10 +28,10 @@ type project struct {
 
 // row is one command's measurements.
 type row struct {
-	name         string
-	gitProcesses int
-	byInterface  []samples
-	baselines    baselines
+	name        string
+	git         gitUse
+	byInterface []samples
+	baselines   baselines
 }
 
 func (b *bench) newProject(s shape) *project {
@@ -95,9 +95,10 @@ func (p *project) time(name, line string) {
 		return
 	}
 	args, before := arguments(line), takeSnapshot(p.dir)
-	r := row{name: name, gitProcesses: p.countGit(p.dir, args), byInterface: make([]samples, len(p.interfaces))}
+	syscall.Sync()
+	r := row{name: name, git: p.traceGit(p.dir, args), byInterface: make([]samples, len(p.interfaces))}
 	warmUps := warmUpCalls
-	if r.gitProcesses > 0 {
+	if r.git.processes > 0 {
 		warmUps = 1 // git takes most of the time, and these have no aim in Pi
 	}
 	for range warmUps {

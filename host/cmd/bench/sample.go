@@ -4,8 +4,10 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -23,6 +25,7 @@ type sample struct {
 func execute(cmd *exec.Cmd) sample {
 	var stdout, stderr strings.Builder
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	forgetOwnPeak()
 	start := time.Now()
 	err := cmd.Run()
 	elapsed := time.Since(start)
@@ -35,6 +38,12 @@ func execute(cmd *exec.Cmd) sample {
 		peak *= 1024
 	}
 	return sample{elapsed: elapsed, cpu: state.UserTime() + state.SystemTime(), peakBytes: peak, output: stdout.String()}
+}
+
+// forgetOwnPeak shrinks this process, since Linux starts a child's peak memory at its parent's.
+func forgetOwnPeak() {
+	debug.FreeOSMemory()
+	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)
 }
 
 type samples []sample

@@ -48,10 +48,10 @@ func (b *bench) timeCommands(s shape) {
 				line += fmt.Sprintf("|%.2f", ms/npx)
 			}
 		}
-		lines = append(lines, fmt.Sprintf("%s|%d|%.0f", line, r.gitProcesses, r.byInterface[0].megabytes()))
+		lines = append(lines, fmt.Sprintf("%s|%d|%.0f|%.0f", line, r.git.processes, 1000*r.git.seconds, r.byInterface[0].megabytes()))
 	}
 	title := fmt.Sprintf("%d tasks, %d KB, %d commits. `node -e 0` takes %.1f ms and the npx no-op %.0f ms.", s.tasks, p.planBytes/1000, commitCount, b.milliseconds(all.node), b.milliseconds(all.npx))
-	table(title, header+"|git processes|Go peak MB", lines)
+	table(title, header+"|git processes|ms in git|Go peak MB", lines)
 }
 
 func (b *bench) timeGrowth() {
@@ -76,7 +76,7 @@ func (b *bench) timeGrowth() {
 				line += fmt.Sprintf("|× %.1f", b.milliseconds(after.byInterface[i])/b.milliseconds(before.byInterface[i]))
 			}
 			lines = append(lines, fmt.Sprintf("%s|× %.1f|%d → %d", line,
-				after.byInterface[0].megabytes()/before.byInterface[0].megabytes(), before.gitProcesses, after.gitProcesses))
+				after.byInterface[0].megabytes()/before.byInterface[0].megabytes(), before.git.processes, after.git.processes))
 		}
 		title := fmt.Sprintf("Growth from %d tasks and %d KB to %d tasks and %d KB.", base.tasks, base.bytes/1000, larger.tasks, larger.bytes/1000)
 		table(title, header+"|Go peak memory|git processes", lines)
