@@ -60,7 +60,7 @@ type scene struct {
 func needGH(t *testing.T) {
 	t.Helper()
 	if _, err := exec.LookPath("gh"); err != nil {
-		t.Skip("gh is not on PATH; `.ci/install-gh` prints a folder that has it")
+		t.Skip("gh is not on PATH; `.ci/install-program gh` prints a folder that has it")
 	}
 	if _, err := os.Stat("../tools/node_modules"); err != nil {
 		t.Skip("GitHub's API descriptions are not installed; run `npm run pretest`")

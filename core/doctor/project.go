@@ -8,7 +8,6 @@ import (
 	"pocketto/core/guide"
 	"pocketto/core/journal"
 	"pocketto/core/store"
-	"pocketto/core/workflow"
 	"pocketto/core/world"
 )
 
@@ -46,7 +45,7 @@ func (e *examination) ignored(ofPlan bool) {
 			e.problem("records", warned, err)
 			return
 		}
-		if warning := workflow.IgnoredRecords(snapshot); warning != nil {
+		if warning := snapshot.IgnoredRecords("phase-1"); warning != nil {
 			e.report.Warnings.Add(warning)
 			paths = warning.Details.Texts("paths")
 		}

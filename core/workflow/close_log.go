@@ -32,7 +32,7 @@ func (p *locked) closeLog() (*diag.Report, error) {
 		return nil, err
 	}
 	header := p.Log.Header
-	report.Warnings.Add(p.ignoredRecords("phase-1"))
+	report.Warnings.Add(p.IgnoredRecords("phase-1"))
 	report.Text.Line("Plan closed on %s: %s in %s.", header.Text("date_completed"), diag.Count(len(p.Log.Tasks), "task"), diag.Count(len(p.Log.Phases), "phase"))
 	report.Data = jsondoc.New(
 		"planDir", p.Typed, "logPath", p.LogPath(), "status", execlog.Done,

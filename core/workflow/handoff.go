@@ -145,7 +145,7 @@ func (h *handoff) result() *diag.Report {
 	if phase := h.Log.After(h.phase); phase != nil {
 		next = jsondoc.New("phase_key", phase.Key(), "branch", phase.Branch(), "base_branch", phase.Text("base_branch"))
 	}
-	if ignored := h.ignoredRecords(h.phase.Key()); ignored != nil {
+	if ignored := h.IgnoredRecords(h.phase.Key()); ignored != nil {
 		h.report.Warnings.Add(ignored)
 		for _, file := range ignored.Details.Texts("paths") {
 			h.commit.Append("skipped", h.Stored(file))

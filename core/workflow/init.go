@@ -69,7 +69,7 @@ func (p *locked) start(branches string) (*diag.Report, error) {
 		if branch, err = p.startStack(); err != nil {
 			return nil, err
 		}
-		report.Warnings.Add(p.ignoredRecords("phase-1"))
+		report.Warnings.Add(p.IgnoredRecords("phase-1"))
 	}
 	if err := p.save(); err != nil {
 		return nil, err

@@ -1,17 +1,10 @@
 package workflow
 
 import (
-	"path"
-	"strings"
-
-	"pocketto/core/closeout"
 	"pocketto/core/diag"
-	"pocketto/core/execlog"
 	"pocketto/core/gate"
 	"pocketto/core/git"
-	"pocketto/core/journal"
 	"pocketto/core/jsondoc"
-	"pocketto/core/world"
 )
 
 // startStack checks out the first phase's branch. Its base is kept in git's
@@ -85,32 +78,4 @@ func (p *locked) stackBase(first, key string) (current, base string, err error) 
 
 func branchResult(from, created string, switched bool, status string) *jsondoc.Object {
 	return jsondoc.New("from", jsondoc.OrNull(from), "created", jsondoc.OrNull(created), "switched", switched, "status", status)
-}
-
-// ignoredRecords warns of records that git would leave behind, or is nil.
-// It is advice, so a git that fails ignores nothing.
-func (p *locked) ignoredRecords(phaseKey string) *diag.Finding {
-	if p.Git == nil {
-		return nil
-	}
-	probes := []string{p.Path(execlog.File), p.Path(closeout.File), p.Path(closeout.SnapshotFile(phaseKey))}
-	if p.Spec.Dir != "" {
-		probes = append(probes, world.Join(p.Spec.Dir, journal.File), world.Join(p.Spec.Dir, journal.MetaFile))
-	}
-	for i := range probes {
-		probes[i] = p.FromTop(probes[i])
-	}
-	ignored, _ := p.Git.Ignored(probes)
-	if len(ignored) == 0 {
-		return nil
-	}
-	var paths, names, fix []string
-	for _, file := range ignored {
-		abs := world.Join(p.Top, file)
-		paths, names, fix = append(paths, abs), append(names, path.Base(abs)), append(fix, p.Words("git", "add", "-f", "--", p.W.Show(abs)))
-	}
-	const consequence = "they will be missing from commits and pull requests"
-	return diag.Fail("POCKET_ARTIFACTS_IGNORED", "git ignores %s, so %s", strings.Join(names, ", "), consequence).AsWarning().In(p.Dir).
-		With("paths", paths, "consequence", consequence).
-		Remedy("%s\nor stop ignoring the plan's and the spec's folders in .gitignore", strings.Join(fix, "\n"))
 }

@@ -6,11 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"pocketto/core/closeout"
 	"pocketto/core/diag"
 	"pocketto/core/execlog"
 	"pocketto/core/journal"
-	"pocketto/core/state"
 	"pocketto/core/store"
 	"pocketto/core/world"
 	"pocketto/enterprise/setback"
@@ -82,32 +80,7 @@ func (d *delivery) readPhase() (plan, *execlog.Phase, error) {
 
 func (d *delivery) noticeIgnored(phaseKey string) {
 	dir, _ := d.planDir()
-	if warning := Ignored(d.Site, []string{d.Dir}, []string{dir}, phaseKey); warning != nil {
+	if warning := d.IgnoredAmong([]string{dir}, []string{d.Dir}, phaseKey); warning != nil {
 		d.notice(warning.Code, warning.Message)
 	}
-}
-
-// Ignored warns of records that git would leave out of pull requests, or is nil.
-func Ignored(site *state.Site, specDirs, planDirs []string, phaseKey string) *diag.Finding {
-	var probes []string
-	probe := func(dirs []string, names ...string) {
-		for _, dir := range slices.DeleteFunc(dirs, func(dir string) bool { return dir == "" }) {
-			for _, name := range names {
-				probes = append(probes, site.FromTop(world.Join(dir, name)))
-			}
-		}
-	}
-	probe(planDirs, execlog.File, closeout.File, closeout.SnapshotFile(phaseKey))
-	probe(specDirs, journal.File, journal.MetaFile)
-	ignored, _ := site.Git.Ignored(probes)
-	if len(ignored) == 0 {
-		return nil
-	}
-	paths := make([]string, len(ignored))
-	for i, file := range ignored {
-		paths[i] = world.Join(site.Top, file)
-	}
-	const consequence = "they will be missing from commits and pull requests"
-	return diag.Fail("POCKET_ARTIFACTS_IGNORED", "git ignores some records, so %s: %s", consequence, diag.Some(ignored)).AsWarning().
-		With("paths", paths, "consequence", consequence).Remedy("add them with `git add -f`, or stop ignoring them")
 }

@@ -10,7 +10,6 @@ import (
 	"pocketto/core/store"
 	"pocketto/core/world"
 	"pocketto/enterprise/consent"
-	"pocketto/enterprise/events"
 	"pocketto/enterprise/github"
 )
 
@@ -65,7 +64,7 @@ func Preflight(w *world.World, root string, offline bool) (*diag.Report, error) 
 		report.Data.Set("login", hub.Viewer)
 		report.Text.Line("gh is logged in as %s, and the label exists.", hub.Viewer)
 	}
-	report.Warnings.Add(events.Ignored(site, folders(site, "spec"), folders(site, "plans"), "phase-1"))
+	report.Warnings.Add(site.IgnoredAmong(folders(site, "plans"), folders(site, "spec"), "phase-1"))
 	for _, dir := range folders(site, "plans") {
 		report.Warnings.Add(unheard(w, dir))
 	}

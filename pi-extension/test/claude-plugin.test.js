@@ -1,19 +1,22 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { createWorld, PLAN, ROOT, startModel } from "./claude-world.js";
 
 const read = (...parts) => fs.readFileSync(join(...parts), "utf8");
 
 test("claude validates and installs the plugin, whose hooks and agents then work", async (t) => {
-  const { dir, plugin, cli, claude } = createWorld(t);
+  const { base, dir, plugin, env, cli, claude } = createWorld(t);
   for (const manifest of ["plugin.json", "marketplace.json"]) {
     assert.match(await claude(["plugin", "validate", "--strict", join(plugin, ".claude-plugin", manifest)]), /passed/);
   }
   await claude(["plugin", "marketplace", "add", plugin]);
-  await claude(["plugin", "install", "pocketto@pocketto-wasi"]);
+  fs.cpSync(join(ROOT, "package-lock.json"), join(plugin, "package-lock.json"));
+  fs.writeFileSync(join(base, "npm"), '#!/bin/sh\n: > "$0-was-run"\n', { mode: 0o755 });
+  await claude(["plugin", "install", "pocketto@pocketto-wasi"], { PATH: base + delimiter + env.PATH });
+  assert.ok(!fs.existsSync(join(base, "npm-was-run")), "the development dependencies are not installed");
   const { version } = JSON.parse(read(ROOT, "package.json"));
   assert.equal(JSON.parse(read(plugin, ".claude-plugin/plugin.json")).version, version);
   assert.ok(cli("doctor", "--strict").includes(`Claude Code has Pocketto ${version}`));
