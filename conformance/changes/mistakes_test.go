@@ -135,6 +135,57 @@ func TestWorkThatTheUserRelinkedIsTestedAgain(t *testing.T) {
 	s.Must(s.offers("fix").Texts("args")...)
 }
 
+func TestAPhaseDoesNotCloseOverATestThatFailedAfterItsPass(t *testing.T) {
+	broken := func(t *testing.T) *story {
+		s := start(t, chain(2))
+		s.do(1, 2)
+		s.review(1)
+		s.Git("mv", file(2), "src/moved.txt")
+		s.Git("commit", "-q", "--amend", "--no-edit")
+		s.Must(s.offers("relink").Texts("args")...)
+		s.equal("the run", s.Must(s.offers("verify").Texts("args")...).Text("status"), "failed")
+		s.refused("TESTS_FAILING", "T2", "close", planDir)
+		s.refused("TESTS_FAILING", "T2", "log", "update", planDir, "index.md", "DONE")
+		return s
+	}
+	t.Run("the user accepts it", func(t *testing.T) {
+		s := broken(t)
+		s.Must(s.offers("fix").Children("otherwise")[0].Texts("args")...)
+		s.offers("close")
+		s.close("CLOSED")
+	})
+	t.Run("it is fixed", func(t *testing.T) {
+		s := broken(t)
+		s.Must(s.offers("fix").Texts("args")...)
+		s.work(2)
+		s.Must(s.offers("correction").Texts("args")...)
+		s.Must(s.offers("verify").Texts("args")...)
+		s.Must("review", "record", planDir, "T2", "--no-findings")
+		s.offers("phase-pass")
+		s.Must("review", "record", planDir, "phase-1", "--no-findings")
+		s.close("CLOSED")
+	})
+}
+
+func TestAFinishedTaskThatALaterOneBrokeStopsThePass(t *testing.T) {
+	s := start(t, chain(2))
+	s.do(1)
+	s.Git("rm", "-q", file(1))
+	s.Git("commit", "-qm", "Tidy")
+	s.do(2)
+	s.equal("the run", s.Must("verify", planDir, "T1").Text("status"), "failed")
+	s.refused("TESTS_FAILING", "T1", "review", "record", planDir, "phase-1", "--no-findings")
+	s.Must(s.offers("fix").Texts("args")...)
+	s.work(1)
+	s.Must(s.offers("correction").Texts("args")...)
+	for _, id := range []string{"T1", "T2"} {
+		s.Must("verify", planDir, id)
+		s.Must("review", "record", planDir, id, "--no-findings")
+	}
+	s.review(1)
+	s.close("CLOSED")
+}
+
 func TestSomeonesAsideCostsTheTaskNoRound(t *testing.T) {
 	s := start(t, chain(2))
 	s.Commit("README.md", "A typo less.\n")

@@ -287,6 +287,8 @@ func TestPhaseInReviewClosesAfterASquash(t *testing.T) {
 	s.Git("branch", "-qD", "notes")
 	s = s.clone()
 	s.confirm("HEAD")
+	s.Must(s.offers("verify").Texts("args")...)
+	s.Must(s.offers("verify").Texts("args")...)
 	s.offers("close")
 	s.close("CLOSED")
 }

@@ -38,6 +38,8 @@ func TestTestCommandsAreTheCodeAfterALabel(t *testing.T) {
 		"1. Commit. Verify: `a`":                                                {"a"},
 		"1. Verify: `a`, commit, then **verify:** `b`":                          {"a", "b"},
 		"1. Commit; Verify:\n   `a`":                                            {"a"},
+		"1. Then verify: `a`\n2. Finally verify: `b`":                           {"a", "b"},
+		"After the release, verify: `a`\nGiven x, Then verify: `b`":             nil,
 		"1. Check it manually, then verify: `a`":                                nil,
 		"1. Write `x. Verify: ` and `a`":                                        nil,
 		"1. Run test — verify PASS\n2. Commit:\n   `git commit`":                nil,
@@ -56,6 +58,21 @@ func TestTestCommandsAreTheCodeAfterALabel(t *testing.T) {
 			if got := parsed(t, strings.ReplaceAll(Plan([]Task{{Steps: steps}}), "\n", ending))[0].Commands(); !slices.Equal(got, want) {
 				t.Errorf("%q with %q: got %q, want %q", steps, ending, got, want)
 			}
+		}
+	}
+}
+
+func TestWhatLooksLikeATestButIsNotRunIsWarnedOf(t *testing.T) {
+	for steps, want := range map[string]bool{
+		"1. Verify: npm test":                  true,
+		"1. Then verify: npm test":             true,
+		"Commit. Verify: `a`":                  true,
+		"1. Commit. Verify: `a`":               false,
+		"Verify: `a`\n\nCommit. Verify: `a`":   false,
+		"1. Verify: make sure that it is blue": false,
+	} {
+		if got := parsed(t, Plan([]Task{{Steps: steps}}))[0].NeverRun() != nil; got != want {
+			t.Errorf("%q: warned %v, want %v", steps, got, want)
 		}
 	}
 }

@@ -35,12 +35,24 @@ func TestNextLeadsFromNothingToAnApprovedPlan(t *testing.T) {
 	equal(t, p.Must("check").Children("findings")[0].Text("rule"), "template")
 	p.Write(spec, filled(p.Read(spec)))
 	p.Must(follow("approve")...)
+	p.Write(spec, p.Read(spec)+"An afterthought.\n")
+	p.Must(follow("approve")...)
 
 	plan := p.Must(follow("new plan")...).Text("file")
 	equal(t, p.Must("next").Children("steps")[0].Text("kind"), "attention")
 	equal(t, p.Run("approve", plan).Code, "PACKET_INCOMPLETE")
 	equal(t, asAgent(p, "approve", plan).Code, "PACKET_INCOMPLETE")
-	p.Write(plan, filled(p.Read(plan)))
+	blank := p.Read(plan)
+	for done, left := range map[string]string{
+		"Rule: true":                "Rule: <a rule of the spec>",
+		"| T1 | true":               "| T1 | <one deliverable>",
+		"Task 1: true [prereq]":     "Task 1: <one deliverable> [prereq] [test-risk]",
+		"test — verify FAIL: `true": "test - verify FAIL: `<exact command>",
+	} {
+		p.Write(plan, strings.Replace(filled(blank), done, left, 1))
+		equal(t, p.Run("approve", plan).Code, "PACKET_INCOMPLETE")
+	}
+	p.Write(plan, strings.Replace(filled(blank), "Steps:", "It prints `usage: tally <path>`.\n\nSteps:", 1))
 	p.Must(p.Must("next").Children("steps")[0].Texts("args")...)
 	equal(t, p.Must("status", "dark-mode").Children("plans")[0].Text("stage"), "approved")
 }
@@ -61,6 +73,38 @@ func TestApprovingASpecMarksItAndVouchesForTheMarkedText(t *testing.T) {
 	p.Write("docs/pocket/spec/Bad Name/dark.md", draft)
 	equal(t, p.Run("approve", "docs/pocket/spec/Bad Name/dark.md").Code, "LIFECYCLE_BAD_PLAN_ID")
 	equal(t, p.Read("docs/pocket/spec/Bad Name/dark.md"), draft)
+}
+
+func TestApprovingChangesOnlyTheStatusWords(t *testing.T) {
+	const spec, plan = "docs/pocket/spec/2026-03-02-dark/dark.md", "docs/pocket/plans/2026-03-02-word-tally/execution-plan.md"
+	p := native.New(t)
+	equal(t, os.CopyFS(p.Dir, os.DirFS("../../testdata/example")), nil)
+	status := regexp.MustCompile(`(?m)^\*\*Status:\*\*.*$`)
+	texts := map[string]string{spec: "# Dark\n\n**Status:**\n\n## Acceptance Criteria\n", plan: p.Read(plan)}
+	for before, after := range map[string]string{
+		"":                         " approved",
+		" `draft`":                 " `approved`",
+		" **In review**":           " **approved**",
+		" draft (v2)":              " approved (v2)",
+		" draft - ask first":       " approved - ask first",
+		" draft <!-- x -->":        " approved <!-- x -->",
+		" draft | **Owner:** core": " approved | **Owner:** core",
+		" draft **Owner:** core":   " approved **Owner:** core",
+		" **Owner:** core":         " approved **Owner:** core",
+		" Approved by the team":    " Approved by the team",
+	} {
+		for file, text := range texts {
+			for _, mark := range []string{"", "\uFEFF"} {
+				p.Write(file, mark+status.ReplaceAllLiteralString(text, "**Status:**"+before))
+				p.Must("approve", file)
+				equal(t, p.Read(file), mark+status.ReplaceAllLiteralString(text, "**Status:**"+after))
+			}
+		}
+	}
+	const body = "# Dark\n\n## A new post\n\n- **Status:** draft\n"
+	p.Write(spec, body)
+	p.Must("approve", spec)
+	equal(t, p.Read(spec), body)
 }
 
 func TestAnApprovalIsOfOneTextOfAPlan(t *testing.T) {

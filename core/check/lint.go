@@ -18,7 +18,7 @@ func lint(p *plan.Plan, graph *schedule.Schedule) diag.List {
 		// The packet's lines, from below its heading.
 		first := task.Place.Line
 		lines := p.Doc.Lines[first:packetEnd(p, task)]
-		findings.Add(annotationForm(task), placeholder(p.Doc, first, lines), testCycles(p.Doc, first, lines, task), task.Unquoted())
+		findings.Add(annotationForm(task), placeholder(p.Doc, first, lines), testCycles(p.Doc, first, lines, task), task.NeverRun())
 	}
 	if len(graph.Levels) > 0 {
 		findings.Add(recommendedOrder(p.Doc, graph), groups(p.Doc, graph))

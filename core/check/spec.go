@@ -114,7 +114,7 @@ func (r *run) spec(dir string) {
 			continue
 		}
 		r.report(template.Unfilled(doc, 0, len(doc.Lines), "SPEC_EMPTY"))
-		if line, at, status := doc.Label("Status"); strings.EqualFold(status, "approved") {
+		if line, at, _ := doc.Status(); doc.IsApproved() {
 			if first, _ := criteria(doc); first == 0 {
 				r.report(diag.Warn("spec-criteria", "this spec is approved, but has no acceptance criteria").At(doc.At(line, at)).Remedy("add `## Acceptance Criteria`"))
 			}
@@ -131,28 +131,10 @@ func (r *run) events(j *journal.Journal, specDir string) {
 		}
 	}
 	if approval := j.Last(journal.SpecApproved, nil); approval != nil {
-		for _, finding := range r.staleArtifacts(j, approval, specDir) {
+		for _, finding := range state.StaleArtifacts(r.w, j, approval, specDir) {
 			// An adapter refuses such an approval, and approving again is all that it takes.
 			finding.Warning = approval.Settled() || j.Closed()
 			r.report(finding.Remedy("approve the spec again, or undo the edit"))
 		}
 	}
-}
-
-func (r *run) staleArtifacts(j *journal.Journal, event *journal.Event, root string) diag.List {
-	var findings diag.List
-	artifacts := event.Artifacts()
-	for _, artifact := range artifacts[:min(len(artifacts), 20)] {
-		what := "is missing"
-		if store.IsLocal(artifact.Path) {
-			if raw, found, _ := store.ReadBytes(r.w, world.Join(root, artifact.Path)); found {
-				if source := (&store.Source{Raw: raw, Text: store.Normalise(raw)}); source.HasHash(artifact.SHA256) {
-					continue
-				}
-				what = "has changed"
-			}
-		}
-		findings.Add(diag.Fail("STALE_ARTIFACT", "%s %s since %s", artifact.Path, what, event.ID()).At(j.Where(event.Object, "artifact_refs")))
-	}
-	return findings
 }

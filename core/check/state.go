@@ -100,7 +100,7 @@ func (r *run) againstJournal(s *state.Snapshot, j *journal.Journal) {
 			completion = closing
 		}
 		if completion != nil {
-			for _, finding := range r.staleArtifacts(j, completion, s.Dir) {
+			for _, finding := range state.StaleArtifacts(r.w, j, completion, s.Dir) {
 				r.report(finding.AsWarning().Remedy("restore the file from git, if an adapter is still to receive the event"))
 			}
 		}

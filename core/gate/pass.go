@@ -59,9 +59,9 @@ func PassNeedsFix(s *state.Snapshot, phase *execlog.Phase) bool {
 	return failed && s.History.Saw(pass.Commit(), PhaseTip(s, phase))
 }
 
-// Retest is a task of a closed phase that a correction has touched, or one of the open
-// phase that the user relinked to changed work. Its verdict stands, but its tests must
-// still pass on the open phase as that now is.
+// Retest is a task of a closed phase that a correction has touched, or a finished one of the
+// open phase that the user relinked to changed work or whose tests have since failed. Its
+// verdict stands, but its tests must still pass on the open phase as that now is.
 type Retest struct {
 	Task *execlog.Task
 	Run  review.Run
@@ -69,7 +69,10 @@ type Retest struct {
 
 // Retests lists them for the open phase, which may be nil.
 func Retests(s *state.Snapshot, open *execlog.Phase) []Retest {
-	if open == nil || len(open.Corrections) == 0 && len(s.Log.Relinks()) == 0 {
+	regressed := func(task *execlog.Task) bool {
+		return task.IsDone() && s.Evidence(task).Latest().Status() == review.RunFailed
+	}
+	if open == nil || len(open.Corrections) == 0 && len(s.Log.Relinks()) == 0 && !slices.ContainsFunc(open.Tasks, regressed) {
 		return nil
 	}
 	var retests []Retest
@@ -78,11 +81,29 @@ func Retests(s *state.Snapshot, open *execlog.Phase) []Retest {
 		relinked[chosen.Task] = true
 	}
 	for _, task := range s.Log.Tasks {
-		if task.Phase == open && relinked[task] || task.Phase.Position < open.Position && len(s.History.Touching(open, task)) > 0 {
+		if task.Phase == open && (relinked[task] || regressed(task)) || task.Phase.Position < open.Position && len(s.History.Touching(open, task)) > 0 {
 			retests = append(retests, Retest{task, s.LastRun(task, tip)})
 		}
 	}
 	return retests
+}
+
+// RetestsWaived reports that the user passed the phase as it now is, whatever its tests say.
+func RetestsWaived(s *state.Snapshot, phase *execlog.Phase) bool {
+	pass := s.Pass(phase)
+	return pass.Passes() && pass.ByUser() != "" && s.History.Saw(pass.Commit(), PhaseTip(s, phase))
+}
+
+// regressions refuses to move a phase on over a retest that failed after its pass.
+func regressions(s *state.Snapshot, phase *execlog.Phase) diag.List {
+	if s.History == nil || RetestsWaived(s, phase) {
+		return nil
+	}
+	var findings diag.List
+	for _, broken := range BrokenTasks(s, phase) {
+		findings.Add(testsFailing(s, broken.Task, broken.Run))
+	}
+	return findings
 }
 
 // BrokenTasks keeps the retests that failed.

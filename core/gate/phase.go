@@ -26,6 +26,7 @@ func PhaseStatus(s *state.Snapshot, phase *execlog.Phase, status string) diag.Li
 		findings.Add(invalid.Remedy("it must be in REVIEW first; %s says what is left", s.Command("next", s.Arg())), unfinished(s, phase))
 	case status == execlog.Review:
 		findings.Add(unfinished(s, phase), earlierPhases(s, phase), PassCurrent(s, phase), OnPhaseBranch(s, phase))
+		findings.Add(regressions(s, phase)...)
 		findings.Add(unaccounted(s, phase)...)
 	case status == execlog.Done:
 		findings.Add(closing(s, phase)...)
@@ -63,7 +64,7 @@ func closing(s *state.Snapshot, phase *execlog.Phase) diag.List {
 		findings.Add(diag.Fail("CORRECTION_UNREVIEWED", "nobody has reviewed the correction %s", git.Short(correction.Commit())).
 			At(at(s, correction.Object, "sha")).Remedy("it belongs to the pass of this phase; %s", auditRemedy(s, phase.Key())))
 	}
-	return append(findings, unaccounted(s, phase)...)
+	return slices.Concat(findings, regressions(s, phase), unaccounted(s, phase))
 }
 
 // unaccounted warns of commits that the log misses, and of those that history misses.

@@ -72,10 +72,8 @@ func Approve(w *world.World, typed string) (*diag.Report, error) {
 	if doc == nil {
 		return workflow.ApprovePlan(site, file)
 	}
-	spec := &specText{Source: source, approved: source.Raw}
-	if _, _, status := doc.Label("Status"); strings.EqualFold(status, "draft") {
-		spec.approved, _ = doc.WithLabel(source.Raw, "Status", "approved")
-	}
+	spec := &specText{Source: source}
+	spec.approved, _ = doc.Approved(source.Raw)
 	artifacts := []journal.Artifact{{Root: "spec", Kind: journal.SpecDocument, Path: path.Base(file), SHA256: store.Hash(source.Raw), Revision: 1}}
 	report, err := commitApproval(site, artifacts, spec)
 	if err != nil {

@@ -26,16 +26,3 @@ func (d *Document) Edit(raw string, edits map[int]string) string {
 	}
 	return out.String() + rest
 }
-
-// WithLabel is those bytes with the value of a "**Name:** value" replaced, if there is one.
-func (d *Document) WithLabel(raw, name, value string) (edited string, found bool) {
-	line, at, old := d.Label(name)
-	if line < 0 {
-		return raw, false
-	}
-	text := d.Lines[line].Text
-	if at == len(text) && !strings.HasSuffix(text, " ") {
-		value = " " + value
-	}
-	return d.Edit(raw, map[int]string{line: text[:at] + value + text[at+len(old):]}), true
-}

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"pocketto/core/execlog"
-	"pocketto/core/journal"
 	"pocketto/core/state"
 	"pocketto/core/store"
 	"pocketto/core/world"
@@ -36,11 +35,10 @@ func opening(w *world.World) string {
 func fromSpec(w *world.World, dir string) string {
 	shell := state.Shell(w)
 	specs, _ := state.SpecFiles(w, dir)
-	approval, _ := w.Stat(world.Join(dir, journal.File))
 	switch {
 	case len(specs) == 0:
 		return "Write the spec: " + shell.Command("new", "spec", w.Show(dir))
-	case !approval.Exists():
+	case !state.SpecApproved(w, dir):
 		return "Finish the spec, and ask the user to approve it: " + shell.Command("approve", w.Show(specs[0]))
 	}
 	return "Plan the approved spec: " + shell.Command("new", "plan", w.Show(dir))

@@ -98,10 +98,11 @@ func (o *Outlook) pass(phase *execlog.Phase) error {
 	record := []string{"review", "record", o.Arg(), key}
 	retests, broken := gate.Retests(o.Snapshot, phase), gate.BrokenTasks(o.Snapshot, phase)
 	untested := slices.IndexFunc(retests, func(r gate.Retest) bool { return r.Run.Object == nil })
+	tested := untested < 0 && len(broken) == 0 || gate.RetestsWaived(o.Snapshot, phase)
 	switch {
-	case phase.Status() == execlog.Review && (current || pass.Missing() && len(phase.Corrections) == 0):
+	case tested && phase.Status() == execlog.Review && (current || pass.Missing() && len(phase.Corrections) == 0):
 		return o.close(key)
-	case current:
+	case tested && current:
 		findings := gate.PhaseStatus(o.Snapshot, phase, execlog.Review)
 		j, _, err := o.Journal()
 		if findings.Add(diag.Of(err)...); j != nil {
@@ -116,7 +117,7 @@ func (o *Outlook) pass(phase *execlog.Phase) error {
 		step := o.checkpoint(broken[0].Task.ID, nil, broken[0].Run)
 		step.Otherwise = []Alternative{o.accept(key)}
 		o.offer(step, nil)
-	case gate.PassSkippable(o.Snapshot, phase):
+	case tested && gate.PassSkippable(o.Snapshot, phase):
 		o.offer(Step{Kind: "skip-pass", Subject: key, Summary: "Record that a phase of one task needs no pass", Args: record}, gate.PhasePass(o.Snapshot, phase, nil, ""))
 	case gate.PassNeedsFix(o.Snapshot, phase) || len(broken) > 0:
 		o.offer(Step{

@@ -3,6 +3,7 @@ package plan
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"pocketto/core/diag"
 	"pocketto/core/markdown"
@@ -56,7 +57,7 @@ func (t *Task) Commands() []string {
 			found, expected = announced(label, item, testing)
 			add(found)
 		}
-		if rest, found := laterLabel(item); found && line.Kind != markdown.Comment {
+		if rest, found := laterLabel(item); found && line.Kind != markdown.Comment && isStep(line) {
 			var commands []string
 			commands, expected = announced("verify", rest, testing)
 			add(commands)
@@ -64,6 +65,8 @@ func (t *Task) Commands() []string {
 	}
 	return commands
 }
+
+var joints = []string{".", ";", ",", " then", " and", " finally", " lastly", " next", " now", " also"}
 
 // laterLabel is the line from a "Verify:" that starts a later sentence or clause, as in "Commit. Verify: `make`".
 func laterLabel(line string) (rest string, found bool) {
@@ -75,7 +78,7 @@ func laterLabel(line string) (rest string, found bool) {
 			continue
 		}
 		before := strings.ToLower(strings.TrimRight(head[:start], "* "))
-		joined := slices.ContainsFunc([]string{".", ";", ",", " then", " and"}, func(joint string) bool { return strings.HasSuffix(before, joint) })
+		joined := slices.ContainsFunc(joints, func(joint string) bool { return strings.HasSuffix(" "+before, joint) })
 		return line[start:], joined && !strings.Contains(before, "manual")
 	}
 	return "", false
@@ -83,15 +86,27 @@ func laterLabel(line string) (rest string, found bool) {
 
 var runners = strings.Fields("npm npx pnpm yarn bun deno node go cargo pytest python python3 uv make mvn gradle dotnet bundle sh bash")
 
-// Unquoted warns of what looks like a test command, but is never run since it is not in backticks, or is nil.
-func (t *Task) Unquoted() *diag.Finding {
+// NeverRun warns of what looks like a test command but is not taken as one, or is nil.
+func (t *Task) NeverRun() *diag.Finding {
+	taken := sync.OnceValue(func() map[string]bool {
+		set := map[string]bool{}
+		for _, command := range t.Commands() {
+			set[command] = true
+		}
+		return set
+	})
 	for i, line := range t.lines() {
 		if line.Literal() || strings.IndexByte(line.Text, ':') < 0 {
 			continue
 		}
 		text := strings.TrimLeft(markdown.Unlisted(line.Text), "*")
 		if rest, found := laterLabel(text); found {
-			text = rest
+			if text = rest; !isStep(line) {
+				if commands, _ := announced("verify", rest, false); commands != nil && !taken()[commands[0]] {
+					return diag.Warn("test-cycle", "this is not run, since it is in the middle of a line that is no numbered step").At(t.doc.At(t.first+i, 0)).
+						Remedy("if it is a test, start a line with `Verify:`")
+				}
+			}
 		}
 		if !hasPrefixFold(text, "verify") && !hasPrefixFold(text, "run test") || strings.Contains(text, "`") {
 			continue

@@ -193,11 +193,7 @@ func (p *Plan) readTitle() *diag.Finding {
 // Approved reports whether a plan's header says so.
 func Approved(source *store.Source) bool {
 	p := Header(source)
-	if p == nil {
-		return false
-	}
-	_, _, status := p.Doc.Label("Status")
-	return hasPrefixFold(strings.TrimLeft(status, "*`"), "approved")
+	return p != nil && p.Doc.IsApproved()
 }
 
 // Header reads only the part of a plan above the packets; it is nil past a limit.
@@ -207,20 +203,20 @@ func Header(source *store.Source) *Plan {
 	return p
 }
 
-// WithStatus is a plan's bytes with its status line set, and all else as it was.
-func WithStatus(source *store.Source, status string) string {
+// AsApproved is a plan's bytes with its status line set, and all else as it was.
+func AsApproved(source *store.Source) string {
 	p := Header(source)
 	if p == nil || p.firstHeading() < 0 {
 		return source.Raw
 	}
-	if raw, found := p.Doc.WithLabel(source.Raw, "Status", status); found {
+	if raw, found := p.Doc.Approved(source.Raw); found {
 		return raw
 	}
 	after, _, _ := p.Doc.Label("Spec")
-	if after < 0 {
+	if after < 0 || after > p.Doc.FirstSection() {
 		after = p.firstHeading()
 	}
-	return p.Doc.Edit(source.Raw, map[int]string{after: p.Doc.Lines[after].Text + "\n**Status:** " + status})
+	return p.Doc.Edit(source.Raw, map[int]string{after: p.Doc.Lines[after].Text + "\n**Status:** approved"})
 }
 
 // hasNoBreakSpace finds what text copied from a web page has after a heading's marks.

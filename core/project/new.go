@@ -173,8 +173,8 @@ func (d *draft) placePlan(id string) error {
 	default:
 		return diag.Fail("AMBIGUOUS_SPEC", "several files here could be the spec").In(d.under("spec", id)).Remedy("give the spec's path")
 	}
-	if !d.exists(d.under("spec", id, journal.File)) {
-		d.warnings.Add(diag.Warn("spec-unapproved", "the spec has not been approved").In(d.source).
+	if !state.SpecApproved(d.w, d.under("spec", id)) {
+		d.warnings.Add(diag.Warn("spec-unapproved", "this text of the spec has not been approved").In(d.source).
 			Remedy("ask the user, then: %s", state.Shell(d.w).Command("approve", d.w.Show(d.source))))
 	}
 	project, err := store.FindProject(d.w, d.under("spec", id))

@@ -31,6 +31,32 @@ func SpecFiles(w *world.World, dir string) (files []string, err error) {
 	return files, err
 }
 
+// SpecApproved reports whether a spec's folder has an approval, and its files are still as approved.
+func SpecApproved(w *world.World, dir string) bool {
+	j, _ := journal.Read(w, dir)
+	approval := j.Last(journal.SpecApproved, nil)
+	return approval != nil && len(StaleArtifacts(w, j, approval, dir)) == 0
+}
+
+// StaleArtifacts refuses the files below root that are no longer as an event found them.
+func StaleArtifacts(w *world.World, j *journal.Journal, event *journal.Event, root string) diag.List {
+	var findings diag.List
+	artifacts := event.Artifacts()
+	for _, artifact := range artifacts[:min(len(artifacts), 20)] {
+		what := "is missing"
+		if store.IsLocal(artifact.Path) {
+			if raw, found, _ := store.ReadBytes(w, world.Join(root, artifact.Path)); found {
+				if source := (&store.Source{Raw: raw, Text: store.Normalise(raw)}); source.HasHash(artifact.SHA256) {
+					continue
+				}
+				what = "has changed"
+			}
+		}
+		findings.Add(diag.Fail("STALE_ARTIFACT", "%s %s since %s", artifact.Path, what, event.ID()).At(j.Where(event.Object, "artifact_refs")))
+	}
+	return findings
+}
+
 // FindSpec resolves the value of a **Spec:** line.
 func (s *Site) FindSpec(value string, place diag.Place) (Spec, error) {
 	remedy := "write `**Spec:** " + store.Artifacts + "/spec/" + s.ID() + "/<topic>.md` in the plan, naming a file of this project"

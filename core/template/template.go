@@ -3,6 +3,7 @@ package template
 
 import (
 	_ "embed" // for the templates
+	"iter"
 	"strings"
 	"sync"
 
@@ -24,17 +25,44 @@ var (
 	Learning string
 )
 
+// blanks holds the lines of a spec's and a plan's template, and their prompts of several
+// words. One word, such as <path>, may be meant.
 var blanks = sync.OnceValue(func() map[string]bool {
-	lines := map[string]bool{}
+	texts := map[string]bool{}
 	for line := range strings.Lines(Spec + Plan) {
-		lines[markdown.Unlisted(line)] = true
+		texts[markdown.Unlisted(line)] = true
+		for prompt := range prompts(line) {
+			if strings.Contains(prompt, " ") {
+				texts["<"+prompt+">"] = true
+			}
+		}
 	}
-	return lines
+	return texts
 })
 
-// IsBlank reports a line that is to be filled in, and is still exactly a spec's or a plan's template's.
+// prompts yields each text between < and >.
+func prompts(line string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		_, rest, _ := strings.Cut(line, "<")
+		for part := range strings.SplitSeq(rest, "<") {
+			if prompt, _, closed := strings.Cut(part, ">"); closed && !yield(prompt) {
+				return
+			}
+		}
+	}
+}
+
+// IsBlank reports a line that still holds what a template asks to be filled in.
 func IsBlank(line markdown.Line) bool {
-	return !line.Literal() && strings.IndexByte(line.Text, '<') >= 0 && blanks()[markdown.Unlisted(line.Text)]
+	if line.Literal() || strings.IndexByte(line.Text, '<') < 0 {
+		return false
+	}
+	for prompt := range prompts(line.Text) {
+		if strings.Contains(prompt, " ") && blanks()["<"+prompt+">"] {
+			return true
+		}
+	}
+	return blanks()[markdown.Unlisted(line.Text)]
 }
 
 // Unfilled refuses, with code, such lines from first up to end, or is nil.

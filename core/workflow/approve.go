@@ -23,7 +23,7 @@ func ApprovePlan(site *state.Site, file string) (*diag.Report, error) {
 		return nil, err
 	}
 	options := StructureOptions{Strict: true}
-	approved, err := store.Decode(file, plan.WithStatus(source, "approved"), "PLAN_NOT_UTF8")
+	approved, err := store.Decode(file, plan.AsApproved(source), "PLAN_NOT_UTF8")
 	if err != nil {
 		return nil, err
 	}

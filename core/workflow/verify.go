@@ -88,7 +88,7 @@ func Verify(w *world.World, planDir, id string, shell Shell) (*diag.Report, erro
 	if err := recordRun(s, work, jsondoc.New("sha", work.Head, "timestamp", nil, "status", status, "commands", results)); err != nil {
 		return nil, err
 	}
-	report.Warnings.Add(packet.Unquoted(), gate.OutOfScope(s, work))
+	report.Warnings.Add(packet.NeverRun(), gate.OutOfScope(s, work))
 	report.Text.Line("%s at %s: %s", work.Task.ID, git.Short(work.Head), strings.ReplaceAll(status, "-", " "))
 	report.Data = jsondoc.New(
 		"planDir", s.Typed, "taskId", work.Task.ID, "sha", work.Head, "dir", s.WorkDir(work.Worktree),
