@@ -67,7 +67,9 @@ var lifecycleCommands = []*command{
 		flags:    []flag{{name: "--artifact", value: "<ref>", about: "`spec:<kind>:<path>:<sha256>`; may repeat", repeats: true}},
 		examples: []string{"lifecycle transition " + exampleSpec + " spec-approved --artifact spec:spec-doc:dark-mode.md:$HASH"},
 		writes:   true, asks: "always",
-		decision: func(c *call) gate.Decision { return when(c.arg(1) == journal.SpecApproved, gate.Approve(c.arg(0))) },
+		decision: func(c *call) gate.Decision {
+			return when(c.arg(1) == journal.SpecApproved, gate.Approve(c.arg(0), nil))
+		},
 		run: func(c *call) (*diag.Report, error) {
 			return lifecycle.Transition(c.World, c.arg(0), c.arg(1), c.values("--artifact"))
 		},

@@ -9,6 +9,7 @@ import (
 	"pocketto/core/gate"
 	"pocketto/core/lifecycle"
 	"pocketto/core/state"
+	"pocketto/core/store"
 	"pocketto/core/workflow"
 )
 
@@ -18,7 +19,7 @@ var logCommands = []*command{
 		about:    "Sets `**Status:** approved`, and refuses a template that is not filled in. For a spec, commits the event `spec-approved` with the file's hash; approving an edited spec supersedes an approval that was not delivered. For a plan, requires a clean strict dry run.",
 		examples: []string{"approve " + exampleSpec + "/dark-mode.md", "approve " + examplePlan + "/execution-plan.md"},
 		writes:   true, asks: "always",
-		decision: func(c *call) gate.Decision { return gate.Approve(c.arg(0)) },
+		decision: approveDecision,
 		hopeless: func(c *call) error { return lifecycle.ApprovalRefusal(c.World, c.arg(0)) },
 		run:      func(c *call) (*diag.Report, error) { return lifecycle.Approve(c.World, c.arg(0)) },
 	},
@@ -163,6 +164,13 @@ func when(condition bool, decision gate.Decision) gate.Decision {
 		return gate.Decision{}
 	}
 	return decision
+}
+
+// approveDecision leaves it to the command to refuse a file that cannot be read.
+func approveDecision(c *call) gate.Decision {
+	file, _ := store.Argument(c.World, c.arg(0))
+	source, _ := store.Read(c.World, file, "")
+	return gate.Approve(c.arg(0), source)
 }
 
 func startDecision(c *call) gate.Decision {

@@ -1,12 +1,22 @@
 package gate
 
-import "pocketto/core/state"
+import (
+	"pocketto/core/state"
+	"pocketto/core/store"
+)
 
 // Decision is something that only the user may decide. The zero value is none.
 type Decision struct{ ID, Question string }
 
-// Approve asks for a spec or plan to be approved.
-func Approve(file string) Decision { return Decision{"approve", "Approve " + file + " as it is now?"} }
+// Approve asks for a spec or plan to be approved. Its text, if known, is part
+// of the question, so that a yes does not cover an edit made while it was asked.
+func Approve(file string, source *store.Source) Decision {
+	version := ""
+	if source != nil {
+		version = " (text " + store.Hash(source.Text)[:8] + ")"
+	}
+	return Decision{"approve", "Approve " + file + " as it is now" + version + "?"}
+}
 
 // Start asks for execution to begin.
 func Start(planDir string) Decision { return Decision{"start", "Start executing " + planDir + "?"} }

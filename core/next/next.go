@@ -120,7 +120,7 @@ func (o *Outlook) beforeStart() error {
 	// pocketto-pi structures a plan that still says "draft".
 	if source != nil && (o.Index == nil && !plan.Approved(source) || o.EditedSinceApproval(source)) {
 		file := o.W.Show(source.Path)
-		return o.offerUnless(o.decide("approve", "", gate.Approve(file), "approve", file), workflow.StructureRefusal(o.Site, source, workflow.StructureOptions{Strict: true}))
+		return o.offerUnless(o.decide("approve", "", gate.Approve(file, source), "approve", file), workflow.StructureRefusal(o.Site, source, workflow.StructureOptions{Strict: true}))
 	}
 	if stale, err := o.OutOfDate(source); err != nil || stale != nil && source != nil {
 		return o.restructure(source, err)

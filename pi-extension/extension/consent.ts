@@ -8,6 +8,8 @@ const GRANT_FLAG = "pocketto-grant";
 const ASKS = /^(Error: .*\[decision-required\](\n|$)|\{.*"code":"DECISION_REQUIRED")/;
 /** What a model is told after a refusal, and a user need not be. */
 export const ASK_INSTEAD = " Ask what they want instead.";
+/** A yes is only for the question that was asked. */
+export const CHANGED = "Not done: what the question was about changed while it was being asked. Ask again.";
 const NO = "No";
 const YES = "Yes";
 
@@ -48,9 +50,7 @@ export class Consent {
     if (!decision) return output;
     const reason = await this.withheld(ctx, decision, `pocketto ${call.args.join(" ")}`, call.signal);
     if (reason) return { failed: true, text: reason };
-    if ((await this.#decisionOf(call))?.question !== decision.question) {
-      return { failed: true, text: "Not done: the question changed while it was being asked. Call again." };
-    }
+    if ((await this.#decisionOf(call))?.question !== decision.question) return { failed: true, text: CHANGED };
     return this.#core.text({ ...call, grants: [decision.id] });
   }
 

@@ -52,6 +52,7 @@ export class Core {
 /** The data of `next`. */
 export interface Outlook {
   planDir: string | null;
+  state: string;
   phase: number | null;
   group: string[];
   steps: Step[];

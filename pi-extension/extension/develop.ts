@@ -1,7 +1,7 @@
 // The one run of a phase that a session may have, whether the model or the user started it.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Output } from "./core.ts";
-import { type Order, PhaseRun, type Services } from "./phase-run.ts";
+import { ABANDONED, type Order, PhaseRun, type Services } from "./phase-run.ts";
 import type { Progress } from "./progress.ts";
 
 export interface Developed extends Output {
@@ -11,7 +11,7 @@ export interface Developed extends Output {
 
 export class Developer {
   #services: Services;
-  #current: { controller: AbortController; result: Promise<Output> } | undefined;
+  #current: { controller: AbortController; run: PhaseRun; result: Promise<Output> } | undefined;
 
   constructor(services: Services) {
     this.#services = services;
@@ -26,7 +26,7 @@ export class Developer {
     const controller = new AbortController();
     const either = AbortSignal.any(signal ? [controller.signal, signal] : [controller.signal]);
     const run = new PhaseRun(this.#services, ctx, { ...order, signal: either });
-    this.#current = { controller, result: run.run() };
+    this.#current = { controller, run, result: run.run() };
     try {
       return { ...(await this.#current.result), progress: run.progress, account: run.account };
     } finally {
@@ -35,8 +35,13 @@ export class Developer {
   }
 
   /** Interrupts the run, if there is one, and waits for it. */
-  async stop(): Promise<void> {
-    this.#current?.controller.abort();
+  async stop(reason?: string): Promise<void> {
+    this.#current?.controller.abort(reason);
     await this.#current?.result;
+  }
+
+  /** A run looks at its plan only between steps, and a subagent's step can be long. */
+  async stopIfAbandoned(): Promise<void> {
+    if (await this.#current?.run.abandoned()) await this.stop(ABANDONED);
   }
 }

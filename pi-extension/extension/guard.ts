@@ -1,7 +1,8 @@
 // Carries tool calls to the core's guard, and its verdicts back to Pi.
+import { isDeepStrictEqual } from "node:util";
 import type { ExtensionContext, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../host/errors.js";
-import type { Consent } from "./consent.ts";
+import { CHANGED, type Consent } from "./consent.ts";
 import type { Core, Decision } from "./core.ts";
 
 export type Role = "implementer" | "reviewer";
@@ -46,7 +47,8 @@ export class Guard {
       const reason = await this.#consent.withheld(ctx, decision, action, ctx.signal);
       if (reason) return { block: true, reason };
     }
-    return undefined;
+    if (verdict.decisions.length === 0) return undefined;
+    return isDeepStrictEqual(await this.#judge(call, ctx.cwd), verdict) ? undefined : { block: true, reason: CHANGED };
   }
 
   /** Asks what must be asked before a phase is developed. Resolves to the decisions given, and rejects without them. */

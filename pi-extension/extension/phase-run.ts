@@ -14,6 +14,7 @@ const TRIES = 2;
 const SUBAGENTS_PER_SUBJECT = 12;
 const DEFAULT_LIMIT = 3;
 const FAILED = " failed";
+export const ABANDONED = "Stopped, since the plan was abandoned.";
 
 export interface Services {
   core: Core;
@@ -78,7 +79,8 @@ export class PhaseRun {
   async run(): Promise<Output> {
     const problem = await this.#loop().catch(messageOf);
     await Promise.all(this.#jobs.values());
-    if (this.#order.signal.aborted) return { failed: true, text: "Interrupted. Develop again to resume." };
+    const { aborted, reason } = this.#order.signal;
+    if (aborted) return { failed: true, text: reason === ABANDONED ? reason : "Interrupted. Develop again to resume." };
     const tracks = [...this.#tracks.values()];
     const closing = problem ?? (await this.#whatIsLeft());
     const lines = [
@@ -95,6 +97,12 @@ export class PhaseRun {
     const { rows } = this.progress;
     const lines = rows.map((row) => `${row.subject}: ${row.trail.join(", ")}`);
     return rows.length === 0 ? "" : `${lines.join("\n")}\nSubagents used ${tokensOf(rows)}.\n`;
+  }
+
+  /** Whether the plan has been given up since the run began. */
+  async abandoned(): Promise<boolean> {
+    const outlook = await this.#services.core.data<Outlook>(this.#call(["next", ...this.#plan])).catch(() => undefined);
+    return outlook?.state === "abandoned";
   }
 
   #whatIsLeft() {

@@ -26,6 +26,7 @@ export default function pocketto(pi: ExtensionAPI) {
   registerSlashCommand(pi, { core, consent, developer, status });
   status.attach(pi);
   pi.on("tool_call", (call, ctx) => guard.agent(call, ctx));
+  pi.on("tool_execution_end", () => developer.stopIfAbandoned());
   pi.on("session_shutdown", async () => {
     await developer.stop();
     await core.close();

@@ -1,8 +1,8 @@
 // /pocket: the pipeline at the user's hand, with no model turn.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { Box, matchesKey } from "@earendil-works/pi-tui";
+import { Box } from "@earendil-works/pi-tui";
 import { messageOf } from "../host/errors.js";
-import { ASK_INSTEAD, type Consent } from "./consent.ts";
+import { ASK_INSTEAD, CHANGED, type Consent } from "./consent.ts";
 import type { Core, Outlook, Output } from "./core.ts";
 import type { Developer } from "./develop.ts";
 import { component, drawRun, drawTitle, type RunView } from "./draw.ts";
@@ -13,6 +13,11 @@ import type { Status } from "./status.ts";
 const KEY = "pocketto";
 // The decisions that stand between a user who says "run" and more work.
 const UNSTICKING = ["approve", "checkpoint", "unblock"];
+const RUN_USAGE = "Use: /pocket run [<plan_dir>] [--limit <n>] [--notes <text>]";
+const HELP = [
+  ...Object.entries(VERBS).map(([verb, does]) => `/pocket ${verb.padEnd(8)} ${does}`),
+  "/pocket --help   List the other commands; /pocket help <command> explains one",
+].join("\n");
 
 interface Parts {
   core: Core;
@@ -62,13 +67,14 @@ export function registerSlashCommand(pi: ExtensionAPI, parts: Parts) {
       console.error(text);
       if (result.failed) process.exitCode = 1;
     }
+    await parts.developer.stopIfAbandoned();
     await parts.status.refresh(ctx);
   }
 }
 
 /** Spells the commands that a result suggests as the user can type them here. */
 function forUser(text: string): string {
-  return text.replace(ASK_INSTEAD, "").replace(/(?<=^ +|^[^|{\n]*: )pocketto (?=[a-z])/gm, "/pocket ");
+  return text.replace(ASK_INSTEAD, "").replace(/(?<=^ +|^[^|{\n]*: |see `)pocketto (?=[a-z-])/gm, "/pocket ");
 }
 
 function words(text: string): string[] {
@@ -80,8 +86,12 @@ async function perform(typed: string, ctx: ExtensionContext, parts: Parts): Prom
   const [, word, rest, flags = ""] = /^\s*(\S*)(.*?)(\s--.*)?$/s.exec(typed) ?? [];
   const verb = word || "status";
   const path = rest.trim().replace(/^@?(["']?)(.*)\1$/, "$2");
+  if (/^\s*(help(\s+(run|stop))?|(run|stop)\s+(--help|-h))\s*$/.test(typed)) {
+    return { failed: false, text: /\brun\b/.test(typed) ? RUN_USAGE : HELP };
+  }
   if (!Object.hasOwn(VERBS, verb)) return parts.consent.run(ctx, { args: words(typed), dir: ctx.cwd });
   if (verb === "stop") {
+    if (path || flags) throw new Error("Use: /pocket stop");
     if (!parts.developer.running) throw new Error("No phase is being developed.");
     await parts.developer.stop();
     return undefined;
@@ -103,10 +113,11 @@ async function implied(verb: string, dir: string, { core, status }: Parts): Prom
 
 /** Puts to the user the decisions that hold the plan up, and carries out those that they take. */
 async function unstick(plan: string, ctx: ExtensionContext, { core, consent }: Parts) {
-  const { steps } = await core.data<Outlook>({ args: plan ? ["next", plan] : ["next"], dir: ctx.cwd });
-  for (const { kind, decision, summary, args } of steps) {
+  const look = async () => (await core.data<Outlook>({ args: plan ? ["next", plan] : ["next"], dir: ctx.cwd })).steps;
+  for (const { kind, decision, summary, args } of await look()) {
     if (!decision || !args || !UNSTICKING.includes(kind)) continue;
     if (await consent.withheld(ctx, { ...decision, question: summary }, `pocketto ${args.join(" ")}`)) continue;
+    if (!(await look()).some((step) => step.summary === summary)) throw new Error(CHANGED);
     await core.data({ args, dir: ctx.cwd, grants: [decision.id] });
   }
 }
@@ -114,7 +125,7 @@ async function unstick(plan: string, ctx: ExtensionContext, { core, consent }: P
 async function run(plan: string, flags: string, ctx: ExtensionContext, parts: Parts): Promise<Result> {
   const { developer } = parts;
   const [valid, limit, notes] = /^(?:--limit[ =]([1-9]\d*)\s*)?(?:--notes[ =](.+))?$/s.exec(flags) ?? [];
-  if (valid === undefined) throw new Error("Use: /pocket run [<plan_dir>] [--limit <n>] [--notes <text>]");
+  if (valid === undefined) throw new Error(`Cannot read "${flags}". ${RUN_USAGE}, with a limit of 1 or more.`);
   if (developer.running || !ctx.isIdle()) throw new Error("An agent is at work. Wait for it, or interrupt it.");
   await unstick(plan, ctx, parts);
   const { ui, mode } = ctx;
@@ -126,16 +137,15 @@ async function run(plan: string, flags: string, ctx: ExtensionContext, parts: Pa
         progress.rows.map((row) => `${row.subject}: ${row.trail.at(-1)}, ${row.tokens} tokens`),
       );
     }
+    // Not Esc: an extension cannot tell whether that was meant for a menu or a dialog.
     ui.setWidget(KEY, (_tui, theme) =>
       component((width) =>
-        [...drawRun(view, true, theme, width - 2), theme.fg("dim", "Esc stops")].map((line) => ` ${line}`),
+        [...drawRun(view, true, theme, width - 2), theme.fg("dim", "/pocket stop interrupts")].map(
+          (line) => ` ${line}`,
+        ),
       ),
     );
   };
-  const stopListening = ui.onTerminalInput((key) => {
-    if (matchesKey(key, "escape")) void developer.stop();
-    return undefined;
-  });
   try {
     const result = await developer.develop(ctx, { plan, limit: limit ? Number(limit) : undefined, notes, onProgress });
     const halted = result.progress.rows.some(({ state }) => state === "halted");
@@ -143,7 +153,6 @@ async function run(plan: string, flags: string, ctx: ExtensionContext, parts: Pa
       ? { ...result, text: `${result.text}\n/pocket run goes on; --notes <text> answers a question.` }
       : result;
   } finally {
-    stopListening();
     ui.setWidget(KEY, undefined);
   }
 }

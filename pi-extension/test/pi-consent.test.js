@@ -33,6 +33,20 @@ test("a declined or dismissed dialog changes nothing, whichever way the decision
   assert.ok(approved(world));
 });
 
+test("a yes does not cover an edit made while the dialog was open", async (t) => {
+  const ways = [pocketto("approve", PLAN_FILE), bash(`node ${CLI} approve ${PLAN_FILE}`)];
+  const world = await createWorld(t, () => ways, { started: false });
+  const pi = world.attended(() => {
+    world.write(PLAN_FILE, `${world.read(PLAN_FILE)}Slipped in.\n`);
+    return yes();
+  });
+  const texts = (await pi.prompt("Approve it")).map(({ text }) => text);
+  texts.push(await pi.command("/pocket approve"), await pi.command("/pocket run"));
+  assert.equal(texts.length, 4);
+  for (const text of texts) assert.match(text, /changed while it was being asked/);
+  assert.ok(!approved(world));
+});
+
 test("with nobody to ask, only a grant on Pi's command line counts, and only for its decision", async (t) => {
   const turns = [
     call("pocketto", { args: ["approve", PLAN_FILE], grants: ["approve"], caller: "", input: "Yes" }),

@@ -245,10 +245,29 @@ test("/pocket stop interrupts a run that waits for the model, and a second run i
   await asked.promise;
   assert.match(await pi.command("/pocket run"), /An agent is at work/);
   assert.match((await pi.prompt("Go"))[0].text, /already being developed/);
+  assert.match(await pi.command("/pocket stop --help"), /^\/pocket stop +Interrupt/m);
+  assert.match(await pi.command("/pocket stop now"), /Use: \/pocket stop/);
+  assert.match(await pi.command("/pocket run"), /An agent is at work/);
   await pi.command("/pocket stop");
   while (!pi.shown("notify").some(({ message }) => message.includes("Interrupted"))) await sleep(20);
   assert.deepEqual(pi.shown("setWidget").at(-1).widgetLines, undefined);
 });
+
+for (const by of ["user", "model"]) {
+  test(`a run ends when the ${by} has its plan abandoned`, { timeout: 60_000 }, async (t) => {
+    const asked = Promise.withResolvers();
+    const never = () => new Promise(() => asked.resolve());
+    const main = () => [pocketto("abandon", PLAN, "--reason", "overtaken")];
+    const world = await createWorld(t, cast({ main, implementer: () => [never] }), { tasks: 1 });
+    const pi = world.attended(yes);
+    pi.send({ type: "prompt", message: "/pocket run" });
+    await asked.promise;
+    await (by === "user" ? pi.command(`/pocket abandon ${PLAN} --reason overtaken`) : pi.prompt("Give up"));
+    const stopped = ({ message }) => message.includes("the plan was abandoned");
+    while (!pi.shown("notify").some(stopped)) await sleep(20, undefined, { signal: t.signal });
+    assert.match(await pi.command("/pocket stop"), /No phase is being developed/);
+  });
+}
 
 test("a reviewer reads, on the user's model and key, and its answer comes back whole", async (t) => {
   const script = cast({

@@ -143,7 +143,9 @@ test("/pocket takes a plan from draft to closeout with no turn of the user's mod
   assert.match(await pi.command("/pocket"), /word-tally +draft/);
   assert.match(await pi.command("/pocket next"), /Ask the user: Approve/);
   assert.match(await pi.command("/pocket graph"), /flowchart/);
-  assert.match(await pi.command("/pocket frobnicate"), /is not a command/);
+  assert.match(await pi.command("/pocket frobnicate"), /is not a command.*`\/pocket --help`/s);
+  assert.match(await pi.command("/pocket help"), /^\/pocket run /m);
+  assert.match(await pi.command("/pocket --help"), /^ +structure /m);
   assert.match(await pi.command("/pocket next"), /^ +\/pocket approve /m);
   assert.match(await pi.command("/pocket new spec 'Dark mode'"), /dark-mode\.md/);
   assert.match(await pi.command("/pocket run --limit 0"), /Use: \/pocket run/);
