@@ -167,6 +167,18 @@ func TestAPhaseDoesNotCloseOverATestThatFailedAfterItsPass(t *testing.T) {
 	})
 }
 
+func TestAFailedRetestStopsTheReviewOfAPhaseOfOneTask(t *testing.T) {
+	s := start(t, chain(1))
+	s.do(1)
+	s.Must(s.offers("skip-pass").Texts("args")...)
+	s.Git("mv", file(1), "src/moved.txt")
+	s.Git("commit", "-q", "--amend", "--no-edit")
+	s.Must(s.offers("relink").Texts("args")...)
+	s.equal("the run", s.Must(s.offers("verify").Texts("args")...).Text("status"), "failed")
+	s.refused("TESTS_FAILING", "T1", "log", "update", planDir, "index.md", "REVIEW")
+	s.offers("fix")
+}
+
 func TestAFinishedTaskThatALaterOneBrokeStopsThePass(t *testing.T) {
 	s := start(t, chain(2))
 	s.do(1)

@@ -38,9 +38,7 @@ func PhasePass(s *state.Snapshot, phase *execlog.Phase, j *review.Judgement, rev
 	}
 	// The user may know that a later task has made such a test obsolete.
 	if j != nil && j.ByUser == "" && j.Passes() {
-		for _, broken := range BrokenTasks(s, phase) {
-			findings.Add(testsFailing(s, broken.Task, broken.Run))
-		}
+		findings.Add(failedRetests(s, phase)...)
 	}
 	return findings
 }
@@ -99,6 +97,10 @@ func regressions(s *state.Snapshot, phase *execlog.Phase) diag.List {
 	if s.History == nil || RetestsWaived(s, phase) {
 		return nil
 	}
+	return failedRetests(s, phase)
+}
+
+func failedRetests(s *state.Snapshot, phase *execlog.Phase) diag.List {
 	var findings diag.List
 	for _, broken := range BrokenTasks(s, phase) {
 		findings.Add(testsFailing(s, broken.Task, broken.Run))

@@ -73,7 +73,7 @@ func Approve(w *world.World, typed string) (*diag.Report, error) {
 		return workflow.ApprovePlan(site, file)
 	}
 	spec := &specText{Source: source}
-	spec.approved, _ = doc.Approved(source.Raw)
+	spec.approved, _ = doc.AsApproved(source.Raw)
 	artifacts := []journal.Artifact{{Root: "spec", Kind: journal.SpecDocument, Path: path.Base(file), SHA256: store.Hash(source.Raw), Revision: 1}}
 	report, err := commitApproval(site, artifacts, spec)
 	if err != nil {

@@ -39,13 +39,15 @@ func (d *Document) FirstSection() int {
 // IsApproved reports whether the status says so.
 func (d *Document) IsApproved() bool {
 	_, _, words := d.Status()
-	return strings.HasPrefix(strings.ToLower(words), "approved")
+	return saysApproved(words)
 }
 
-// Approved is the bytes that the document was read from with its status set, if it has one.
-func (d *Document) Approved(raw string) (edited string, found bool) {
+func saysApproved(words string) bool { return strings.HasPrefix(strings.ToLower(words), "approved") }
+
+// AsApproved is the bytes that the document was read from with its status set, if it has one.
+func (d *Document) AsApproved(raw string) (edited string, found bool) {
 	line, at, words := d.Status()
-	if line < 0 || d.IsApproved() {
+	if line < 0 || saysApproved(words) {
 		return raw, line >= 0
 	}
 	before, after := d.Lines[line].Text[:at], d.Lines[line].Text[at+len(words):]

@@ -3,9 +3,7 @@ package plan
 import (
 	"slices"
 	"strings"
-	"sync"
 
-	"pocketto/core/diag"
 	"pocketto/core/markdown"
 )
 
@@ -57,7 +55,10 @@ func (t *Task) Commands() []string {
 			found, expected = announced(label, item, testing)
 			add(found)
 		}
-		if rest, found := laterLabel(item); found && line.Kind != markdown.Comment && isStep(line) {
+		if line.Kind == markdown.Comment || !isStep(line) {
+			continue
+		}
+		if rest, found := laterLabel(item); found {
 			var commands []string
 			commands, expected = announced("verify", rest, testing)
 			add(commands)
@@ -82,42 +83,6 @@ func laterLabel(line string) (rest string, found bool) {
 		return line[start:], joined && !strings.Contains(before, "manual")
 	}
 	return "", false
-}
-
-var runners = strings.Fields("npm npx pnpm yarn bun deno node go cargo pytest python python3 uv make mvn gradle dotnet bundle sh bash")
-
-// NeverRun warns of what looks like a test command but is not taken as one, or is nil.
-func (t *Task) NeverRun() *diag.Finding {
-	taken := sync.OnceValue(func() map[string]bool {
-		set := map[string]bool{}
-		for _, command := range t.Commands() {
-			set[command] = true
-		}
-		return set
-	})
-	for i, line := range t.lines() {
-		if line.Literal() || strings.IndexByte(line.Text, ':') < 0 {
-			continue
-		}
-		text := strings.TrimLeft(markdown.Unlisted(line.Text), "*")
-		if rest, found := laterLabel(text); found {
-			if text = rest; !isStep(line) {
-				if commands, _ := announced("verify", rest, false); commands != nil && !taken()[commands[0]] {
-					return diag.Warn("test-cycle", "this is not run, since it is in the middle of a line that is no numbered step").At(t.doc.At(t.first+i, 0)).
-						Remedy("if it is a test, start a line with `Verify:`")
-				}
-			}
-		}
-		if !hasPrefixFold(text, "verify") && !hasPrefixFold(text, "run test") || strings.Contains(text, "`") {
-			continue
-		}
-		_, value, _ := strings.Cut(text, ":")
-		value = strings.Trim(value, "* ")
-		if word, _, _ := strings.Cut(value, " "); strings.HasPrefix(word, "./") || slices.Contains(runners, word) && !strings.HasPrefix(value, "make sure") {
-			return diag.Warn("test-cycle", "this is not run, since only code in backticks is").At(t.doc.At(t.first+i, 0)).Remedy("write `%s`", diag.Shorten(value, 200))
-		}
-	}
-	return nil
 }
 
 // withoutCommitting cuts a command where it goes on from testing to committing or publishing.

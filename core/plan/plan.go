@@ -209,7 +209,7 @@ func AsApproved(source *store.Source) string {
 	if p == nil || p.firstHeading() < 0 {
 		return source.Raw
 	}
-	if raw, found := p.Doc.Approved(source.Raw); found {
+	if raw, found := p.Doc.AsApproved(source.Raw); found {
 		return raw
 	}
 	after, _, _ := p.Doc.Label("Spec")

@@ -25,27 +25,24 @@ var (
 	Learning string
 )
 
-// blanks holds the lines of a spec's and a plan's template, and their prompts of several
-// words. One word, such as <path>, may be meant.
+// blanks holds the lines of a spec's and a plan's template, and their prompts.
 var blanks = sync.OnceValue(func() map[string]bool {
 	texts := map[string]bool{}
 	for line := range strings.Lines(Spec + Plan) {
 		texts[markdown.Unlisted(line)] = true
 		for prompt := range prompts(line) {
-			if strings.Contains(prompt, " ") {
-				texts["<"+prompt+">"] = true
-			}
+			texts[prompt] = true
 		}
 	}
 	return texts
 })
 
-// prompts yields each text between < and >.
+// prompts yields each <text of several words>. One word, such as <path>, may be meant.
 func prompts(line string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		_, rest, _ := strings.Cut(line, "<")
 		for part := range strings.SplitSeq(rest, "<") {
-			if prompt, _, closed := strings.Cut(part, ">"); closed && !yield(prompt) {
+			if prompt, _, closed := strings.Cut(part, ">"); closed && strings.Contains(prompt, " ") && !yield("<"+prompt+">") {
 				return
 			}
 		}
@@ -58,7 +55,7 @@ func IsBlank(line markdown.Line) bool {
 		return false
 	}
 	for prompt := range prompts(line.Text) {
-		if strings.Contains(prompt, " ") && blanks()["<"+prompt+">"] {
+		if blanks()[prompt] {
 			return true
 		}
 	}
