@@ -21,7 +21,7 @@ type pi struct {
 func (b *bench) startPi(root string) *pi {
 	bin := filepath.Join(root, "node_modules/.bin")
 	cmd := b.command(b.scratch, filepath.Join(bin, "node"), filepath.Join(bin, "pi"), "--no-session",
-		"-e", filepath.Join(root, "host/cmd/bench/pi.ts"), "--pocketto-grant", "approve,start,close,abandon", "-p", "/bench")
+		"-e", filepath.Join(root, "host/cmd/bench/pi.ts"), "--pocketto-grant", "approve,start,close,abandon,recovery,skip-event", "-p", "/bench")
 	cmd.Env = append(cmd.Environ(), "PI_OFFLINE=1", "PI_SKIP_VERSION_CHECK=1", "PI_TELEMETRY=0")
 	theirRequests, requests, err := os.Pipe()
 	check(err)

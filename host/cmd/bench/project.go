@@ -44,7 +44,7 @@ func (b *bench) newProject(s shape) *project {
 	p.git(".", "reset", "--hard")
 	write(filepath.Join(p.dir, specFile(planName)), specText)
 	write(filepath.Join(p.dir, planFile(planName)), plan)
-	p.commit(".", "Plan the stages")
+	p.commit("Plan the stages")
 	return p
 }
 
@@ -52,18 +52,27 @@ func (p *project) git(tree string, args ...string) {
 	execute(p.command(filepath.Join(p.dir, tree), append([]string{"git"}, args...)...))
 }
 
-func (p *project) commit(tree, message string) {
-	p.git(tree, "add", "--all")
-	p.git(tree, "commit", "--message", message)
+func (p *project) commit(message string) {
+	p.git(".", "add", "--all")
+	p.git(".", "commit", "--message", message)
 }
+
+func script(task string) string { return "stage" + strings.TrimPrefix(task, "T") + ".sh" }
 
 // implement commits a task's work in a tree.
 func (p *project) implement(tree, task string) {
-	script := "stage" + strings.TrimPrefix(task, "T") + ".sh"
+	script := script(task)
 	write(filepath.Join(p.dir, tree, "lib", script), "echo "+task+"\n")
 	write(filepath.Join(p.dir, tree, "test", script), "sh lib/"+script+"\n")
 	p.git(tree, "add", "lib", "test")
 	p.git(tree, "commit", "--message", "Add "+script)
+}
+
+// complete takes a task to DONE, untimed.
+func (p *project) complete(phaseFile, task string) {
+	p.implement(".", task)
+	p.do("review record DIR " + task + " --no-findings")
+	p.do("log update DIR " + phaseFile + " DONE --sha HEAD --task " + task)
 }
 
 type phase struct {

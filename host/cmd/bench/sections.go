@@ -24,6 +24,9 @@ func table(title, header string, lines []string) {
 
 func (b *bench) timeCommands(s shape) {
 	p := b.newProject(s)
+	p.detour(p.timeDelivery)
+	p.detour(p.timeMigration)
+	p.detour(p.timeHandoff)
 	p.start()
 	p.finish(s.tasks)
 	if len(p.rows) == 0 {

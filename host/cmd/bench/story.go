@@ -13,7 +13,7 @@ func (p *project) start() {
 	p.time("structure --dry-run", "structure PLAN --dry-run")
 	p.time("approve (plan)", "approve PLAN")
 	p.time("structure", "structure PLAN")
-	p.commit(".", "Structure the plan")
+	p.commit("Structure the plan")
 	p.time("log init", "log init DIR")
 }
 
@@ -31,9 +31,7 @@ func (p *project) finish(tasks int) {
 				p.timeGroup(left, right)
 			case right:
 			default:
-				p.implement(".", task.ID)
-				p.do("review record DIR " + task.ID + " --no-findings")
-				p.do("log update DIR " + phase.File + " DONE --sha HEAD --task " + task.ID)
+				p.complete(phase.File, task.ID)
 			}
 		}
 		// The last phase has the most history behind it.
@@ -68,6 +66,8 @@ func (p *project) timeTask(phaseFile, task string) {
 	step("lifecycle status", "lifecycle status JOURNAL")
 	step("lifecycle repair", "lifecycle repair JOURNAL")
 	step("meta set", "meta set JOURNAL issue.number 12")
+	step("meta get", "meta get JOURNAL issue.number")
+	p.detour(func() { p.timeCheckpoint(task) })
 	step("abandon", "abandon DIR --reason timing")
 	p.do("abandon DIR --undo")
 	step("packet", "packet DIR TASK")
