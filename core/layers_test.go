@@ -2,7 +2,9 @@ package core_test
 
 import (
 	"go/build"
-	"os"
+	"io/fs"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -11,7 +13,7 @@ import (
 // A package imports only those before it.
 var order = strings.Fields(`
 	world jsondoc diag
-	markdown git store template
+	base markdown git store template
 	plan execlog journal review closeout delegate reconcile scaffold adapter guide brand
 	schedule layout
 	state
@@ -21,30 +23,37 @@ var order = strings.Fields(`
 `)
 
 func TestImportsRunOneWayAndNeverReachTheSystem(t *testing.T) {
-	entries, err := os.ReadDir(".")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, entry := range entries {
-		if !entry.IsDir() {
-			continue
+	err := filepath.WalkDir(".", func(dir string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() || dir == "." {
+			return err
 		}
-		position := slices.Index(order, entry.Name())
+		pkg, err := build.ImportDir(dir, 0)
+		if len(pkg.GoFiles) == 0 {
+			return nil
+		}
+		position := place(filepath.ToSlash(dir))
 		if position < 0 {
-			t.Errorf("core/%s has no place in the order", entry.Name())
-			continue
-		}
-		pkg, err := build.ImportDir(entry.Name(), 0)
-		if err != nil {
-			t.Fatal(err)
+			t.Errorf("core/%s has no place in the order", dir)
 		}
 		for _, imported := range pkg.Imports {
 			name, inCore := strings.CutPrefix(imported, "pocketto/core/")
 			root, _, _ := strings.Cut(imported, "/")
-			if inCore && !slices.Contains(order[:position], name) ||
-				!inCore && (slices.Contains([]string{"pocketto", "os", "net", "syscall"}, root) || imported == "path/filepath") {
-				t.Errorf("core/%s imports %s", entry.Name(), imported)
+			reachesOut := slices.Contains([]string{"pocketto", "os", "net", "syscall"}, root) || imported == "path/filepath"
+			if inCore && place(name) > position || !inCore && reachesOut {
+				t.Errorf("core/%s imports %s", dir, imported)
 			}
 		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
 	}
+}
+
+// place is the position of a package, or else of the folder that holds it.
+func place(name string) int {
+	if position := slices.Index(order, name); position >= 0 {
+		return position
+	}
+	return slices.Index(order, path.Dir(name))
 }
