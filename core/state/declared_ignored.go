@@ -1,0 +1,30 @@
+package state
+
+import (
+	"path"
+	"strings"
+
+	"pocketto/core/execlog"
+	"pocketto/core/git"
+	"pocketto/core/world"
+)
+
+// DeclaredButIgnored lists the task's declared paths that exist in a worktree or, for nil, the
+// main checkout, and that no commit holds because git ignores them. A declared folder counts
+// only when it is ignored itself: ignored files inside one are usually build output.
+func (s *Snapshot) DeclaredButIgnored(task *execlog.Task, tree *Worktree) ([]string, error) {
+	repo := s.Git
+	if tree != nil {
+		repo = &git.Repo{W: s.W, Top: tree.Path}
+	}
+	var present []string
+	for _, declared := range s.Declared(task) {
+		if wildcard := strings.IndexAny(declared, "*?{"); wildcard >= 0 {
+			declared = path.Dir(declared[:wildcard])
+		}
+		if info, _ := s.W.Stat(world.Join(repo.Top, declared)); info.Exists() && declared != "." {
+			present = append(present, declared)
+		}
+	}
+	return repo.IgnoredAndUntracked(present)
+}
