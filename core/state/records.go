@@ -16,9 +16,12 @@ import (
 )
 
 // Own reports whether a path from the repository's top is one of this plan's
-// records: a file of its folder or of its spec's.
+// records: a file of its folder or of its spec's, or the tools' settings for them.
 func (s *Snapshot) Own(file string) bool {
 	abs := world.Join(s.Top, file)
+	if store.IsToolSetting(file) {
+		return true
+	}
 	if rel, inside := world.Rel(s.Dir, abs); inside && (s.dedicated(s.Dir) || s.Generated(rel)) {
 		return true
 	}

@@ -43,6 +43,8 @@ type Folder struct {
 	w     *world.World
 	guard Guard
 	made  map[string]bool // subfolders known to be there, and inside Dir
+
+	written bool // under this lock
 }
 
 // Lock waits for the directory's lock, then clears what killed runs left.

@@ -25,6 +25,12 @@ func (f *Folder) write(rel, content string, durable bool) error {
 	if err := f.prepare(world.Parent(target)); err != nil {
 		return err
 	}
+	if !f.written {
+		if err := f.addToolSettings(); err != nil {
+			return err
+		}
+		f.written = true
+	}
 	return writeFailure(target, f.w.Replace(target, f.Temporary(), content, world.SharedFile, durable))
 }
 

@@ -27,6 +27,8 @@ func (h *handoff) expected(file string) bool {
 	switch {
 	case name == journal.File || name == journal.MetaFile || rel == execlog.File || abs == h.Spec.File || h.approved(abs):
 		return true
+	case store.IsToolSetting(file):
+		return true
 	case slices.ContainsFunc(h.Log.Phases, func(phase *execlog.Phase) bool { return phase.File() == rel }):
 		return true
 	case strings.HasPrefix(name, ".") || !inPlan || !h.Generated(rel):

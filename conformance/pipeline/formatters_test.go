@@ -1,0 +1,111 @@
+package pipeline
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"pocketto/conformance/native"
+)
+
+const (
+	prettierProgram = "../tools/node_modules/.bin/prettier"
+	biomeProgram    = "../../node_modules/.bin/biome"
+)
+
+func installedFormatter(t *testing.T, program string) string {
+	t.Helper()
+	path, err := filepath.Abs(program)
+	if err == nil {
+		_, err = os.Stat(path)
+	}
+	if err != nil {
+		t.Skip("run `npm cit` to install the formatters")
+	}
+	return path
+}
+
+func (f fixture) format(program string, args ...string) (output string, green bool) {
+	command := exec.Command(program, args...)
+	command.Dir, command.Env = f.Dir, f.Env
+	text, err := command.CombinedOutput()
+	return string(text), err == nil
+}
+
+// drafted is a project whose spec and plan are written, and not yet approved.
+func drafted(t *testing.T, files map[string]string, tasks ...Task) fixture {
+	t.Parallel()
+	f := fixture{&Team{Project: native.New(t), Tasks: tasks}, t}
+	for name, text := range files {
+		f.Write(name, text)
+	}
+	f.Init()
+	f.Write(draftPlan, strings.Replace(Plan(tasks), "approved", "draft", 1))
+	f.Write(draftSpec, "# Demo\n**Date:** 2026-03-02\n**Status:** draft\n\n## Acceptance Criteria\n"+
+		"* Each part is *written*, so that a reader who opens src/* finds __all__ of them and needs no other file.\n"+
+		"* `parts  --list` prints:\n\n|part|state|\n|-|:-:|\n|one|good|\n")
+	return f
+}
+
+const (
+	draftPlan = PlanDir + "/execution-plan.md"
+	draftSpec = "docs/pocket/spec/2026-03-02-demo/demo.md"
+)
+
+func TestFormattersStayGreenAndKeepTheirSettings(t *testing.T) {
+	for name, c := range map[string]struct {
+		program  string
+		check    []string
+		settings map[string]string
+	}{
+		"prettier": {prettierProgram, []string{"--check", "."}, map[string]string{
+			".prettierrc": "useTabs: true\nprintWidth: 40\nproseWrap: always\n", ".prettierignore": "dist\r\nbuild",
+			".gitattributes": "*.png binary",
+		}},
+		"prettier with another ignore file": {
+			prettierProgram, []string{"--check", "--ignore-path", ".gitignore", "."},
+			map[string]string{".editorconfig": "[*]\nindent_size = 4\n"},
+		},
+		"biome": {biomeProgram, []string{"ci", "."}, map[string]string{
+			"biome.json": "{\n\t\"files\": { \"includes\": [\"**\"] }\n}\n",
+		}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			program := installedFormatter(t, c.program)
+			f := drafted(t, c.settings, Task{Attempts: []string{Flawed}})
+			f.Must("approve", draftSpec)
+			f.finish()
+			if output, green := f.format(program, c.check...); !green {
+				t.Errorf("the records turn the project red:\n%s", output)
+			}
+			for file, text := range c.settings {
+				f.is(f.Read(file) == text, "true")
+			}
+			f.Write("docs/untidy.json", "{\"a\":\n1    }")
+			if output, green := f.format(program, c.check...); green {
+				t.Errorf("the project's own files are no longer checked:\n%s", output)
+			}
+		})
+	}
+}
+
+func TestPullRequestsFoldGeneratedFilesAndShowTheRest(t *testing.T) {
+	f := start(t, Task{})
+	for file, want := range map[string]string{
+		PlanDir + "/log.json": "true", PlanDir + "/reviews/T1-review.json": "true",
+		PlanDir + "/execution-plan/tasks/T1-part-1.md": "true", filepath.Dir(draftSpec) + "/lifecycle.json": "true",
+		draftPlan: "unspecified", draftSpec: "unspecified", PlanDir + "/closeout.md": "unspecified",
+		"src/reviews/log.json": "unspecified",
+	} {
+		f.has(f.Git("check-attr", "linguist-generated", "--", file), "linguist-generated: "+want)
+	}
+}
+
+func TestSettingsThatTheUserChangedAreKept(t *testing.T) {
+	f := startIn(t, "app", map[string]string{"docs/pocket/.gitattributes": "# fold nothing"}, Task{})
+	f.finish()
+	f.is(f.Read("docs/pocket/.gitattributes"), `"# fold nothing"`)
+	f.has(f.Read("docs/pocket/.prettierrc"), "requirePragma")
+}
