@@ -3,11 +3,13 @@ package checking
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,6 +17,7 @@ import (
 	"github.com/xeipuuv/gojsonschema"
 
 	"pocketto/conformance/native"
+	"pocketto/core/check"
 )
 
 const hostileDir = "docs/pocket/plans/a,b: é%\n::error::forged"
@@ -98,4 +101,49 @@ func TestCodeHostsGetPathsFromTheTop(t *testing.T) {
 	}
 	must(t, json.Unmarshal([]byte(text(inside, "--format", "json")), &envelope))
 	expect(t, []string{envelope.Data.Findings[0].File}, strings.TrimPrefix(planFile, "docs/pocket/"))
+}
+
+func TestSARIFRulesHaveWhatCodeScanningRequires(t *testing.T) {
+	report, err := sarif.FromString(text(example(t), "--format", "sarif"))
+	must(t, err)
+	rules := report.Runs[0].Tool.Driver.Rules
+	if len(rules) != len(check.Rules) {
+		t.Fatalf("%d rules of %d", len(rules), len(check.Rules))
+	}
+	for _, rule := range rules {
+		for _, message := range []*sarif.MultiformatMessageString{rule.ShortDescription, rule.FullDescription, rule.Help} {
+			if message == nil || *message.Text == "" || len(*message.Text) > 1024 {
+				t.Errorf("%s lacks a description or its help, or one is past GitHub's limit", *rule.ID)
+			}
+		}
+	}
+}
+
+func TestTheJobSummaryListsEveryFindingWithErrorsFirst(t *testing.T) {
+	p := example(t)
+	replace(t, p, planFile, "tasks:** 8", "tasks:** 9")
+	clean := p.Read(planFile)
+	for _, count := range []int{25, 4000} {
+		broken := strings.Repeat("### Task 8b: A | B\n\n", 25)
+		for i := range count / 25 {
+			p.Write(fmt.Sprintf("docs/pocket/plans/copy-%d/execution-plan.md", i),
+				strings.Replace(clean, "### Task 8:", broken+"### Task 8:", 1))
+		}
+		summary := text(p, "--format", "markdown")
+		rows := regexp.MustCompile(`(?m)^\| (error|warning) \|.*`).FindAllString(summary, -1)
+		unlisted := len(p.Must("check").List("findings")) - len(rows)
+		if count == 25 && unlisted != 0 || len(summary) > 1<<20 {
+			t.Fatalf("%d findings are left out of %d bytes", unlisted, len(summary))
+		}
+		if count > 25 && !strings.Contains(summary, fmt.Sprintf("has the other %d findings.", unlisted)) {
+			t.Errorf("the %d findings that do not fit are not counted", unlisted)
+		}
+		if !slices.IsSortedFunc(rows, func(a, b string) int { return strings.Compare(a[:3], b[:3]) }) {
+			t.Error("a warning comes before an error")
+		}
+		cells := strings.Split(strings.ReplaceAll(rows[0], `\|`, ""), "|")
+		if len(cells) != 7 || !strings.Contains(cells[3], "/execution-plan.md:") {
+			t.Errorf("the first row is %s", rows[0])
+		}
+	}
 }

@@ -7,8 +7,6 @@ import (
 
 	"pocketto/core/diag"
 	"pocketto/core/jsondoc"
-	"pocketto/core/markdown"
-	"pocketto/core/status"
 	"pocketto/core/store"
 	"pocketto/core/world"
 )
@@ -151,7 +149,11 @@ func (r *run) sarif() *jsondoc.Object {
 	}
 	var rules, results, notifications []*jsondoc.Object
 	for _, rule := range Rules {
-		rules = append(rules, jsondoc.New("id", rule.ID, "shortDescription", message(rule.Summary)))
+		rules = append(rules, jsondoc.New(
+			"id", rule.ID, "shortDescription", message(rule.Summary),
+			// GitHub's code scanning requires these two.
+			"fullDescription", message(rule.Summary+". "+rule.Help), "help", message(rule.Help),
+		))
 	}
 	for _, f := range r.findings {
 		result := jsondoc.New("ruleId", f.Rule, "level", level(f), "message", message(fullText(f)))
@@ -174,35 +176,3 @@ func (r *run) sarif() *jsondoc.Object {
 }
 
 var sarifText = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
-
-// jobSummary shows each plan's progress, and draws the first few that are not over.
-func (r *run) jobSummary(text *diag.Text, totals string) {
-	const maxRows, maxGraphs, maxDrawnTasks = 200, 10, 100
-	text.Line("## Pocketto\n")
-	for line := range strings.Lines(totals) {
-		text.Line("%s\n", markdown.Plain(line))
-	}
-	var graphs diag.Text
-	drawn := 0
-	for i, dir := range r.plans[:min(len(r.plans), maxRows)] {
-		shown, err := status.Show(r.w, dir, false)
-		if i == 0 {
-			text.Line("| Plan | Stage | Tasks done |\n|---|---|---|")
-		}
-		if err != nil || len(shown.Data.Children("plans")) != 1 {
-			continue
-		}
-		summary := shown.Data.Children("plans")[0]
-		name, stage := markdown.Plain(summary.Text("planDir")), summary.Text("stage")
-		text.Line("| %s | %s | %d of %d |", name, stage, summary.Int("tasksDone"), summary.Int("taskCount"))
-		if drawn < maxGraphs && summary.Int("taskCount") <= maxDrawnTasks && !slices.Contains([]string{"closed", "abandoned", "old-pipeline"}, stage) {
-			if graph, err := status.Graph(r.w, dir); err == nil {
-				drawn++
-				graphs.Line("\n### %s\n\n```mermaid", name)
-				graphs.Append(graph.Text)
-				graphs.Line("```")
-			}
-		}
-	}
-	text.Append(graphs)
-}
