@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"pocketto/core/markdown"
 )
 
 // Verdict is the review of a task, or of the phase as a whole.
@@ -25,6 +27,20 @@ func (f Finding) label() string {
 		label += ", accepted by the user"
 	}
 	return label
+}
+
+// briefly is how many characters of a finding the summary shows.
+const briefly = 2000
+
+func (f Finding) heading() string {
+	if f.Location == "" {
+		return f.label()
+	}
+	return f.label() + ", at " + code(f.Location)
+}
+
+func (f Finding) item(limit int) string {
+	return "- " + f.heading() + ": " + inline(f.Description, limit)
 }
 
 // Summary is a phase's review.
@@ -50,11 +66,7 @@ func (s Summary) String() string {
 		}
 	}
 	for _, f := range s.Findings {
-		where := ""
-		if f.Location != "" {
-			where = ", at " + code(f.Location)
-		}
-		findings.WriteString("- " + f.label() + where + ": " + inline(f.Description, 2000) + "\n")
+		findings.WriteString(f.item(briefly) + "\n")
 	}
 	plan := ""
 	if s.Issue > 0 {
@@ -62,6 +74,40 @@ func (s Summary) String() string {
 	}
 	return sections(SummaryMarker(s.Phase)+"\n## Review of Phase "+strconv.Itoa(s.Phase), plan, fitLines(s.table(), Limit/4, reviews),
 		titled("### Action Required", fitLines(action.String(), Limit/8, reviews)), titled("### Open Findings", fitLines(findings.String(), Limit/2, reviews)))
+}
+
+// SequelMarker is the first line of a comment that continues the one with marker. Pages count from 0.
+func SequelMarker(marker string, page int) string {
+	return strings.TrimSuffix(marker, " -->") + "-continued-" + strconv.Itoa(page+1) + " -->"
+}
+
+// Sequels are the comments for findings that have no thread, and that the summary cuts or leaves out.
+func (s Summary) Sequels(threadless []Finding) []string {
+	shown := map[string]bool{}
+	for line := range strings.SplitSeq(s.String(), "\n") {
+		shown[line] = true
+	}
+	var pages []string
+	room := 0
+	for _, f := range threadless {
+		if shown[f.item(Limit)] {
+			continue
+		}
+		entry := "\n\n" + f.heading() + ":\n\n" + fenced(f.Description, Limit-2000)
+		if length(entry) > room {
+			opening := SequelMarker(SummaryMarker(s.Phase), len(pages)) +
+				"\n## Review of Phase " + strconv.Itoa(s.Phase) + ", continued"
+			pages, room = append(pages, opening), Limit-length(opening)
+		}
+		pages[len(pages)-1] += entry
+		room -= length(entry)
+	}
+	return pages
+}
+
+// fenced keeps one finding's Markdown from reaching the next.
+func fenced(text string, room int) string {
+	return fit(clean(text), room, reviews, func(text string) string { return markdown.Fence(defuseCode(text)) })
 }
 
 func (s Summary) table() string {

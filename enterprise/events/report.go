@@ -26,15 +26,18 @@ func (d *delivery) report(p plan, phase *execlog.Phase, pull *github.Pull) ([]*j
 		summary.Issue = issue.Int("number")
 	}
 	var records []*jsondoc.Object
+	var threadless []body.Finding
 	for _, f := range findings {
 		summary.Findings = append(summary.Findings, f.Finding)
 		record := jsondoc.New("fingerprint", f.fingerprint)
 		if records = append(records, record); f.thread != nil {
 			record.Set("thread", f.thread.ID)
+		} else {
+			threadless = append(threadless, f.Finding)
 		}
 	}
 	slices.SortFunc(records, func(a, b *jsondoc.Object) int { return strings.Compare(a.Text("fingerprint"), b.Text("fingerprint")) })
-	_, err = d.hub.Upsert(pull.Number, summary.String())
+	_, err = d.hub.Upsert(pull.Number, summary.String(), summary.Sequels(threadless)...)
 	return records, err
 }
 
@@ -126,6 +129,7 @@ func (d *delivery) syncThreads(key string, pull *github.Pull, findings []*findin
 			continue
 		}
 		mark := body.Mark{Fingerprint: f.fingerprint, Plan: d.journal.PlanID(), PhaseKey: key, Task: f.Task}
+		// One that GitHub will not have on its line goes with the summary.
 		if err := d.hub.OpenThread(pull, f.path(), f.line, body.Thread(f.Finding, mark)); err == nil {
 			opened = append(opened, f)
 		} else if !github.IsRejected(err) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pocketto/core/jsondoc"
+	"pocketto/enterprise/body"
 )
 
 type comment struct {
@@ -14,6 +15,8 @@ type comment struct {
 	body string
 }
 
+func (m comment) path() string { return "issues/comments/" + strconv.Itoa(m.id) }
+
 // FirstLine is where a body has its marker.
 func FirstLine(body string) string {
 	line, _, _ := strings.Cut(body, "\n")
@@ -21,37 +24,60 @@ func FirstLine(body string) string {
 }
 
 // Upsert leaves an issue or pull request with one comment that starts with
-// body's marker, and returns its id. It never touches a stranger's comment, and
-// deletes only copies that are the user's own.
-func (c *Client) Upsert(number int, body string) (int, error) {
+// text's marker, and returns its id. Sequels are the comments that continue it,
+// and take the place of all that it had. It never touches a stranger's comment,
+// and deletes only the user's own.
+func (c *Client) Upsert(number int, text string, sequels ...string) (int, error) {
 	path := "issues/" + strconv.Itoa(number) + "/comments"
-	var marked []comment
+	marked := map[string][]comment{}
 	err := c.each(path, "", func(item *jsondoc.Object) {
-		if by := c.authorOf(item); by.Trusted && FirstLine(item.Text("body")) == FirstLine(body) {
-			marked = append(marked, comment{by, item.Int("id"), item.Text("body")})
+		if by := c.authorOf(item); by.Trusted {
+			marker := FirstLine(item.Text("body"))
+			marked[marker] = append(marked[marker], comment{by, item.Int("id"), item.Text("body")})
 		}
 	})
 	if err != nil {
 		return 0, err
 	}
-	if marked == nil {
-		created, err := c.one("POST", path, jsondoc.New("body", body))
+	id, err := c.keepOne(path, text, marked[FirstLine(text)])
+	for page := 0; err == nil; page++ {
+		copies := marked[body.SequelMarker(FirstLine(text), page)]
+		switch {
+		case page < len(sequels):
+			_, err = c.keepOne(path, sequels[page], copies)
+		case copies == nil:
+			return id, nil
+		default:
+			err = c.deleteMine(copies)
+		}
+	}
+	return 0, err
+}
+
+// keepOne makes one of the copies, or a new comment, hold the text.
+func (c *Client) keepOne(path, text string, copies []comment) (int, error) {
+	if copies == nil {
+		created, err := c.one("POST", path, jsondoc.New("body", text))
 		return created.Int("id"), err
 	}
-	kept := marked[max(slices.IndexFunc(marked, func(m comment) bool { return m.Mine }), 0)]
-	for _, m := range marked {
-		path := "issues/comments/" + strconv.Itoa(m.id)
-		switch {
-		case m.id == kept.id && strings.TrimSpace(m.body) != strings.TrimSpace(body):
-			_, err = c.one("PATCH", path, jsondoc.New("body", body))
-		case m.id != kept.id && m.Mine:
-			if _, err = c.call("DELETE", c.path(path), nil); IsGone(err) {
-				err = nil
-			}
-		}
-		if err != nil {
+	at := max(slices.IndexFunc(copies, func(m comment) bool { return m.Mine }), 0)
+	kept := copies[at]
+	if strings.TrimSpace(kept.body) != strings.TrimSpace(text) {
+		if _, err := c.one("PATCH", kept.path(), jsondoc.New("body", text)); err != nil {
 			return 0, err
 		}
 	}
-	return kept.id, nil
+	return kept.id, c.deleteMine(slices.Delete(copies, at, at+1))
+}
+
+func (c *Client) deleteMine(comments []comment) error {
+	for _, m := range comments {
+		if !m.Mine {
+			continue
+		}
+		if _, err := c.call("DELETE", c.path(m.path()), nil); err != nil && !IsGone(err) {
+			return err
+		}
+	}
+	return nil
 }

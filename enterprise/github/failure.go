@@ -2,11 +2,13 @@ package github
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"pocketto/core/diag"
+	"pocketto/core/jsondoc"
 	"pocketto/core/world"
 	"pocketto/enterprise/setback"
 )
@@ -46,11 +48,11 @@ func (c *Client) failure(outcome world.Outcome, r reply) error {
 		status = cmp.Or(graphQLStatus[problem.Text("type")], status)
 		reasons = append(reasons, cmp.Or(problem.Text("message"), problem.Text("field")+" "+problem.Text("code")))
 	}
+	// Some endpoints list their errors as bare strings.
+	reasons = append(reasons, r.object().Texts("errors")...)
 	said := diag.Shorten(cmp.Or(strings.TrimSpace(strings.Join(reasons, " ")), strings.TrimSpace(outcome.Stderr)), 250)
-	// A secondary limit may come with neither header, and is then known only by its message.
-	limited := r.headers["retry-after"] != "" || r.headers["x-ratelimit-remaining"] == "0" || strings.Contains(said, "secondary rate limit")
 	switch {
-	case status == 429 || status == 403 && limited:
+	case isThrottled(status, r.headers, strings.Join(reasons, " ")):
 		wait := patience(r)
 		return setback.For(wait, diag.Fail("GH_RATE_LIMITED", "GitHub's rate limit was reached").Remedy("try again in %v", wait))
 	case status == 401 || outcome.Status == loggedOut:
@@ -59,10 +61,29 @@ func (c *Client) failure(outcome world.Outcome, r reply) error {
 		return setback.Waiting(diag.Fail("GH_FORBIDDEN", "GitHub refused: %s", said).Remedy("give gh's login write access to %s", c.Repository()))
 	case status == 404 || status == 410:
 		return diag.Fail(goneCode, "GitHub answered %d: %s", status, said).Remedy("try again")
+	case status == 422 && blames(r, "commit_id"):
+		return diag.Fail("GH_UNAVAILABLE", "the pull request's head has moved: %s", said).Remedy("try again")
 	case status == 422:
 		return setback.Final(diag.Fail(rejectedCode, "GitHub rejected the request: %s", said).Remedy("remove the cause and try again"))
 	}
 	return diag.Fail("GH_UNAVAILABLE", "gh %s: %s", outcome.Describe(), said).Remedy("try again")
+}
+
+// throttles are GitHub's words for a limit that may come with no header, and under any status.
+var throttles = []string{"secondary rate limit", "submitted too quickly", "abuse detection"}
+
+func isThrottled(status int, headers map[string]string, reasons string) bool {
+	toldToWait := (status == 403 || status == 422) && headers["retry-after"] != ""
+	exhausted := status == 403 && headers["x-ratelimit-remaining"] == "0"
+	worded := slices.ContainsFunc(throttles, func(words string) bool { return strings.Contains(reasons, words) })
+	return status == 429 || toldToWait || exhausted || worded
+}
+
+// blames reports whether a validation error is about this field of the request.
+func blames(r reply, field string) bool {
+	return slices.ContainsFunc(r.object().Children("errors"), func(problem *jsondoc.Object) bool {
+		return strings.HasSuffix(problem.Text("field"), field)
+	})
 }
 
 // patience is the wait that GitHub asks for, or its advice of a minute.
