@@ -167,7 +167,7 @@ func (r *scriptRun) environment() []string {
 		"POCKETTO_LIFECYCLE_NOW=" + reviewTime,
 		cacheSetting(),
 		"GIT_CONFIG_NOSYSTEM=1",
-		"GIT_CEILING_DIRECTORIES=" + r.path("work"),
+		"GIT_CEILING_DIRECTORIES=" + r.dir,
 		"GIT_TERMINAL_PROMPT=0",
 		"GIT_DEFAULT_HASH=sha1",
 		"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_AUTHOR_DATE=" + commitTime,

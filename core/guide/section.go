@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"pocketto/core/diag"
+	"pocketto/core/git"
 	"pocketto/core/markdown"
 	"pocketto/core/store"
 	"pocketto/core/world"
@@ -33,8 +34,7 @@ func EducationOn(w *world.World, dir string) (bool, error) {
 // Nearest finds the first folder with a section, from dir up to the project's
 // top. With none, it returns dir.
 func Nearest(w *world.World, dir string) (string, []*Section, error) {
-	project, err := store.FindProject(w, dir)
-	top := project.Top
+	top, err := git.Boundary(w, dir)
 	if top == "" && err == nil {
 		top, err = store.FindHome(w, dir)
 	}

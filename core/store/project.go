@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"pocketto/core/git"
 	"pocketto/core/world"
 )
 
@@ -23,7 +24,7 @@ type Project struct {
 
 // FindProject looks upwards from dir, and never past the repository's top.
 func FindProject(w *world.World, dir string) (Project, error) {
-	top, err := nearest(w, dir, "", ".git", world.Info.Exists)
+	top, err := git.Top(w, dir)
 	if err != nil {
 		return Project{}, err
 	}
@@ -47,7 +48,7 @@ func FindProject(w *world.World, dir string) (Project, error) {
 
 // FindHome is the nearest folder at or above dir that holds docs/pocket.
 func FindHome(w *world.World, dir string) (string, error) {
-	top, err := nearest(w, dir, "", ".git", world.Info.Exists)
+	top, err := git.Boundary(w, dir)
 	if err != nil {
 		return "", err
 	}
