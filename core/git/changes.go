@@ -19,6 +19,21 @@ type Diff struct {
 	Whole []Change // against the first parent
 }
 
+// Net is what a series of changes, oldest first, comes to.
+func Net(changes []Change) []Change {
+	var net []Change
+	position := make(map[string]int, len(changes))
+	for _, change := range changes {
+		if at, again := position[change.Path]; again {
+			net[at].After = change.After
+			continue
+		}
+		position[change.Path] = len(net)
+		net = append(net, change)
+	}
+	return slices.DeleteFunc(net, func(change Change) bool { return change.Before == change.After })
+}
+
 // Diffs lists the changes of many commits in at most two processes.
 func (r *Repo) Diffs(commits []*Commit) (map[string]*Diff, error) {
 	diffs := map[string]*Diff{}

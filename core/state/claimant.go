@@ -10,7 +10,7 @@ import (
 
 // overlap counts the files of a commit that a task declares.
 func (s *Snapshot) overlap(task *execlog.Task, commit *git.Commit) int {
-	return len(slices.DeleteFunc(s.History.Files(commit), func(file string) bool { return !Declares(s.Declared(task), file) }))
+	return countCovered(s.Declared(task), s.History.sharedFiles(commit))
 }
 
 // Claimant is the task that the main checkout's unrecorded commits belong to, or nil.
@@ -25,7 +25,7 @@ func (s *Snapshot) Claimant(phase *execlog.Phase) *execlog.Task {
 			return task.Status() == execlog.Blocked && (s.examined(task, commit) || !forReady && s.overlap(task, commit) > 0)
 		})
 	})
-	if len(h.Files(git.NewestFirst(slices.Clone(stray))...)) == 0 {
+	if len(h.sharedFiles(git.NewestFirst(slices.Clone(stray))...)) == 0 {
 		return nil
 	}
 	var best *execlog.Task
@@ -59,7 +59,7 @@ func (s *Snapshot) examined(task *execlog.Task, commit *git.Commit) bool {
 
 // allOthers reports commits with changes to the code, each plainly another unfinished task's.
 func (s *Snapshot) allOthers(task *execlog.Task, commits []*git.Commit) bool {
-	code := slices.DeleteFunc(slices.Clone(commits), func(commit *git.Commit) bool { return len(s.History.Files(commit)) == 0 })
+	code := slices.DeleteFunc(slices.Clone(commits), func(commit *git.Commit) bool { return !s.History.hasFiles(commit) })
 	return len(code) > 0 && !slices.ContainsFunc(code, func(commit *git.Commit) bool {
 		claims := func(t *execlog.Task) bool { return s.overlap(t, commit) > 0 || s.examined(t, commit) }
 		return claims(task) || !slices.ContainsFunc(task.Phase.Unfinished(), claims)

@@ -30,10 +30,12 @@ type History struct {
 	diffs   map[string]*git.Diff
 	relinks map[string][]*jsondoc.Object // by the start of the stored commit
 	ownership
+	fileCache
 }
 
 func loadHistory(s *Snapshot, revisions []string) (*History, error) {
 	h := &History{log: s.Log, logFile: s.FromTop(s.Path(execlog.File)), isCode: s.IsCode, Shallow: s.Git.Shallow(), trunk: map[string]bool{}}
+	h.fileCache = newFileCache()
 	h.relinks = map[string][]*jsondoc.Object{}
 	for _, link := range s.Log.Relinks() {
 		key := linkKey(link.Text("from"))
@@ -245,41 +247,4 @@ func (h *History) Covers(reviewed, stored string) bool {
 func (h *History) Saw(recorded, id string) bool {
 	seen := h.Stored(recorded)
 	return seen != "" && h.Contains(seen, id)
-}
-
-// Changed lists a commit's paths against its first parent, records included.
-func (h *History) Changed(id string) []string {
-	var paths []string
-	if diff := h.diffs[id]; diff != nil {
-		for _, change := range diff.Whole {
-			paths = append(paths, change.Path)
-		}
-	}
-	return paths
-}
-
-// ChangesCode reports whether the code differs from that of the commit's first parent.
-func (h *History) ChangesCode(commit *git.Commit) bool {
-	return slices.ContainsFunc(h.Changed(commit.ID), h.isCode)
-}
-
-// Files lists the code that some commits, newest first, leave changed.
-func (h *History) Files(commits ...*git.Commit) []string {
-	var files []string
-	net := map[string]*git.Change{}
-	for _, commit := range slices.Backward(commits) {
-		if h.diffs[commit.ID] == nil {
-			continue
-		}
-		for _, change := range h.diffs[commit.ID].Own {
-			if earlier := net[change.Path]; earlier != nil {
-				earlier.After = change.After
-			} else if h.isCode(change.Path) {
-				net[change.Path], files = &change, append(files, change.Path)
-			}
-		}
-	}
-	files = slices.DeleteFunc(files, func(file string) bool { return net[file].Before == net[file].After })
-	slices.Sort(files)
-	return files
 }

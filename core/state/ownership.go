@@ -1,6 +1,7 @@
 package state
 
 import (
+	"maps"
 	"slices"
 	"sort"
 	"strings"
@@ -171,17 +172,20 @@ func (h *History) Owners(files []string, before string) []string {
 			}
 		}
 	}
-	var ids []string
+	isEarlier := map[*execlog.Task]bool{}
+	for _, task := range h.order {
+		isEarlier[task] = before == "" || !h.Contains(h.Current(task.Commit()), before)
+	}
+	ids := map[string]bool{}
 	for _, file := range files {
 		for _, task := range slices.Backward(h.owners[file]) {
-			if before == "" || !h.Contains(h.Current(task.Commit()), before) {
-				ids = append(ids, task.ID)
+			if isEarlier[task] {
+				ids[task.ID] = true
 				break
 			}
 		}
 	}
-	slices.Sort(ids)
-	return slices.Compact(ids)
+	return slices.Sorted(maps.Keys(ids))
 }
 
 // Affected lists the tasks that a correction touches. We store the answer, so
@@ -212,7 +216,7 @@ func (h *History) Touching(phase *execlog.Phase, task *execlog.Task) []*execlog.
 
 // Stray lists, oldest first, the commits with changes to the code that no task or correction covers.
 func (h *History) Stray() []*git.Commit {
-	stray := slices.DeleteFunc(h.Unclaimed(h.Head), func(commit *git.Commit) bool { return len(h.Files(commit)) == 0 })
+	stray := slices.DeleteFunc(h.Unclaimed(h.Head), func(commit *git.Commit) bool { return !h.hasFiles(commit) })
 	slices.Reverse(stray)
 	return stray
 }

@@ -117,12 +117,12 @@ func (r *rewrite) load(repo *git.Repo, lost []Record) (err error) {
 		return err
 	}
 	for _, commit := range r.fresh.Commits {
-		r.files[commit.ID] = h.Files(commit)
+		r.files[commit.ID] = h.sharedFiles(commit)
 	}
 	// Only a commit that changes the same files can be the same patch.
 	var compared []string
 	shapes := map[string]bool{"": false}
-	shape := func(commit *git.Commit) string { return strings.Join(h.Files(commit), "\x00") }
+	shape := func(commit *git.Commit) string { return strings.Join(h.sharedFiles(commit), "\x00") }
 	for _, commit := range r.old.Commits {
 		if shape(commit) != "" && !commit.IsMerge() {
 			shapes[shape(commit)], compared = true, append(compared, commit.ID)
@@ -180,7 +180,7 @@ func (r *rewrite) pair(p *pairing) {
 		return true
 	})
 	for _, commit := range slices.Backward(git.NewestFirst(p.own)) {
-		if len(r.h.Files(commit)) == 0 {
+		if !r.h.hasFiles(commit) {
 			continue
 		}
 		patch := r.patches[commit.ID]
@@ -257,9 +257,12 @@ func (r *rewrite) parts(p *pairing) (ids []string) {
 	if p.Correction == nil {
 		return nil
 	}
-	files := p.Correction.Texts("files")
+	corrected := map[string]bool{}
+	for _, file := range p.Correction.Texts("files") {
+		corrected[file] = true
+	}
 	for _, twin := range p.twins[1:] {
-		if !slices.ContainsFunc(r.files[twin.ID], func(file string) bool { return !slices.Contains(files, file) }) {
+		if !slices.ContainsFunc(r.files[twin.ID], func(file string) bool { return !corrected[file] }) {
 			ids = append(ids, twin.ID)
 		}
 	}

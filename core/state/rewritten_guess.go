@@ -14,8 +14,10 @@ func (r *rewrite) likeliest(p *pairing, files []string) string {
 	for _, commit := range p.own {
 		subjects[commit.Subject] = true
 	}
+	files = slices.Sorted(slices.Values(files))
+	exact := p.tip != "" || p.Task == nil
 	for _, commit := range slices.Backward(r.fresh.Commits) {
-		shared := len(slices.DeleteFunc(slices.Clone(r.files[commit.ID]), func(file string) bool { return !Declares(files, file) }))
+		shared := r.sharedWith(commit, files, exact)
 		carriesLog := !isBaseline && len(r.files[commit.ID]) > 0 && slices.Contains(r.h.Changed(commit.ID), r.h.logFile)
 		if r.isTwin[commit.ID] || shared == 0 && !carriesLog && !subjects[commit.Subject] {
 			continue
@@ -46,6 +48,20 @@ func (r *rewrite) likeliest(p *pairing, files []string) string {
 		return ""
 	}
 	return r.h.Head
+}
+
+// sharedWith counts the files that a fresh commit has in common with a record. Exact ones
+// come from git, sorted, and may be very many; the others are a task's declared paths.
+func (r *rewrite) sharedWith(commit *git.Commit, files []string, exact bool) (count int) {
+	if !exact {
+		return countCovered(files, r.files[commit.ID])
+	}
+	for _, file := range r.files[commit.ID] {
+		if _, found := slices.BinarySearch(files, file); found {
+			count++
+		}
+	}
+	return count
 }
 
 // Chosen lists the records that stand where the user put them, who may have been mistaken.

@@ -1,0 +1,112 @@
+package state
+
+// One commit may change 100,000 files, and the gates ask about it once for each
+// task and more. So every answer here is worked out once for a snapshot.
+
+import (
+	"slices"
+	"strings"
+
+	"pocketto/core/git"
+)
+
+// fileCache holds the answers. Its lists are shared, and never changed.
+type fileCache struct {
+	codeChanges map[string][]git.Change // by commit
+	netFiles    map[string][]string     // by the commits' ids, joined
+}
+
+func newFileCache() fileCache {
+	return fileCache{codeChanges: map[string][]git.Change{}, netFiles: map[string][]string{}}
+}
+
+// Changed lists a commit's paths against its first parent, records included.
+func (h *History) Changed(id string) []string {
+	var paths []string
+	if diff := h.diffs[id]; diff != nil {
+		for _, change := range diff.Whole {
+			paths = append(paths, change.Path)
+		}
+	}
+	return paths
+}
+
+// ChangesCode reports whether the code differs from that of the commit's first parent.
+func (h *History) ChangesCode(commit *git.Commit) bool {
+	diff := h.diffs[commit.ID]
+	return diff != nil && slices.ContainsFunc(diff.Whole, func(change git.Change) bool { return h.isCode(change.Path) })
+}
+
+// hasFiles reports whether Files lists any for a commit.
+func (h *History) hasFiles(commit *git.Commit) bool {
+	diff := h.diffs[commit.ID]
+	return diff != nil && slices.ContainsFunc(diff.Own, func(change git.Change) bool { return h.isCode(change.Path) })
+}
+
+// Files lists the code that some commits, newest first, leave changed.
+func (h *History) Files(commits ...*git.Commit) []string {
+	return slices.Clone(h.sharedFiles(commits...))
+}
+
+func (h *History) sharedFiles(commits ...*git.Commit) []string {
+	var ids []string
+	for _, commit := range slices.Backward(commits) {
+		if h.diffs[commit.ID] != nil {
+			ids = append(ids, commit.ID)
+		}
+	}
+	key := strings.Join(ids, " ")
+	if files, known := h.netFiles[key]; known {
+		return files
+	}
+	var changes []git.Change
+	for _, id := range ids {
+		changes = append(changes, h.changesToCode(id)...)
+	}
+	if len(ids) > 1 {
+		changes = git.Net(changes)
+	}
+	var files []string
+	for _, change := range changes {
+		files = append(files, change.Path)
+	}
+	slices.Sort(files)
+	h.netFiles[key] = files
+	return files
+}
+
+func (h *History) changesToCode(id string) []git.Change {
+	changes, known := h.codeChanges[id]
+	if !known {
+		changes = slices.DeleteFunc(slices.Clone(h.diffs[id].Own), func(c git.Change) bool { return !h.isCode(c.Path) })
+		h.codeChanges[id] = changes
+	}
+	return changes
+}
+
+// countCovered counts the files of a sorted list that any of the declared paths takes in.
+// Those of one path stand together, so two long lists are never compared pair by pair.
+func countCovered(declared, sorted []string) int {
+	covered := map[int]bool{}
+	for _, path := range declared {
+		prefix := stem(path)
+		at, _ := slices.BinarySearch(sorted, prefix)
+		for ; at < len(sorted) && strings.HasPrefix(sorted[at], prefix); at++ {
+			if Declares([]string{path}, sorted[at]) {
+				covered[at] = true
+			}
+		}
+	}
+	return len(covered)
+}
+
+// stem is what every file that a declared path takes in starts with.
+func stem(path string) string {
+	if wild := strings.IndexAny(path, "*?{"); wild >= 0 {
+		return path[:strings.LastIndexByte(path[:wild], '/')+1]
+	}
+	if path == "." {
+		return ""
+	}
+	return path
+}
