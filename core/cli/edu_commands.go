@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -16,6 +17,7 @@ var eduCommands = []*command{{
 		"`set` changes only the values named. With no folder, it takes the profile that governs the working directory.",
 	flags: []flag{
 		{name: "--level", value: "<id>=<level>", about: "`foundation`, `guided` or `independent`; may repeat", repeats: true},
+		{name: "--remove-skill", value: "<id>", about: "with `set`: take a skill out; may repeat", repeats: true},
 		{name: "--teaching-mode", value: "<mode>", about: "`guided` (the default) or `socratic`"},
 		{name: "--journal", value: "<bool>", about: "keep a summary of each task; the default is `true`"},
 		{name: "--file", value: "<name>", about: "`AGENTS.md` (the default) or `CLAUDE.md`"},
@@ -54,7 +56,7 @@ func (c *call) eduForm() (form string, dirs []string) {
 
 func validateEdu(c *call, _ *command) error {
 	form, dirs := c.eduForm()
-	changes := slices.ContainsFunc([]string{"--level", "--teaching-mode", "--journal", "--education"}, c.has)
+	changes := slices.ContainsFunc([]string{"--level", "--teaching-mode", "--journal", "--education", "--remove-skill"}, c.has)
 	problem := ""
 	switch {
 	case len(dirs) > 1:
@@ -63,8 +65,8 @@ func validateEdu(c *call, _ *command) error {
 		problem = "these flags go with `edu init` or `edu set`"
 	case form != "init" && c.has("--reset"):
 		problem = "--reset goes with `edu init`"
-	case form == "init" && c.has("--education"):
-		problem = "--education goes with `edu set`"
+	case form == "init" && (c.has("--education") || c.has("--remove-skill")):
+		problem = "--education and --remove-skill go with `edu set`"
 	case form == "set" && !changes:
 		problem = "`edu set` needs something to change"
 	default:
@@ -76,7 +78,7 @@ func validateEdu(c *call, _ *command) error {
 func (c *call) profile() project.EduOptions {
 	return project.EduOptions{
 		Education: c.value("--education"), TeachingMode: c.value("--teaching-mode"), Journal: c.value("--journal"),
-		File: c.value("--file"), Levels: c.values("--level"), Reset: c.has("--reset"),
+		File: c.value("--file"), Levels: c.values("--level"), Removed: c.values("--remove-skill"), Reset: c.has("--reset"),
 	}
 }
 
@@ -85,6 +87,7 @@ func (c *call) profileDecision(verb string) gate.Decision {
 	settings, err := c.profile().Settings()
 	var lines []string
 	for _, setting := range settings {
+		setting.Value = cmp.Or(setting.Value, "removed")
 		lines = append(lines, setting.String())
 	}
 	return when(err == nil, gate.Decision{ID: "profile", Question: verb + " your Education profile (" + strings.Join(lines, ", ") + ")?"})

@@ -71,6 +71,12 @@ func (m *Memory) Replace(first, last int, text string) string {
 	return m.Raw[:m.start(first)] + m.withLineEnds(text) + m.Raw[m.start(last)+len(m.Lines[last].Text):]
 }
 
+// without is the file less one line, which is not its first.
+func (m *Memory) without(line int) string {
+	endOf := func(line int) int { return m.start(line) + len(m.Lines[line].Text) }
+	return m.Raw[:endOf(line-1)] + m.Raw[endOf(line):]
+}
+
 // Append is the file with a block at its end, after a blank line.
 func (m *Memory) Append(block string) string {
 	gap := "\n\n"

@@ -151,11 +151,11 @@ func (s *Section) Profile() (*Profile, error) {
 
 func (s Setting) String() string { return s.Key + ": " + s.Value }
 
-// Set is the file with these settings changed or added. Comments stay.
+// Set is the file with these settings changed, added or, where the value is empty, removed. Comments stay.
 func (p *Profile) Set(changes []Setting) string {
 	lines := map[int]string{}
 	last := p.Settings[len(p.Settings)-1].line
-	added := ""
+	added, removed := "", map[int]bool{}
 	for _, change := range changes {
 		at := p.index(change.Key)
 		if at < 0 {
@@ -163,6 +163,7 @@ func (p *Profile) Set(changes []Setting) string {
 			continue
 		}
 		old := p.Settings[at]
+		removed[old.line] = change.Value == ""
 		key, rest, _ := strings.Cut(p.Lines[old.line].Text, ":")
 		lines[old.line] = key + ":" + strings.Replace(rest, old.Value, change.Value, 1)
 	}
@@ -170,13 +171,12 @@ func (p *Profile) Set(changes []Setting) string {
 	edited := *p.Memory
 	for line := last; line >= p.first; line-- {
 		text, changed := lines[line]
-		if !changed {
-			text = p.Lines[line].Text
+		if line == last && added != "" {
+			edited.Raw = edited.Replace(line, line, p.Lines[line].Text+added)
 		}
-		if line == last {
-			text += added
-		}
-		if changed || line == last {
+		if removed[line] {
+			edited.Raw = edited.without(line)
+		} else if changed {
 			edited.Raw = edited.Replace(line, line, text)
 		}
 	}

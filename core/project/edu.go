@@ -17,7 +17,7 @@ const badInput = "EDU_INPUT_INVALID"
 // EduOptions is the flags of `edu init` and `edu set`; what was not given is empty.
 type EduOptions struct {
 	Education, TeachingMode, Journal, File string
-	Levels                                 []string
+	Levels, Removed                        []string
 	Reset                                  bool
 }
 
@@ -42,11 +42,18 @@ func (o EduOptions) Settings() ([]guide.Setting, error) {
 			return nil, diag.Fail(badInput, "%s", problem).Remedy("write it as in `--level testing=guided --teaching-mode socratic --journal false`")
 		}
 	}
+	for _, id := range o.Removed {
+		removal := guide.Setting{Key: guide.SkillPrefix + strings.TrimSpace(id)}
+		if slices.ContainsFunc(settings, func(s guide.Setting) bool { return s.Key == removal.Key }) {
+			return nil, diag.Fail(badInput, "%s is named twice", diag.Quoted(id)).Remedy("give it a level, or remove it")
+		}
+		settings = append(settings, removal)
+	}
 	return settings, checkName(o.File, badInput)
 }
 
 func tooManySkills() error {
-	return diag.Fail(guide.Invalid, "a profile holds at most %d skills", guide.MaxSkills).Remedy("keep to those that the learner's tasks need")
+	return diag.Fail(guide.Invalid, "a profile holds at most %d skills", guide.MaxSkills).Remedy("keep to those that are needed; `edu set --remove-skill <id>` drops one")
 }
 
 // profileDir is the folder named or, with none, the one whose profile governs the working directory.
@@ -186,16 +193,13 @@ func SetProfile(w *world.World, typed string, o EduOptions) (*diag.Report, error
 	if profile == nil {
 		return nil, cmp.Or(err, error(diag.Fail("EDU_NOT_INITIALIZED", "there is no profile to change").In(dir).Remedy("create one with `edu init`")))
 	}
+	if err := checkSkills(profile, settings); err != nil {
+		return nil, err
+	}
 	settings = slices.DeleteFunc(settings, func(s guide.Setting) bool { return profile.Value(s.Key) == s.Value })
 	var changes []*jsondoc.Object
-	skills := len(profile.Skills())
 	for _, setting := range settings {
-		if changes = append(changes, change(setting, profile.Value(setting.Key))); profile.Value(setting.Key) == "" {
-			skills++
-		}
-	}
-	if skills > guide.MaxSkills {
-		return nil, tooManySkills()
+		changes = append(changes, change(setting, profile.Value(setting.Key)))
 	}
 	content := profile.Set(settings)
 	report, err := reread(profile.File, content)
@@ -209,6 +213,34 @@ func SetProfile(w *world.World, typed string, o EduOptions) (*diag.Report, error
 	return report, save(w, locked, profile.File, content)
 }
 
+// checkSkills refuses to remove a skill that is not there, and to leave too few or too many.
+func checkSkills(profile *guide.Profile, settings []guide.Setting) error {
+	count, on := len(profile.Skills()), profile.On()
+	for _, setting := range settings {
+		isNew, isRemoval := profile.Value(setting.Key) == "", setting.Value == ""
+		switch {
+		case setting.Key == guide.Education:
+			on = setting.Value == "true"
+		case isNew && isRemoval:
+			id := strings.TrimPrefix(setting.Key, guide.SkillPrefix)
+			return diag.Fail(badInput, "the profile has no skill %s", diag.Quoted(id)).In(profile.File).
+				Remedy("`edu` lists its skills")
+		case isNew:
+			count++
+		case isRemoval:
+			count--
+		}
+	}
+	if count > guide.MaxSkills {
+		return tooManySkills()
+	}
+	if removesLast := count == 0 && len(profile.Skills()) > 0; removesLast && on {
+		return diag.Fail(badInput, "Education needs at least one skill").In(profile.File).
+			Remedy("add another with `--level <id>=<level>`, or pause with `--education false`")
+	}
+	return nil
+}
+
 func change(to guide.Setting, from string) *jsondoc.Object {
 	id, isSkill := strings.CutPrefix(to.Key, guide.SkillPrefix)
 	direction := "more_guidance"
@@ -217,10 +249,13 @@ func change(to guide.Setting, from string) *jsondoc.Object {
 		return jsondoc.New("key", to.Key, "from", from, "to", to.Value)
 	case !isSkill:
 		return jsondoc.New("key", to.Key, "from", from == "true", "to", to.Value == "true")
+	case to.Value == "":
+		direction = "removed"
 	case from == "":
 		direction = "added"
 	case slices.Index(guide.Levels, to.Value) > slices.Index(guide.Levels, from):
 		direction = "less_guidance"
 	}
-	return jsondoc.New("key", to.Key, "skill", id, "from", jsondoc.OrNull(from), "to", to.Value, "direction", direction)
+	return jsondoc.New("key", to.Key, "skill", id, "from", jsondoc.OrNull(from), "to", jsondoc.OrNull(to.Value)).
+		Set("direction", direction)
 }
