@@ -1,21 +1,16 @@
 package next
 
 import (
-	"slices"
 	"strings"
 
-	"pocketto/core/guide"
 	"pocketto/core/packet"
 )
 
-// handover is the grant of a user who lets agents implement although Education is on.
-const handover = "education"
-
-// learning reports whether the learner implements. A profile that cannot be read is never "off".
+// learning reports whether the learner implements.
 func (o *Outlook) learning() bool {
-	on, err := guide.EducationOn(o.W, o.Home)
+	learning, err := o.Learning()
 	o.Warnings.Add(warnings(err)...)
-	return (on || err != nil) && !slices.Contains(o.W.Grants, handover)
+	return learning
 }
 
 // A packet gives the answer away, so the learner is taught from it and not shown it.

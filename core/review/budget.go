@@ -5,6 +5,10 @@ import "pocketto/core/jsondoc"
 // MaxRounds is the fix rounds that follow a first attempt before the user is asked.
 const MaxRounds = 2
 
+// LearnerKey marks a test run or a verdict of a learner's work. Rounds bound what agents
+// spend unattended, so a person who commits as they go uses none.
+const LearnerKey = "learner"
+
 // Budget is how much of a recovery window is used up.
 type Budget struct {
 	Window   int // from 1
@@ -23,6 +27,9 @@ func budget(review Record, failed bool, windows []*jsondoc.Object) Budget {
 	b := Budget{Window: max(loop.Int("recovery_window"), 1)}
 	if failed {
 		b.Failures = max(loop.Int("current_cycle"), 1)
+		if review.Bool(LearnerKey) {
+			b.Failures-- // the cycle counts this review too
+		}
 	}
 	for _, window := range windows {
 		if number := window.Int("recovery_window"); number > b.Window {
@@ -39,7 +46,7 @@ func TaskBudget(verdict *Verdict, evidence *Evidence) Budget {
 	failing := map[string]bool{}
 	for _, run := range evidence.Runs() {
 		if run.Int("recovery_window") == b.Window && run.Int("after_cycle") == verdict.Int("cycle") && run.Commit() != verdict.Commit() && !run.Bool("no_changes") {
-			failing[run.Commit()] = run.Status() == RunFailed
+			failing[run.Commit()] = run.Status() == RunFailed && !run.Bool(LearnerKey)
 		}
 	}
 	for _, failed := range failing {

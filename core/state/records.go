@@ -18,7 +18,8 @@ import (
 // Own reports whether a path from the repository's top is one of this plan's
 // records: a file of its folder or of its spec's, or the tools' settings for them.
 func (s *Snapshot) Own(file string) bool {
-	abs := world.Join(s.Top, file)
+	// This is asked of every changed file, and world.Join would take most of the time.
+	abs := strings.TrimSuffix(s.Top, "/") + "/" + path.Clean(file)
 	if store.IsToolSetting(file) {
 		return true
 	}
@@ -52,8 +53,11 @@ func (s *Snapshot) IsCode(file string) bool { return !s.isRecord(file) && !s.isP
 
 func (s *Snapshot) isRecord(file string) bool {
 	rooted := "/" + file
-	return slices.ContainsFunc(recordFolders, func(folder string) bool { return strings.Contains(rooted, "/"+store.Artifacts+"/"+folder+"/") }) ||
-		strings.HasPrefix(file, store.WorktreeDir+"/") || strings.HasSuffix(rooted, "/"+store.Registration) || s.Own(file)
+	inRecordFolder := strings.Contains(rooted, store.Artifacts) && slices.ContainsFunc(recordFolders, func(folder string) bool {
+		return strings.Contains(rooted, "/"+store.Artifacts+"/"+folder+"/")
+	})
+	return inRecordFolder || strings.HasPrefix(file, store.WorktreeDir+"/") ||
+		strings.HasSuffix(rooted, "/"+store.Registration) || s.Own(file)
 }
 
 // isProfile reports the file of a learner's profile, which changes in mid-task, unless a task declares it.

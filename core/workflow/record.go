@@ -48,6 +48,9 @@ func (p *locked) recordVerdict(id string, j *review.Judgement, revision, now str
 		}
 		subject := review.Subject{ID: task.ID, Name: task.Name(), Commit: work.Commit, Timestamp: now, Unchanged: gate.Empty(work)}
 		record = verdict.Next(subject, j, budget)
+		if p.ByLearner() {
+			record.Set(review.LearnerKey, true)
+		}
 		if err := p.replaceReview(review.VerdictFile(task.ID), verdict.Record, record); err != nil {
 			return nil, err
 		}

@@ -124,5 +124,8 @@ func recordRun(s *state.Snapshot, work *state.Work, run *jsondoc.Object) error {
 	if run.Set("timestamp", now); gate.Empty(work) || run.Text("status") == review.RunFailed && gate.Unbegun(s, work) {
 		run.Set("no_changes", true)
 	}
+	if s.ByLearner() {
+		run.Set(review.LearnerKey, true)
+	}
 	return folder.Write(review.EvidenceFile(id), jsondoc.Pretty(s.Evidence(work.Task).WithRun(id, s.Verdict(work.Task), run)))
 }

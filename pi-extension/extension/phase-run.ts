@@ -60,6 +60,8 @@ export class PhaseRun {
   #tracks = new Map<string, Track>();
   #jobs = new Map<string, Promise<void>>();
   #warnings = new Set<string>();
+  /** What the user allowed for this run, which every call of the core is told. */
+  #grants: string[] = [];
 
   constructor(services: Services, ctx: ExtensionContext, order: Order) {
     this.#services = services;
@@ -113,11 +115,11 @@ export class PhaseRun {
   /** Resolves to why the plan could not be started, if so. */
   async #loop(): Promise<string | undefined> {
     const { limit = DEFAULT_LIMIT, signal } = this.#order;
-    const grants = await this.#services.guard.admitRun(this.#order.plan, this.#ctx, signal);
+    this.#grants = await this.#services.guard.admitRun(this.#order.plan, this.#ctx, signal);
     while (!signal.aborted) {
       // A job that ends during `next` may have outdated the step offered for its subject.
       const busy = new Map(this.#jobs);
-      const outlook = await this.#look(limit, grants);
+      const outlook = await this.#look(limit);
       const start = outlook.steps.find((step) => step.kind === "start" && step.decision)?.args;
       if (start) {
         const { failed, text } = await this.#services.consent.run(this.#ctx, this.#call(start));
@@ -131,9 +133,9 @@ export class PhaseRun {
     return undefined;
   }
 
-  async #look(limit: number, grants: string[]) {
+  async #look(limit: number) {
     const args = ["next", ...this.#plan, ...(limit === 1 ? ["--serial"] : [])];
-    const outlook = await this.#services.core.data<Outlook>({ ...this.#call(args), grants });
+    const outlook = await this.#services.core.data<Outlook>(this.#call(args));
     await this.#services.status.refresh(this.#ctx);
     if (outlook.planDir) {
       this.#plan = [outlook.planDir];
@@ -230,7 +232,7 @@ export class PhaseRun {
   }
 
   #call(args: string[]) {
-    return { args, dir: this.#ctx.cwd, signal: this.#order.signal };
+    return { args, dir: this.#ctx.cwd, signal: this.#order.signal, grants: this.#grants };
   }
 
   #show = () => this.#order.onProgress(this.progress);
