@@ -70,9 +70,9 @@ func TestStatAndResolve(t *testing.T) {
 	onBothHosts(t, everyKind+"; ln -s dir shortcut; touch -d 2001-09-09T01:46:40.1239Z file", func(p *probe) {
 		inode := strings.Fields(p.shell("ls -i file"))[0]
 		p.expect(
-			do("stat", "./link").gives("file", "5", "1000000000123", inode, "1"),
-			do("stat", "./dir").gives("dir", anything, anything, anything, "1"),
-			do("stat", "./pipe").gives("other", "0", anything, anything, "1"),
+			do("stat", "./link").gives("file", "5", "1000000000123", inode, "1", ""),
+			do("stat", "./dir").gives("dir", anything, anything, anything, "1", ""),
+			do("stat", "./pipe").gives("other", "0", anything, anything, "1", ""),
 			do("stat", "./dangling").fails("not-found"),
 			do("stat", "./file/below").fails("not-directory"),
 			do("resolve", "./link").gives("./file"),
@@ -86,7 +86,7 @@ func TestStatAndResolve(t *testing.T) {
 			foreign = filepath.Join(p.dir, "empty")
 			check(p.T, os.Chown(foreign, 1, 1))
 		}
-		p.expect(do("stat", foreign).gives(anything, anything, anything, anything, ""))
+		p.expect(do("stat", foreign).gives(anything, anything, anything, anything, "", anything))
 	})
 }
 

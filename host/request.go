@@ -17,6 +17,7 @@ type Request struct {
 	Dir      string   // the working directory; empty means the process's
 	Program  string   // the absolute path that suggested commands start with; may be empty
 	Terminal bool     // the output goes to a terminal
+	Attended bool     // the process's standard input is a terminal, on which git may prompt
 	Agent    bool     // an agent is calling, so the user's decisions need a grant
 	Grants   []string // the decisions that the user has given for this call
 
@@ -53,7 +54,11 @@ func (r Request) Fields() ([]string, error) {
 		"host", hostname,
 		"program", filepath.ToSlash(r.Program),
 		"terminal", terminal,
-		"caller", caller)
+		"caller", caller,
+		"offer", "move")
+	if r.Attended {
+		fields = append(fields, "offer", "attend")
+	}
 	for _, grant := range r.Grants {
 		fields = append(fields, "grant", grant)
 	}

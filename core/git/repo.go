@@ -27,10 +27,16 @@ var environment = append([]string{
 }, Unbound...)
 
 func (r *Repo) run(timeout time.Duration, input string, args []string) (world.Outcome, error) {
-	outcome, err := r.W.Run(world.Program{
+	program := world.Program{
 		Argv: append([]string{"git"}, args...), Dir: r.Top, Input: input, Env: environment,
 		Timeout: timeout, Limit: outputLimit,
-	})
+	}
+	// Only a change has a time limit. Its hooks and its signing may have to ask the user something.
+	program.Attended = timeout > 0 && r.W.Attended && !r.W.Agent
+	if program.Attended && timeout == HookTimeout {
+		program.Timeout = 0 // whoever is asked may take their time, and has Ctrl-C
+	}
+	outcome, err := r.W.Run(program)
 	switch {
 	case world.Is(err, world.NotFound):
 		return outcome, diag.Fail("GIT_NOT_FOUND", "the git program was not found").Remedy("install git, or add it to PATH")

@@ -19,6 +19,8 @@ type Info struct {
 	Modified time.Time
 	Inode    string
 	Mine     bool
+	// Executable is never set by a host that does not report it.
+	Executable bool
 }
 
 // Exists reports whether anything is at the path.
@@ -39,6 +41,8 @@ const (
 	SharedDir   Mode = 0o777
 	PrivateFile Mode = 0o600
 	PrivateDir  Mode = 0o700
+	// PrivateProgram is a private file that can be run.
+	PrivateProgram Mode = 0o700
 )
 
 // Read returns a regular file of at most limit bytes.
@@ -70,7 +74,8 @@ func (w *World) Stat(path string) (Info, error) {
 		return Info{}, err
 	}
 	modified := time.UnixMilli(int64(number(results[2])))
-	return Info{results[0], number(results[1]), modified, results[3], results[4] != ""}, nil
+	executable := len(results) > 5 && results[5] != ""
+	return Info{results[0], number(results[1]), modified, results[3], results[4] != "", executable}, nil
 }
 
 // Resolve follows every symbolic link in a path.
@@ -106,6 +111,9 @@ func (w *World) Remove(path string) error {
 	}
 	return nil
 }
+
+// Move renames a file, link or directory, unless the new name is taken. It needs CanMove.
+func (w *World) Move(from, to string) error { return w.change("move", from, to) }
 
 func (w *World) change(fields ...string) error {
 	if !w.MayWrite {

@@ -12,9 +12,11 @@ type Program struct {
 	Dir     string
 	Input   string
 	Env     []string      // NAME=value sets, NAME unsets
-	Timeout time.Duration // 0 only for git queries
+	Timeout time.Duration // 0 only for git queries, and when Attended
 	Limit   int           // bytes of output
 	Tail    bool          // past Limit, keep the end instead of stopping the program
+	// Attended lets it prompt on the user's terminal. It needs World.Attended.
+	Attended bool
 }
 
 // How a program ended.
@@ -53,8 +55,12 @@ func (w *World) Run(p Program) (Outcome, error) {
 	if p.Argv[0] != "git" && !w.MayRun {
 		return Outcome{}, &Error{Kind: Denied, Action: "run", Path: p.Argv[0]}
 	}
+	primitive := "run"
+	if p.Attended {
+		primitive = "attend"
+	}
 	fields := []string{
-		"run", p.Dir, p.Input, strconv.Itoa(int(p.Timeout.Milliseconds())),
+		primitive, p.Dir, p.Input, strconv.Itoa(int(p.Timeout.Milliseconds())),
 		strconv.Itoa(p.Limit), flag(p.Tail), strconv.Itoa(len(p.Env)),
 	}
 	results, err := w.call(append(append(fields, p.Env...), p.Argv...)...)

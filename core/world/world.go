@@ -23,6 +23,8 @@ type World struct {
 	Sandbox  bool     // the host confines reads to Dir, and allows nothing else
 	Agent    bool     // the caller is not the user
 	Grants   []string // decisions that the user gave for this call
+	CanMove  bool     // the host offers Move
+	Attended bool     // the host offers to run a program on the user's terminal
 
 	// MayWrite and MayRun are granted per command, so that a slip in one that
 	// only reads cannot change a file or start anything but git.
@@ -60,6 +62,9 @@ func New(host Host, request []string) (*World, error) {
 			w.Sandbox = value != ""
 		case "caller":
 			w.Agent = value != ""
+		case "offer":
+			w.CanMove = w.CanMove || value == "move"
+			w.Attended = w.Attended || value == "attend"
 		case "grant":
 			w.Grants = append(w.Grants, value)
 		}

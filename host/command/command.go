@@ -59,7 +59,8 @@ func call(module []byte, argv []string, stdin io.Reader, stdout, stderr io.Write
 	// A command that reaches a collection is a long one, and from then on memory matters more.
 	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, thriftyGC)
 	return core.Run(abortOnSignal(), host.Request{
-		Args: argv[1:], Program: programPath(argv[0]), Terminal: isTerminal(stdout), Input: stdin, Progress: stderr,
+		Args: argv[1:], Program: programPath(argv[0]), Input: stdin, Progress: stderr,
+		Terminal: isTerminal(stdout), Attended: isTerminal(stdin),
 	})
 }
 
@@ -117,7 +118,7 @@ func programPath(name string) string {
 	return path
 }
 
-func isTerminal(stream io.Writer) bool {
+func isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
 }

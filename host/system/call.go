@@ -70,6 +70,8 @@ var primitives = map[string]struct {
 	"release":  {1, nil, (*Call).release},
 	"remove":   {1, nil, (*Call).remove},
 	"run":      {7, []int{2, 3, 5}, (*Call).run},
+	"move":     {2, nil, (*Call).move},
+	"attend":   {7, []int{2, 3, 5}, (*Call).runAttended},
 	"delegate": {2, []int{1}, (*Call).delegate},
 	"alive":    {1, []int{0}, (*Call).alive},
 	"now":      {0, nil, (*Call).now},

@@ -79,7 +79,8 @@ func (c *Call) stat(args arguments) ([]string, error) {
 		return nil, err
 	}
 	inode, mine, err := identify(args[0], info)
-	return []string{fileKind(info.Mode()), number(info.Size()), number(info.ModTime().UnixMilli()), inode, flag(mine)}, err
+	modified, executable := number(info.ModTime().UnixMilli()), info.Mode().IsRegular() && info.Mode()&0o100 != 0
+	return []string{fileKind(info.Mode()), number(info.Size()), modified, inode, flag(mine), flag(executable)}, err
 }
 
 func (c *Call) resolve(args arguments) ([]string, error) {

@@ -14,7 +14,12 @@ import (
 // grace is how long a program gets to obey SIGTERM, or to close its output.
 const grace = time.Second
 
-func (c *Call) run(args arguments) ([]string, error) {
+func (c *Call) run(args arguments) ([]string, error) { return c.runProgram(args, false) }
+
+func (c *Call) runAttended(args arguments) ([]string, error) { return c.runProgram(args, true) }
+
+// runProgram leaves an attended program in our session, where it can prompt on the terminal.
+func (c *Call) runProgram(args arguments, attended bool) ([]string, error) {
 	dir, input, timeout := args[0], args[1], time.Duration(args.number(2))*time.Millisecond
 	count, rest := args.number(5), args[6:]
 	if count >= int64(len(rest)) {
@@ -29,7 +34,11 @@ func (c *Call) run(args arguments) ([]string, error) {
 		return nil, err
 	}
 	output := newOutput(args.number(3), args.flag(4))
-	program, err := start(&exec.Cmd{Path: path, Args: argv, Dir: dir, Env: env}, input, output, timeout > 0)
+	cmd := &exec.Cmd{Path: path, Args: argv, Dir: dir, Env: env}
+	if attended && input == "" {
+		cmd.Stdin = os.Stdin
+	}
+	program, err := start(cmd, input, output, timeout > 0 && !attended)
 	if err != nil {
 		return nil, err
 	}

@@ -23,6 +23,14 @@ func (*Call) mkdir(args arguments) ([]string, error) {
 
 func (*Call) remove(args arguments) ([]string, error) { return nil, os.Remove(args[0]) }
 
+func (*Call) move(args arguments) ([]string, error) {
+	from, to := args[0], args[1]
+	if _, err := os.Lstat(to); err == nil {
+		return nil, &fs.PathError{Op: "move", Path: to, Err: fs.ErrExist}
+	}
+	return nil, renameFile(from, to)
+}
+
 func (*Call) replace(args arguments) ([]string, error) {
 	path := args[0]
 	temporary := newFile{path: args[1], content: args[2], mode: fs.FileMode(args.number(3)).Perm(), durable: args.flag(4)}

@@ -16,6 +16,7 @@ import { decode, encode, toNumber, wirePath } from "./wire.js";
  * @property {string} [dir] The working directory; by default the process's.
  * @property {string} [program] The absolute path by which the command line was started.
  * @property {boolean} [terminal] Whether output goes to a terminal.
+ * @property {boolean} [attended] Whether the process's standard input is a terminal, on which git may prompt.
  * @property {"agent" | ""} [caller] Empty for the user.
  * @property {string[]} [grants] The decisions that the user has given for this call.
  * @property {Uint8Array | string | (() => import("node:stream").Readable)} [input] A function is called only if the core reads its input.
@@ -50,7 +51,8 @@ export async function runCall(instance, request, signal) {
       case "claim":
         return claims.claim(args[0], args[1], args[2]);
       case "run":
-        return runProgram(args, signal, request.enterprise);
+      case "attend":
+        return runProgram(args, signal, { mayStartGh: request.enterprise, attended: name === "attend" });
       case "delegate":
         if (request.enterprise) throw new Refusal("not-found", "there is no further module");
         return (await import("./delegate.js")).delegate(args, request, signal);
@@ -90,7 +92,15 @@ export async function runCall(instance, request, signal) {
 }
 
 /** @param {Request} request */
-function encodeRequest({ args, dir = ".", program = "", terminal = false, caller = "", grants = [] }) {
+function encodeRequest({
+  args,
+  dir = ".",
+  program = "",
+  terminal = false,
+  attended = false,
+  caller = "",
+  grants = [],
+}) {
   const pairs = [
     ["interface", 1],
     ...args.map((arg) => ["arg", arg]),
@@ -101,6 +111,8 @@ function encodeRequest({ args, dir = ".", program = "", terminal = false, caller
     ["program", wirePath(program)],
     ["terminal", terminal],
     ["caller", caller],
+    ["offer", "move"],
+    ...(attended ? [["offer", "attend"]] : []),
     ...grants.map((grant) => ["grant", grant]),
   ];
   return encode(pairs.flat());

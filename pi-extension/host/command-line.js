@@ -4,6 +4,7 @@ import { builtin, fs } from "./fs.js";
 import { prepareOneCall } from "./one-call.js";
 
 const ABORTING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
+const STDIN = 0;
 const STDOUT = 1;
 const STDERR = 2;
 
@@ -39,6 +40,7 @@ async function callUntilSignalled(module, args) {
       args,
       program: process.argv[1],
       terminal,
+      attended: isTerminal(STDIN),
       input: () => process.stdin,
       onProgress: printError,
     };

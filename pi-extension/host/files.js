@@ -7,6 +7,7 @@ import { wirePath } from "./wire.js";
 
 const { O_RDONLY, O_NONBLOCK = 0, O_NOCTTY = 0 } = fs.constants;
 const PERMISSION_BITS = 0o777;
+const OWNER_MAY_EXECUTE = 0o100;
 
 /**
  * @param {Buffer} file
@@ -40,7 +41,8 @@ export function list(directory) {
 export function stat(file) {
   const stats = fs.statSync(file, { bigint: true });
   const mine = !process.geteuid || Number(stats.uid) === process.geteuid();
-  return [kindOf(stats), String(stats.size), String(stats.mtimeMs), String(stats.ino), mine];
+  const executable = stats.isFile() && (Number(stats.mode) & OWNER_MAY_EXECUTE) !== 0;
+  return [kindOf(stats), String(stats.size), String(stats.mtimeMs), String(stats.ino), mine, executable];
 }
 
 /** @param {Buffer | string} file */
@@ -81,6 +83,15 @@ export function replace(file, temporary, bytes, mode, durable) {
 export function remove(file) {
   if (fs.lstatSync(file).isDirectory()) fs.rmdirSync(file);
   else fs.unlinkSync(file);
+}
+
+/**
+ * @param {Buffer} from
+ * @param {Buffer} to
+ */
+export function move(from, to) {
+  if (fs.lstatSync(to, { throwIfNoEntry: false })) throw new Refusal("exists", "the name is taken");
+  fs.renameSync(from, to);
 }
 
 /**

@@ -13,6 +13,7 @@ const PRIMITIVES = {
   replace: (file, temporary, bytes, mode, durable) =>
     files.replace(file, temporary, bytes, toNumber(mode), toFlag(durable)),
   remove: files.remove,
+  move: files.move,
   alive: (pid) => [isAlive(toNumber(pid))],
   env: (name) => [Object.hasOwn(process.env, String(name)) ? String(process.env[String(name)]) : ""],
   now() {

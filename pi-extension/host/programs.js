@@ -1,4 +1,4 @@
-// The `run` primitive.
+// The `run` and `attend` primitives.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { atExit } from "./at-exit.js";
@@ -17,14 +17,14 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /**
  * @param {Buffer[]} fields
  * @param {AbortSignal} signal
- * @param {boolean} [mayStartGh]
+ * @param {{ mayStartGh?: boolean, attended: boolean }} options An attended program keeps our terminal.
  * @returns {Promise<import("./wire.js").Field[]>}
  */
-export async function runProgram(fields, signal, mayStartGh) {
+export async function runProgram(fields, signal, { mayStartGh, attended }) {
   const { dir, input, timeout, limit, tail, settings, program, args } = parse(fields);
   if (GH.test(program) && !mayStartGh) throw new Refusal("denied", "only the Enterprise module may start gh");
-  const leader = timeout > 0 && process.platform !== "win32";
-  const { child, streams } = await start({ dir, input, settings, program, args }, leader);
+  const leader = timeout > 0 && !attended && process.platform !== "win32";
+  const { child, streams } = await start({ dir, input, settings, program, args }, leader, attended);
   const exited = once(child, "exit");
   const closed = streams.map((stream) => new Promise((resolve) => stream?.once("close", resolve)));
 
@@ -83,19 +83,23 @@ export async function runProgram(fields, signal, mayStartGh) {
 
 /**
  * @param {Pick<ReturnType<typeof parse>, "dir" | "input" | "settings" | "program" | "args">} order
- * @param {boolean} leader Whether it gets a session. One that does not is a git query, which needs no real pipes.
+ * @param {boolean} leader Whether it gets a session.
+ * @param {boolean} attended One that is neither is a git query, which needs no real pipes.
  */
-async function start({ dir, input, settings, program, args }, leader) {
+async function start({ dir, input, settings, program, args }, leader, attended) {
   const env = environmentWith(settings);
   const file = locate(program, env);
-  const pipes = leader ? (await import("./pipes.js")).openPipes(input) : undefined;
+  const pipes = leader || attended ? (await import("./pipes.js")).openPipes(input) : undefined;
+  /** @type {import("node:child_process").StdioOptions} */
+  const stdio = pipes ? [...pipes.theirs] : [input.length > 0 ? "pipe" : "ignore", "pipe", "pipe"];
+  if (attended && input.length === 0) stdio[0] = "inherit";
   try {
     const child = spawn(file, args, {
       argv0: program,
       cwd: dir,
       env,
       detached: leader,
-      stdio: pipes?.theirs ?? [input.length > 0 ? "pipe" : "ignore", "pipe", "pipe"],
+      stdio,
       windowsHide: true,
     });
     await once(child, "spawn");
