@@ -6,11 +6,11 @@ import (
 	"cmp"
 	"slices"
 
+	"pocketto/core/base/secret"
 	"pocketto/core/delegate"
 	"pocketto/core/diag"
 	"pocketto/core/jsondoc"
 	"pocketto/core/world"
-	"pocketto/enterprise/body"
 	"pocketto/enterprise/events"
 	"pocketto/enterprise/format"
 	"pocketto/enterprise/mode"
@@ -38,7 +38,7 @@ func Serve(host world.Host, request []string) {
 		report, err := run(w, w.Args[1], input)
 		// What git or gh said may hold a remote's password.
 		for _, finding := range diag.Of(err) {
-			finding.Message = body.Redact(finding.Message)
+			finding.Message = secret.Redact(finding.Message)
 		}
 		w.Finish(0, delegate.Answer(report, err), "")
 	}

@@ -39,7 +39,7 @@ func TestAnAnswerThatCouldBeMisreadIsRefused(t *testing.T) {
 	for _, answer := range []string{
 		``, `{}`, `[]`, `Looks good to me.`, `{"findings": null}`, `{"findings": ["bad"]}`, `{"issues": [], "findings": []}`,
 		`{"findings": [], "overall": "REVIEW_PASS"}`, `{"findings": [], "reviewed_sha": "abcdef0"}`,
-		`{"findings": [{"severity": "High", "description": "x"}]}`, `{"findings": [{"severity": "Critical"}]}`,
+		`{"findings": [{"severity": "Medium", "description": "x"}]}`, `{"findings": [{"severity": "Critical"}]}`,
 		`{"findings": [{"severity": "Critical", "description": "x"}], "findings": []}`, `{"findings": [], "notes": {"risks": ["x"]}}`,
 	} {
 		if result := f.answer("T1", answer); result.Code != "BAD_REVIEW_INPUT" || f.exists(PlanDir+"/reviews/T1-review.json") {

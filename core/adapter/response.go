@@ -6,6 +6,7 @@ import (
 	"time"
 	"unicode/utf16"
 
+	"pocketto/core/base/secret"
 	"pocketto/core/diag"
 	"pocketto/core/journal"
 	"pocketto/core/jsondoc"
@@ -41,7 +42,8 @@ func Failure(code, summary, cause string) Result {
 }
 
 func clean(cause string) string {
-	return diag.Shorten(diag.Printable(strings.TrimSpace(strings.ToValidUTF8(cause[:min(len(cause), 4096)], "\uFFFD"))), 500)
+	cause = secret.Redact(strings.ToValidUTF8(cause[:min(len(cause), 4096)], "\uFFFD"))
+	return diag.Shorten(diag.Printable(strings.TrimSpace(cause)), 500)
 }
 
 // Judge reads the outcome of the adapter's process.
@@ -104,7 +106,7 @@ func read(response *jsondoc.Object) Result {
 		code, length := notice.Text("code"), len(utf16.Encode([]rune(notice.Text("message"))))
 		if len(r.Notices) < maxNotices && onlyKeys(notice, "code", "message") && length >= 1 && length <= 500 &&
 			len(code) >= 3 && len(code) <= 64 && code[0] >= 'A' && code[0] <= 'Z' && strings.Trim(code, upper+digits+"_") == "" {
-			r.Notices = append(r.Notices, notice)
+			r.Notices = append(r.Notices, notice.Set("message", secret.Redact(notice.Text("message"))))
 		}
 	}
 	for _, key := range []string{"proof_ref", "proof_hash"} {

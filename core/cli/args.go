@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pocketto/core/base/secret"
 	"pocketto/core/diag"
 	"pocketto/core/store"
 	"pocketto/core/world"
@@ -22,6 +23,9 @@ type call struct {
 type given struct{ name, value string }
 
 var shortFlags = map[string]string{"-h": "--help", "-v": "--version"}
+
+// The values of these are stored in the records.
+var freeTextFlags = []string{"--reason", "--finding", "--by-user"}
 
 // parse reads the flags of all commands, left to right, and reports the first bad one.
 func (c *call) parse() error {
@@ -54,6 +58,9 @@ func (c *call) parse() error {
 		}
 		if takesValue && (value == "" || strings.HasPrefix(value, "--")) {
 			return diag.Fail("MISSING_VALUE", "%s needs a value", name).Remedy("write %s <value>", name)
+		}
+		if slices.Contains(freeTextFlags, name) {
+			value = secret.Redact(value)
 		}
 		c.flags = append(c.flags, given{name, value})
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"pocketto/core/diag"
 	"pocketto/core/jsondoc"
 	"pocketto/core/plan"
 	"pocketto/core/store"
@@ -185,7 +186,7 @@ func (p *Phase) Unfinished() []*Task {
 }
 
 // Name is the task's name.
-func (t *Task) Name() string { return t.Text("name") }
+func (t *Task) Name() string { return diag.Name(t.Text("name")) }
 
 // Status is in capitals.
 func (t *Task) Status() string { return strings.ToUpper(t.Text("status")) }

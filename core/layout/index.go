@@ -45,7 +45,7 @@ func ReadIndex(w *world.World, dir string) (*Index, error) {
 	number := 0
 	for line := range strings.Lines(store.Normalise(raw)) {
 		number++
-		line = strings.TrimSpace(line)
+		line = diag.Name(line)
 		place := diag.Place{File: index.Path, Line: number, Column: 1, Source: line}
 		label, value, _ := strings.Cut(line, ":**")
 		value = strings.TrimSpace(value)

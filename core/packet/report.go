@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pocketto/core/base/secret"
 	"pocketto/core/diag"
 )
 
@@ -21,6 +22,7 @@ const maxRemark = 600
 // with one of the words. Without one the outcome is empty: git tells what was done.
 func ReadReport(answer string) (outcome, remark string) {
 	const decoration = " \t\r\n#*_`>:.,-–—()"
+	answer = secret.Redact(answer)
 	lines := strings.Split(answer, "\n")
 	remark = answer
 search:

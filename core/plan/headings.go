@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -89,6 +90,7 @@ func (p *Plan) newTask(h heading, line int, findings *diag.List) *Task {
 			Remedy("end the heading with all its groups, each in square brackets: `… [depends: T1] [test-risk]`"))
 	}
 	findings.Add(problems...)
+	task.Name, task.Annotation = cmp.Or(diag.Name(task.Name), task.ID), diag.Name(task.Annotation)
 	return task
 }
 

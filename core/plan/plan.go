@@ -78,10 +78,10 @@ func open(source *store.Source) (*Plan, diag.List) {
 	p := &Plan{Source: source, Doc: doc, Feature: unknownFeature, Date: Unknown, Spec: Unknown, Refused: map[string]bool{}, end: len(doc.Lines)}
 	p.SpecPlace = doc.At(0, 0)
 	if _, _, date := doc.Label("Date"); date != "" {
-		p.Date = date
+		p.Date = diag.Name(date)
 	}
 	if line, at, spec := doc.Label("Spec"); markdown.Target(spec) != "" {
-		p.Spec, p.SpecPlace = markdown.Target(spec), doc.At(line, at)
+		p.Spec, p.SpecPlace = diag.Name(markdown.Target(spec)), doc.At(line, at)
 	}
 	return p, nil
 }
@@ -162,7 +162,7 @@ func (p *Plan) readTitle() *diag.Finding {
 		}
 		level, title := markdown.SplitHeading(line.Text)
 		if words, name, found := strings.Cut(title, "—"); found && level == 1 && markdown.Squeeze(words) == titleWords && name != "" {
-			p.Feature = strings.TrimSpace(name)
+			p.Feature = diag.Name(name)
 			return nil
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pocketto/core/base/secret"
 	"pocketto/core/jsondoc"
 	"pocketto/core/store"
 )
@@ -56,19 +57,21 @@ func oneOf(text string, choices ...string) string {
 	return ""
 }
 
-// findingsOf reads stored findings. One without a severity blocks if the review did.
+// findingsOf reads stored findings. One without a severity blocks if the review did,
+// and one with an unknown severity always does. A file written by hand may quote a secret.
 func findingsOf(list []any, failed bool) []Finding {
 	var findings []Finding
 	for _, item := range list {
 		object, _ := item.(*jsondoc.Object)
 		f := Finding{
-			oneOf(object.Text("severity"), Critical, Important, Minor), object.Text("description"),
-			object.Text("location"), object.Text("type"), object.Text("task_id"),
+			severityOf(object.Text("severity")), object.Text("description"),
+			secret.Redact(object.Text("location")), object.Text("type"), object.Text("task_id"),
 		}
 		if f.Description == "" {
 			f.Description = strings.Trim(jsondoc.Compact(item), `"`)
 		}
-		if f.Severity == "" && failed {
+		f.Description = secret.Redact(f.Description)
+		if f.Severity == "" && (failed || object.Get("severity") != nil) {
 			f.Severity = Important
 		} else if f.Severity == "" {
 			f.Severity = Minor

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"pocketto/core/base/secret"
 	"pocketto/core/diag"
 	"pocketto/core/jsondoc"
-	"pocketto/core/markdown"
 	"pocketto/core/store"
 )
 
@@ -38,76 +38,132 @@ func (j *Judgement) Fingerprint() string {
 // ParseFinding reads "Important: the text".
 func ParseFinding(text string) (Finding, error) {
 	severity, description, _ := strings.Cut(text, ":")
-	f := Finding{Severity: oneOf(severity, Critical, Important, Minor), Description: strings.TrimSpace(description)}
+	f := Finding{Severity: severityOf(severity), Description: strings.TrimSpace(description)}
 	if f.Severity == "" || f.Description == "" {
 		return f, diag.Fail(badInput, "%s is not a finding", diag.Quoted(text)).Remedy(`write "Important: what is wrong", with Critical, Important or Minor`)
 	}
 	return f, nil
 }
 
-// ParseJudgement reads a reviewer's answer. It is strict, because a key or
-// severity that was passed over could turn a failure into a pass.
+const maxFindings = 200
+
+// Keys whose text is kept among the notes.
+var remarkKeys = []string{"summary", "comment", "comments", "conclusion", "reasoning"}
+
+// ParseJudgement reads a reviewer's answer. It refuses what it cannot be sure
+// of, because a key or severity that was passed over could turn a failure into a pass.
 func ParseJudgement(source *store.Source) (*Judgement, error) {
-	document, err := store.ParseJSON(unfenced(source), badInput, "write "+InputForm)
+	found, err := findAnswer(source)
 	if err != nil {
 		return nil, err
 	}
-	var problems diag.List
-	need := func(ok bool, object *jsondoc.Object, key, message string) {
-		if !ok {
-			problems.Add(diag.Fail(badInput, "%s", message).At(document.Where(object, key)).Remedy("write %s", InputForm))
-		}
+	r := &reading{answer: found}
+	redactAll(r.Object)
+	j := &Judgement{
+		Findings: r.findings(), Resolved: r.texts("resolved"), Strengths: r.texts("strengths"), Notes: jsondoc.New(),
 	}
-	texts := func(key string) []string {
-		need(document.Get(key) == nil || document.IsList(key) && len(document.Texts(key)) == len(document.List(key)), document.Object, key, `"`+key+`" must be an array of strings`)
-		return document.Texts(key)
+	r.need(j.readNotes(r.Object), r.Object, "notes",
+		`"notes" must be text, or an object of obstacles, decisions and recommendations, each an array`)
+	for _, member := range r.Members[:min(len(r.Members), 20)] {
+		r.otherKey(member, j)
 	}
-	for _, member := range document.Members[:min(len(document.Members), 20)] {
-		need(slices.Contains([]string{"findings", "resolved", "strengths", "notes"}, member.Key), document.Object, member.Key,
-			diag.Quoted(member.Key)+" is not for a reviewer to give; there are findings, resolved, strengths and notes")
+	if line := objection(r.prose + "\n" + j.Notes.Text("text")); line != "" && j.Passes() {
+		r.refuse(r.Object, "findings", "no finding forces a fix, but the answer also says "+diag.Quoted(secret.Redact(line)))
 	}
-	found := document.Children("findings")
-	need(document.IsList("findings") && len(found) == len(document.List("findings")), document.Object, "findings", `"findings" must be an array of objects, empty if there are none`)
-	need(len(found) <= 200, document.Object, "findings", "there are more than the limit of 200 findings")
-	j := &Judgement{Resolved: texts("resolved"), Strengths: texts("strengths"), Notes: jsondoc.New()}
-	for _, object := range found[:min(len(found), 200)] {
+	return j, r.problems.Err()
+}
+
+// reading collects all that is wrong with an answer.
+type reading struct {
+	*answer
+	problems diag.List
+}
+
+func (r *reading) refuse(object *jsondoc.Object, key, message string) {
+	r.problems.Add(diag.Fail(badInput, "%s", message).At(r.Where(object, key)).Remedy("write %s", InputForm))
+}
+
+func (r *reading) need(ok bool, object *jsondoc.Object, key, message string) {
+	if !ok {
+		r.refuse(object, key, message)
+	}
+}
+
+func (r *reading) texts(key string) []string {
+	allText := r.IsList(key) && len(r.Texts(key)) == len(r.List(key))
+	r.need(r.Get(key) == nil || allText, r.Object, key, `"`+key+`" must be an array of strings`)
+	return r.Texts(key)
+}
+
+func (r *reading) findings() []Finding {
+	objects := r.Children("findings")
+	allObjects := r.IsList("findings") && len(objects) == len(r.List("findings"))
+	r.need(allObjects, r.Object, "findings", `"findings" must be an array of objects, empty if there are none`)
+	r.need(len(objects) <= maxFindings, r.Object, "findings", "there are more than the limit of 200 findings")
+	var findings []Finding
+	for _, object := range objects[:min(len(objects), maxFindings)] {
 		f := Finding{
-			oneOf(object.Text("severity"), Critical, Important, Minor), strings.TrimSpace(object.Text("description")), object.Text("location"),
-			oneOf(object.Text("type"), "missing", "extra", "misunderstanding"), strings.ToUpper(object.Text("task_id")),
+			Severity: severityOf(object.Text("severity")), Description: strings.TrimSpace(object.Text("description")),
+			Location: object.Text("location"), Task: strings.ToUpper(object.Text("task_id")),
+			Type: oneOf(object.Text("type"), "missing", "extra", "misunderstanding"),
 		}
-		need(f.Severity != "", object, "severity", `"severity" must be Critical, Important or Minor`)
-		need(f.Description != "", object, "description", `a finding needs a "description"`)
-		need(f.Type != "" || object.Get("type") == nil, object, "type", `"type" must be missing, extra or misunderstanding`)
-		f.Description += extras(object)
-		j.Findings = append(j.Findings, f)
+		r.need(f.Severity != "", object, "severity", `"severity" must be Critical, Important or Minor`)
+		r.need(f.Description != "", object, "description", `a finding needs a "description"`)
+		f.Description += extras(object, f)
+		findings = append(findings, f)
 	}
-	need(j.readNotes(document.Object), document.Object, "notes", `"notes" must be text, or an object of obstacles, decisions and recommendations, each an array`)
-	return j, problems.Err()
+	return findings
+}
+
+// otherKey takes a remark, and a verdict that the findings bear out. Any other key may hide findings.
+func (r *reading) otherKey(member jsondoc.Member, j *Judgement) {
+	key := member.Key
+	text, isText := member.Value.(string)
+	switch {
+	case slices.Contains([]string{"findings", "resolved", "strengths", "notes"}, key):
+	case slices.Contains(remarkKeys, key) && (isText || member.Value == nil):
+		j.Notes.SetText("text", strings.TrimSpace(j.Notes.Text("text")+"\n"+text))
+	case slices.Contains(verdictKeys, key):
+		passes, known := verdictWords[wordsOf(jsondoc.Compact(member.Value))]
+		r.need(known && passes == j.Passes(), r.Object, key, diag.Quoted(key)+" does not say what the findings do")
+	default:
+		r.refuse(r.Object, key,
+			diag.Quoted(key)+" is not for a reviewer to give; there are findings, resolved, strengths and notes")
+	}
 }
 
 // extras words what a finding has no field for, such as a suggested fix, so that the implementer still gets it.
-func extras(finding *jsondoc.Object) string {
+func extras(object *jsondoc.Object, f Finding) string {
 	var text strings.Builder
-	for _, member := range finding.Members {
+	for _, member := range object.Members {
 		value, isText := member.Value.(string)
 		if !isText {
 			value = jsondoc.Compact(member.Value)
 		}
-		if member.Value != nil && (!isText || !slices.Contains([]string{"severity", "description", "location", "type", "task_id"}, member.Key)) {
+		hasField := slices.Contains([]string{"severity", "description", "location", "task_id"}, member.Key) ||
+			member.Key == "type" && f.Type != ""
+		if member.Value != nil && (!isText || !hasField) {
 			text.WriteString("; " + member.Key + ": " + value)
 		}
 	}
 	return text.String()
 }
 
-// unfenced blanks the code fence that a model tends to put around its answer, keeping line numbers.
-func unfenced(source *store.Source) *store.Source {
-	first, rest, _ := strings.Cut(strings.TrimSpace(source.Text), "\n")
-	end := strings.LastIndexByte(rest, '\n')
-	if end < 0 || !markdown.FenceMarks(first).ClosedBy(rest[end+1:]) {
-		return source
+// redactAll takes the secrets out of every key and string of a value, in place.
+func redactAll(value any) any {
+	switch value := value.(type) {
+	case string:
+		return secret.Redact(value)
+	case []any:
+		for i, item := range value {
+			value[i] = redactAll(item)
+		}
+	case *jsondoc.Object:
+		for i, member := range value.Members {
+			value.Members[i].Key, value.Members[i].Value = secret.Redact(member.Key), redactAll(member.Value)
+		}
 	}
-	return &store.Source{Path: source.Path, Text: source.Text[:strings.Index(source.Text, first)] + "\n" + rest[:end]}
+	return value
 }
 
 func (j *Judgement) readNotes(document *jsondoc.Object) (ok bool) {

@@ -58,5 +58,10 @@ func (p *Pass) Findings() []Finding {
 
 // ReadNotes reads a phase's narrative, which never blocks anything.
 func ReadNotes(w *world.World, planDir, phaseKey string) (Record, error) {
-	return readRecord(w, world.Join(planDir, NotesFile(phaseKey)), "PHASE_NOTES_INVALID")
+	notes, err := readRecord(w, world.Join(planDir, NotesFile(phaseKey)), "PHASE_NOTES_INVALID")
+	// The file may be written by hand, and is copied into the closeout.
+	if notes.Object != nil {
+		redactAll(notes.Object)
+	}
+	return notes, err
 }

@@ -145,19 +145,3 @@ func TestEveryBodyFitsGitHubsLimit(t *testing.T) {
 		}
 	}
 }
-
-func TestOnlySecretsAreRedacted(t *testing.T) {
-	tail := strings.Repeat("a1", 18)
-	for text, want := range map[string]string{
-		"use ghp_" + tail + ".":           "use [redacted].",
-		"github_pat_11_" + tail:           "[redacted]",
-		"https://me:p@ss@example.com/a@b": "https://me:[redacted]@example.com/a@b",
-		"a -----BEGIN EC " + "PRIVATE KEY-----\nAbc=\n-----END EC PRIVATE KEY----- b": "a [redacted] b",
-		"https://example.com:8443/acme/token-api credentials":                         "https://example.com:8443/acme/token-api credentials",
-		"task-" + tail: "task-" + tail,
-	} {
-		if got := Redact(text); got != want {
-			t.Errorf("%q became %q", text, got)
-		}
-	}
-}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"pocketto/core/base/secret"
 	"pocketto/core/diag"
 	"pocketto/core/markdown"
 	"pocketto/core/store"
@@ -20,9 +21,6 @@ const Limit = 65536
 const gap = "\u200b"
 
 var (
-	secrets = regexp.MustCompile(`\b(?:gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}|(?:AKIA|ASIA)[A-Z0-9]{16}\b|xox[abprs]-[\w-]{20,}|sk-[\w-]*[A-Za-z0-9]{32}[\w-]*)` +
-		`|-----BEGIN [A-Z ]*PRIVATE KEY-----(?s:.*?-----END [A-Z ]*PRIVATE KEY-----|[\w\s+/=]*)`)
-	passwords = regexp.MustCompile(`(://[^\s/:@]*:)[^\s/]+@`)
 	// A reference is #1, GH-1 or an issue's URL. Markdown drops backslashes before GitHub looks.
 	references = regexp.MustCompile(`(?i)(#|gh\\*-|(?:issues|pull|discussions)\\*/)(\d)`)
 	closers    = regexp.MustCompile(`(?i)((?:close[sd]?|fix(?:e[sd])?|resolve[sd]?)[:\s]+\S*?(?:#|gh-|(?:issues|pull)/))(\d)`)
@@ -32,14 +30,9 @@ var (
 	openers  = strings.NewReplacer("@", "@"+gap, "<", "<"+gap, "![^", "!"+gap+"["+gap+"^", "![", "!"+gap+"[", "[^", "["+gap+"^")
 )
 
-// Redact removes what is recognisably a secret.
-func Redact(text string) string {
-	return passwords.ReplaceAllString(secrets.ReplaceAllString(text, "[redacted]"), "${1}[redacted]@")
-}
-
 // clean is text that may be published, cut short where no body could hold it.
 func clean(text string) string {
-	lines := strings.Split(Redact(store.Normalise(diag.Shorten(text, 2*Limit))), "\n")
+	lines := strings.Split(secret.Redact(store.Normalise(diag.Shorten(text, 2*Limit))), "\n")
 	for i, line := range lines {
 		lines[i] = diag.Printable(line)
 	}

@@ -7,13 +7,13 @@ import (
 	"cmp"
 	"strings"
 
+	"pocketto/core/base/secret"
 	"pocketto/core/diag"
 	"pocketto/core/journal"
 	"pocketto/core/jsondoc"
 	"pocketto/core/state"
 	"pocketto/core/store"
 	"pocketto/core/world"
-	"pocketto/enterprise/body"
 	"pocketto/enterprise/github"
 	"pocketto/enterprise/setback"
 )
@@ -79,7 +79,7 @@ func failed(response *jsondoc.Object, why *diag.Finding, show diag.Shower) *json
 		response.Set("wait_ms", wait)
 	}
 	message := strings.TrimSuffix(why.Label(show)+why.Message+". Fix: "+why.Fix, ". Fix: ")
-	return response.Set("error", jsondoc.New("code", why.Code, "retryable", !final, "message", body.Redact(message)))
+	return response.Set("error", jsondoc.New("code", why.Code, "retryable", !final, "message", secret.Redact(message)))
 }
 
 func (d *delivery) handle(id string) (made proof, err error) {
