@@ -82,8 +82,10 @@ func (r *run) source(site *state.Site, file string, beside planState) {
 		return
 	}
 	r.report(conflictMarkers(p.Doc))
+	var disagreed *diag.Finding
 	if beside.log != nil && beside.log.Status() != execlog.Abandoned && len(p.Tasks) > 0 && len(p.Refused) == 0 {
-		r.report(disagreement(p, beside))
+		disagreed = disagreement(p, beside.log)
+		r.report(disagreed)
 	}
 	if beside.finished() {
 		return
@@ -92,14 +94,13 @@ func (r *run) source(site *state.Site, file string, beside planState) {
 	if graph == nil {
 		graph = &schedule.Schedule{}
 	} else if beside.index != nil && !beside.unsound && !slices.ContainsFunc(findings, func(f *diag.Finding) bool { return !f.Warning && f.Code != "PACKET_INCOMPLETE" }) {
-		r.drift(site, p, graph, beside.log)
+		r.drift(site, p, graph, beside.log, disagreed)
 	}
 	r.report(lint(p, graph)...)
 }
 
 // disagreement compares the tasks alone, which any pipeline's log has.
-func disagreement(p *plan.Plan, beside planState) *diag.Finding {
-	log := beside.log
+func disagreement(p *plan.Plan, log *execlog.Log) *diag.Finding {
 	var unlogged, unplanned []string
 	planned := map[string]bool{}
 	for _, task := range p.Tasks {
@@ -112,7 +113,7 @@ func disagreement(p *plan.Plan, beside planState) *diag.Finding {
 			unplanned = append(unplanned, task.ID)
 		}
 	}
-	finding := diag.Fail("LOG_PLAN", "").In(log.Source.Path).Remedy("apply the plan with `structure --amend`, or undo the edit")
+	finding := diag.Fail("LOG_PLAN", "").In(log.Source.Path).Remedy("undo the edit to the plan")
 	switch {
 	case slices.ContainsFunc(log.Phases, func(phase *execlog.Phase) bool { return len(phase.Tasks) == 0 }):
 		return nil
@@ -127,18 +128,26 @@ func disagreement(p *plan.Plan, beside planState) *diag.Finding {
 	return finding
 }
 
-// drift reports what `structure` would change or refuse.
-func (r *run) drift(site *state.Site, p *plan.Plan, graph *schedule.Schedule, log *execlog.Log) {
+// drift reports what `structure` would change or refuse. It also knows the fix for a disagreement, if there was one.
+func (r *run) drift(site *state.Site, p *plan.Plan, graph *schedule.Schedule, log *execlog.Log, disagreed *diag.Finding) {
+	// `structure` does not touch a plan of another pipeline.
 	if log != nil && log.Generation() != execlog.Pipeline {
-		log = nil
+		return
 	}
 	drift, err := workflow.Drift(site, p, graph, log)
 	if r.failed(err, "unreadable") {
 		return
 	}
 	restructure := site.Command("structure", r.w.Show(p.Source.Path))
-	if drift.Difference != "" && disagreement(p, planState{log: log}) == nil {
-		r.report(diag.Fail("LOG_PLAN", "the log does not match the plan: %s", drift.Difference).In(log.Source.Path).Remedy("%s --amend", restructure))
+	if drift.Difference != "" {
+		if disagreed == nil {
+			disagreed = diag.Fail("LOG_PLAN", "the log does not match the plan: %s", drift.Difference).In(log.Source.Path)
+			r.report(disagreed)
+		}
+		disagreed.Remedy("%s --amend", restructure)
+		if refusal := drift.Unamendable; refusal != nil {
+			disagreed.Remedy("%s: %s", refusal.Message, refusal.Fix)
+		}
 	}
 	if len(drift.Files) > 0 {
 		r.report(diag.Fail("LAYOUT_OUT_OF_DATE", "these are missing, or behind the plan: %s", diag.Some(drift.Files)).In(site.Path(layout.IndexFile)).Remedy("%s", restructure))

@@ -125,16 +125,27 @@ func (r *run) spec(dir string) {
 func (r *run) events(j *journal.Journal, specDir string) {
 	for i, event := range j.Events {
 		if event.Revision() != i+1 {
-			r.report(diag.Fail("EVENT_REVISION", "the journal lacks revision %d, so no later event can be delivered", i+1).At(j.Where(event.Object, "revision")).
+			r.report(diag.Fail("EVENT_REVISION", "the journal lacks revision %d", i+1).At(j.Where(event.Object, "revision")).
 				Remedy("recover the event from git's history of this file"))
 			break
 		}
 	}
-	if approval := j.Last(journal.SpecApproved, nil); approval != nil {
-		for _, finding := range state.StaleArtifacts(r.w, j, approval, specDir) {
-			// An adapter refuses such an approval, and approving again is all that it takes.
-			finding.Warning = approval.Settled() || j.Closed()
-			r.report(finding.Remedy("approve the spec again, or undo the edit"))
+	approval := j.Last(journal.SpecApproved, nil)
+	if approval == nil {
+		return
+	}
+	for _, finding := range state.StaleArtifacts(r.w, j, approval, specDir) {
+		site, err := state.At(r.w, specDir)
+		if r.failed(err, "unreadable") {
+			return
 		}
+		// An adapter refuses such an approval, and approving again is all that it takes.
+		blocksDelivery := site.Registered() && !approval.Settled() && !j.Closed()
+		finding.Warning = !blocksDelivery
+		finding.Remedy("approve the spec again, or undo the edit")
+		if j.Closed() {
+			finding.Remedy("undo the edit, if the spec should say what was built")
+		}
+		r.report(finding)
 	}
 }

@@ -34,9 +34,9 @@ func (r *run) state(site *state.Site, log *execlog.Log) {
 	r.under("verdict", gate.Invariants(s)...)
 	if log.Generation() == execlog.Pipeline {
 		r.history(s)
-	}
-	if j, _, _ := s.Journal(); j != nil {
-		r.againstJournal(s, j)
+		if j, _, _ := s.Journal(); j != nil {
+			r.againstJournal(s, j)
+		}
 	}
 	if s.Spec.Dir != "" && s.Spec.Dir != s.Dir && s.Own(s.FromTop(s.Spec.Dir)+"/"+journal.File) {
 		r.journalOf(s.Spec.Dir)
@@ -94,12 +94,13 @@ func (r *run) againstJournal(s *state.Snapshot, j *journal.Journal) {
 			r.report(finding)
 		case completion == nil && phase.Reviewed() && !j.Closed():
 			r.report(diag.Warn("log-journal", "%s is %s, but the journal has no event for it", phase.Key(), phase.Status()).At(place).
-				Remedy("no adapter will hear of this phase; if the event was lost, recover the journal from git"))
+				Remedy("if the event was lost, recover the journal from git"))
 		}
 		if closing != nil {
 			completion = closing
 		}
-		if completion != nil {
+		// Only an adapter ever reads the file that an event vouches for.
+		if completion != nil && s.Registered() {
 			for _, finding := range state.StaleArtifacts(r.w, j, completion, s.Dir) {
 				r.report(finding.AsWarning().Remedy("restore the file from git, if an adapter is still to receive the event"))
 			}

@@ -23,7 +23,7 @@ func Invariants(s *state.Snapshot) diag.List {
 	for _, phase := range s.Log.Phases {
 		if tasks := phase.Unfinished(); phase.Reviewed() && len(tasks) > 0 {
 			findings.Add(diag.Fail("PHASE_STATE", "phase %d is %s, but has unfinished tasks: %s", phase.Order(), phase.Status(), diag.Some(execlog.IDs(tasks))).
-				At(at(s, phase.Object, "status")).Remedy("finish them, or give the plan up with `abandon`"))
+				At(at(s, phase.Object, "status")).Remedy("%s", untrusted(s)))
 		}
 		if s.Log.Status() == execlog.Done && phase.Status() != execlog.Done {
 			findings.Add(diag.Fail("PHASE_STATE", "the plan is DONE, but phase %d is %s", phase.Order(), phase.Status()).At(at(s, phase.Object, "status")).Remedy(byHand))
@@ -32,7 +32,22 @@ func Invariants(s *state.Snapshot) diag.List {
 			findings.Add(phaseInvariants(s, phase)...)
 		}
 	}
-	return append(findings, borrowedCommits(s, gated)...)
+	findings.Add(borrowedCommits(s, gated)...)
+	if s.Log.Status() == execlog.Done && !gated {
+		// No command can change such a log, so an error would stand for ever.
+		for _, finding := range findings {
+			finding.AsWarning().Remedy("nothing; the plan was closed before logs had gates")
+		}
+	}
+	return findings
+}
+
+// untrusted is the way out of a log that contradicts itself.
+func untrusted(s *state.Snapshot) string {
+	if s.Log.Status() == execlog.Done {
+		return byHand
+	}
+	return "recover the log from git, or give the plan up: " + s.Command("abandon", s.Arg(), "--reason", "<why>")
 }
 
 func phaseInvariants(s *state.Snapshot, phase *execlog.Phase) diag.List {
@@ -56,7 +71,8 @@ func phaseInvariants(s *state.Snapshot, phase *execlog.Phase) diag.List {
 			findings.Add(diag.Fail("TASK_STATE", "this correction is for %s, which is not a DONE task", correction.ForTask()).At(at(s, correction.Object, "for_task")).Remedy(byHand))
 		}
 	}
-	if pass := s.Pass(phase); phase.Reviewed() {
+	// A phase with unfinished tasks cannot be given a pass, and is reported for those.
+	if pass := s.Pass(phase); phase.Reviewed() && len(phase.Unfinished()) == 0 {
 		if refusal := PassCurrent(s, phase); refusal != nil {
 			// The pass of a phase in review may be run again, and find something.
 			refusal.Warning = !pass.Missing() && pass.Problem == nil
@@ -125,7 +141,8 @@ func borrowedCommits(s *state.Snapshot, gated bool) diag.List {
 		} else {
 			continue
 		}
-		findings.Add(finding.At(at(s, last.Object, "done_sha")).Remedy("find out whether the work was done; `abandon` retires a log that cannot be trusted"))
+		findings.Add(finding.At(at(s, last.Object, "done_sha")).
+			Remedy("find out whether the work was done; %s", untrusted(s)))
 	}
 	return findings
 }

@@ -11,6 +11,14 @@ import (
 )
 
 func auditRemedy(s *state.Snapshot, subject string) string {
+	task := s.Log.Task(subject)
+	frozen := slices.ContainsFunc(s.Log.Phases, func(phase *execlog.Phase) bool {
+		holdsSubject := phase.Key() == subject || task != nil && task.Phase == phase
+		return holdsSubject && phase.Status() == execlog.Done
+	})
+	if frozen {
+		return "the phase is closed and takes no new review, so recover its records from git"
+	}
 	return "have it reviewed, and record that: " + s.Command("review", "record", s.Arg(), subject, "--input", "<findings.json>")
 }
 

@@ -41,8 +41,12 @@ func summarise(site *state.Site) *summary {
 		s.started(log)
 	}
 	j, _, err := s.snapshot.Journal()
-	if s.events = len(j.Undelivered()); err != nil {
+	if err != nil {
 		s.problem = diag.Explain(err).Lead()
+	}
+	// With no adapter, nothing waits for them.
+	if waiting := len(j.Undelivered()); waiting > 0 && s.Registered() {
+		s.events = waiting
 	}
 	return s
 }
@@ -128,8 +132,7 @@ func (s *summary) progress() string {
 	for _, blocker := range s.blockers {
 		parts = append(parts, strings.TrimSuffix(blocker.Text("subject")+" blocked: "+diag.Shorten(blocker.Text("reason"), 80), ": "))
 	}
-	// With no adapter, they wait for ever and mean nothing to the user.
-	if s.events > 0 && s.Registered() {
+	if s.events > 0 {
 		parts = append(parts, diag.Count(s.events, "event")+" pending")
 	}
 	return diag.Some(parts)

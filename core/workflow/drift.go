@@ -11,9 +11,10 @@ import (
 
 // Drifted is how far a plan's folder has come apart from its text.
 type Drifted struct {
-	Difference string    // between the plan's graph and the log's
-	Files      []string  // that `structure` would write
-	Edited     diag.List // task files that it would leave, with a warning
+	Difference  string        // between the plan's graph and the log's
+	Unamendable *diag.Finding // why --amend would refuse that difference
+	Files       []string      // that `structure` would write
+	Edited      diag.List     // task files that it would leave, with a warning
 }
 
 // Drift compares as `structure` does, for a plan that is parsed already. The log may be nil.
@@ -25,6 +26,7 @@ func Drift(site *state.Site, p *plan.Plan, graph *schedule.Schedule, log *execlo
 	policy := layout.Policy{SourceChanged: !run.Index.Describes(p.Source), Frozen: map[string]bool{}}
 	if log != nil {
 		if drifted.Difference = run.graphDifference(); drifted.Difference != "" {
+			drifted.Unamendable = diag.Of(run.amend()).Lead()
 			return drifted, nil
 		}
 		run.keepPhases()
