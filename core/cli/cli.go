@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"pocketto/core/diag"
+	"pocketto/core/gate"
 	"pocketto/core/jsondoc"
 	"pocketto/core/state"
 	"pocketto/core/world"
@@ -38,6 +39,9 @@ func Serve(host world.Host, request []string) {
 }
 
 func (c *call) dispatch() (*diag.Report, error) {
+	if refusal := gate.KnownGrants(c.Grants); refusal != nil {
+		return nil, refusal
+	}
 	switch {
 	case c.has("--version"):
 		return c.plain("pocketto " + Version + " (contract " + strconv.Itoa(Contract) + ")\n"), nil

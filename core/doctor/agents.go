@@ -15,6 +15,8 @@ const (
 	ourPackage      = "pocketto-wasi"
 	originalPackage = "pocketto-pi"
 	pi, claude      = "Pi", "Claude Code"
+	// oldestPi is the one below which the extension refuses to start a subagent.
+	oldestPi = "1.8.0"
 )
 
 // install is a package of Pi's, or a plugin of Claude Code's.
@@ -162,10 +164,11 @@ func (e *examination) ours(i install) {
 		e.note("agent", passed, "", "%s has Pocketto %s", i.agent, i.version)
 	}
 	if i.agent == claude {
-		major, _, _ := strings.Cut(strings.TrimPrefix(versionOf(e.W, "node"), "v"), ".")
-		if n, _ := strconv.Atoi(major); n < 20 {
+		if version := e.W.VersionOf("node"); version == "" || world.Older(version, "20") {
 			e.note("node", failed, "install Node 20 or later, and add it to PATH", "the plugin's hooks cannot run, so nothing is guarded")
 		}
+	} else if version := e.W.VersionOf("pi"); world.Older(version, oldestPi) {
+		e.note("pi", failed, "update Pi", "Pocketto needs Pi %s or later, and this is %s", oldestPi, version)
 	}
 }
 

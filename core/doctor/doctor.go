@@ -6,8 +6,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
-	"time"
 
 	"pocketto/core/diag"
 	"pocketto/core/jsondoc"
@@ -69,14 +67,4 @@ func (e *examination) problem(name, status string, err error) {
 		finding = diag.Explain(err).Lead()
 	}
 	e.note(name, status, finding.Fix, "%s%s", finding.Label(e.W.Show), finding.Message)
-}
-
-// versionOf is what a program says its version is, or empty if it cannot be run.
-func versionOf(w *world.World, program string) string {
-	outcome, err := w.Run(world.Program{Argv: []string{program, "--version"}, Dir: w.Dir, Timeout: time.Minute, Limit: 1 << 16})
-	if err != nil || !outcome.Succeeded() {
-		return ""
-	}
-	line, _, _ := strings.Cut(outcome.Stdout, "\n")
-	return cmp.Or(strings.TrimSpace(line), program)
 }

@@ -48,7 +48,7 @@ func Setup(w *world.World, all bool) (*diag.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if versionOf(w, "pi") == "" {
+	if w.VersionOf("pi") == "" {
 		return nil, diag.Fail("PI_NOT_FOUND", "the pi program cannot be run").
 			Remedy("add Pi to PATH, or run `pi install npm:<name>` yourself for %s", strings.Join(Extensions(all), ", "))
 	}

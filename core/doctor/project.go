@@ -5,6 +5,7 @@ import (
 
 	"pocketto/core/delivery"
 	"pocketto/core/execlog"
+	"pocketto/core/git"
 	"pocketto/core/guide"
 	"pocketto/core/journal"
 	"pocketto/core/store"
@@ -13,10 +14,13 @@ import (
 
 // git reports whether there is a repository to ask.
 func (e *examination) git() bool {
-	version := versionOf(e.W, "git")
+	version := e.W.VersionOf("git")
 	switch {
 	case version == "":
 		e.note("git", failed, "install git, or add it to PATH", "git cannot be run")
+		return false
+	case git.TooOld(version) != nil:
+		e.problem("git", failed, git.TooOld(version))
 		return false
 	case e.Git == nil:
 		e.problem("git", failed, e.NeedGit())

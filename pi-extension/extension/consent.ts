@@ -24,6 +24,22 @@ export class Consent {
       type: "string",
       description: "Pocketto decisions to take without asking, such as start,close",
     });
+    // An unattended run would otherwise learn of a misspelt grant when it came to that decision.
+    pi.on("input", async (_event, ctx) => ((await this.refusesGrants(ctx)) ? { action: "handled" } : undefined));
+  }
+
+  /** Tells the user if the core does not know one of their grants, which any call shows. */
+  async refusesGrants(ctx: ExtensionContext): Promise<boolean> {
+    if (this.#granted.length === 0) return false;
+    const { failed, text } = await this.#core.text({ args: ["--version"], dir: ctx.cwd, grants: this.#granted });
+    if (!failed) return false;
+    const message = `Start Pi again with a correct --${GRANT_FLAG}.\n${text}`;
+    if (ctx.hasUI) ctx.ui.notify(message, "error");
+    else {
+      console.error(message);
+      process.exitCode = 1;
+    }
+    return true;
   }
 
   get #granted(): string[] {

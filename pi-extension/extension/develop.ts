@@ -2,6 +2,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Output } from "./core.ts";
 import { ABANDONED, type Order, PhaseRun, type Services } from "./phase-run.ts";
+import { requireRecentPi } from "./pi-version.ts";
 import type { Progress } from "./progress.ts";
 
 export interface Developed extends Output {
@@ -22,6 +23,7 @@ export class Developer {
   }
 
   async develop(ctx: ExtensionContext, order: Omit<Order, "signal">, signal?: AbortSignal): Promise<Developed> {
+    requireRecentPi();
     if (this.#current) throw new Error("A phase is already being developed. Wait for it, or use /pocket stop.");
     const controller = new AbortController();
     const either = AbortSignal.any(signal ? [controller.signal, signal] : [controller.signal]);

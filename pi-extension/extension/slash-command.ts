@@ -48,6 +48,7 @@ export function registerSlashCommand(pi: ExtensionAPI, parts: Parts) {
     description: `Pocketto: ${Object.keys(VERBS).join(", ")}`,
     getArgumentCompletions: (prefix) => complete(prefix, dir, parts.status),
     async handler(typed, ctx) {
+      if (await parts.consent.refusesGrants(ctx)) return;
       const answered = answer(typed, ctx);
       // The editor holds back what is typed until a command returns, and /pocket stop must get through.
       if (ctx.mode !== "tui" || !/^\s*run\b/.test(typed)) await answered;

@@ -11,6 +11,8 @@ import {
   SettingsManager,
 } from "@earendil-works/pi-coding-agent";
 import type { Guard, Role } from "./guard.ts";
+import { keepWhole } from "./keep-whole.ts";
+import { requireRecentPi } from "./pi-version.ts";
 import { gitTool } from "./tools/git.ts";
 
 const TOOLS: Record<Role, string[]> = {
@@ -40,8 +42,10 @@ export class Subagents {
 
   /** Holds one conversation with a new subagent, which has seen nothing of the user's. */
   async converse<Result>(ctx: ExtensionContext, assignment: Assignment, talk: (ask: Ask) => Promise<Result>) {
+    requireRecentPi();
     const { signal } = assignment;
-    const session = await this.#create(ctx, assignment);
+    const prompts: string[] = [];
+    const session = await this.#create(ctx, assignment, prompts);
     const abort = () => void session.abort();
     signal?.addEventListener("abort", abort);
     session.subscribe((event) => {
@@ -52,6 +56,7 @@ export class Subagents {
     try {
       return await talk(async (message) => {
         signal?.throwIfAborted();
+        prompts.push(message);
         await session.prompt(message, { expandPromptTemplates: false });
         signal?.throwIfAborted();
         return answerOf(session, assignment.role);
@@ -62,7 +67,7 @@ export class Subagents {
     }
   }
 
-  async #create(ctx: ExtensionContext, { role, dir }: Assignment) {
+  async #create(ctx: ExtensionContext, { role, dir }: Assignment, prompts: string[]) {
     if (!ctx.model) throw new Error("no model is selected; choose one with /model");
     const settingsManager = SettingsManager.inMemory(
       { ...this.#pi.getSettings(), packages: [], extensions: [] },
@@ -76,7 +81,12 @@ export class Subagents {
       noSkills: true,
       noPromptTemplates: true,
       noThemes: true,
-      extensionFactories: [(pi) => void pi.on("tool_call", (call) => this.#guard.subagent(call, dir, role))],
+      extensionFactories: [
+        (pi) => {
+          pi.on("tool_call", (call) => this.#guard.subagent(call, dir, role));
+          pi.on("context", ({ messages }) => ({ messages: keepWhole(prompts, messages) }));
+        },
+      ],
     });
     await resourceLoader.reload();
     const { session } = await createAgentSession({

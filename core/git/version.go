@@ -1,0 +1,21 @@
+package git
+
+import (
+	"pocketto/core/diag"
+	"pocketto/core/world"
+)
+
+// Oldest is the first git that has every option we use. The newest of them is `merge --no-autostash`.
+const Oldest = "2.27"
+
+// TooOld refuses a git that says this to --version, or is nil.
+func TooOld(version string) *diag.Finding {
+	if !world.Older(version, Oldest) {
+		return nil
+	}
+	return diag.Fail("GIT_TOO_OLD", "Pocketto needs git %s or later, and this is %s", Oldest, version).
+		Remedy("update git, and repeat the command")
+}
+
+// Outdated costs a process, so it is asked only when a plan starts, or git rejects an option.
+func (r *Repo) Outdated() *diag.Finding { return TooOld(r.W.VersionOf("git")) }
