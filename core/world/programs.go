@@ -63,7 +63,7 @@ func (w *World) Run(p Program) (Outcome, error) {
 		primitive, p.Dir, p.Input, strconv.Itoa(int(p.Timeout.Milliseconds())),
 		strconv.Itoa(p.Limit), flag(p.Tail), strconv.Itoa(len(p.Env)),
 	}
-	results, err := w.call(append(append(fields, p.Env...), p.Argv...)...)
+	results, err := w.call(append(append(fields, p.Env...), w.withoutShim(p.Argv)...)...)
 	if err != nil {
 		return Outcome{}, err
 	}

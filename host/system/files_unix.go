@@ -28,6 +28,8 @@ func renameFile(from, to string) error {
 	return nil
 }
 
+func removeFile(path string) error { return os.Remove(path) }
+
 func flushDirectory(path string) error {
 	dir, err := os.Open(path)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"strconv"
 
+	"github.com/rogpeppe/go-internal/robustio"
 	"golang.org/x/sys/windows"
 )
 
@@ -31,7 +32,16 @@ func identify(path string, _ fs.FileInfo) (inode string, mine bool, err error) {
 	return strconv.FormatUint(uint64(info.FileIndexHigh)<<32|uint64(info.FileIndexLow), 10), true, err
 }
 
-func renameFile(from, to string) error { return os.Rename(from, to) }
+// renameFile tries for two seconds: Windows refuses while an editor, a scanner or another call reads the file.
+func renameFile(from, to string) error { return robustio.Rename(from, to) }
+
+// removeFile waits for readers in the same way.
+func removeFile(path string) error {
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+		return os.Remove(path)
+	}
+	return robustio.RemoveAll(path)
+}
 
 // flushDirectory does nothing: Windows cannot flush a directory opened for reading.
 func flushDirectory(string) error { return nil }

@@ -21,7 +21,7 @@ func (*Call) mkdir(args arguments) ([]string, error) {
 	return nil, err
 }
 
-func (*Call) remove(args arguments) ([]string, error) { return nil, os.Remove(args[0]) }
+func (*Call) remove(args arguments) ([]string, error) { return nil, removeFile(args[0]) }
 
 func (*Call) move(args arguments) ([]string, error) {
 	from, to := args[0], args[1]
@@ -75,7 +75,7 @@ func (c *Call) release(args arguments) ([]string, error) {
 	}
 	current, err := c.readFile(path, int64(len(ours)))
 	if err == nil && current == ours {
-		err = os.Remove(path)
+		err = removeFile(path)
 	}
 	if err != nil && !slices.Contains(noLongerOurs, errorKind(err)) {
 		return nil, err

@@ -1,6 +1,7 @@
 import { codeOf, Refusal } from "./errors.js";
 import { create, discard, read } from "./files.js";
 import { fs } from "./fs.js";
+import { onceReleased } from "./held-files.js";
 
 /** The lock files that one call holds. */
 export class Claims {
@@ -28,7 +29,7 @@ export class Claims {
     const claim = this.#held.get(key);
     if (!claim) return;
     try {
-      if (read(file, claim.bytes.length).equals(claim.bytes)) fs.unlinkSync(file);
+      if (read(file, claim.bytes.length).equals(claim.bytes)) onceReleased(() => fs.unlinkSync(file));
     } catch (error) {
       const noLongerOurs = error instanceof Refusal || codeOf(error) === "ENOENT";
       if (!noLongerOurs) throw error;

@@ -3,6 +3,7 @@
 import path from "node:path";
 import { codeOf, Refusal, tooLarge } from "./errors.js";
 import { fs } from "./fs.js";
+import { onceReleased } from "./held-files.js";
 import { wirePath } from "./wire.js";
 
 const { O_RDONLY, O_NONBLOCK = 0, O_NOCTTY = 0 } = fs.constants;
@@ -71,7 +72,7 @@ export function replace(file, temporary, bytes, mode, durable) {
   const inherited = old?.isFile() ? old.mode & PERMISSION_BITS : undefined;
   create(temporary, bytes, { mode: inherited ?? mode, exact: inherited !== undefined, durable });
   try {
-    fs.renameSync(temporary, file);
+    onceReleased(() => fs.renameSync(temporary, file));
   } catch (error) {
     discard(temporary);
     throw error;
@@ -82,7 +83,7 @@ export function replace(file, temporary, bytes, mode, durable) {
 /** @param {Buffer} file */
 export function remove(file) {
   if (fs.lstatSync(file).isDirectory()) fs.rmdirSync(file);
-  else fs.unlinkSync(file);
+  else onceReleased(() => fs.unlinkSync(file));
 }
 
 /**
@@ -91,7 +92,7 @@ export function remove(file) {
  */
 export function move(from, to) {
   if (fs.lstatSync(to, { throwIfNoEntry: false })) throw new Refusal("exists", "the name is taken");
-  fs.renameSync(from, to);
+  onceReleased(() => fs.renameSync(from, to));
 }
 
 /**
