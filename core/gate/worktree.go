@@ -1,8 +1,6 @@
 package gate
 
 import (
-	"slices"
-
 	"pocketto/core/diag"
 	"pocketto/core/execlog"
 	"pocketto/core/git"
@@ -39,7 +37,7 @@ func WorktreeOpen(s *state.Snapshot, task *execlog.Task) diag.List {
 	case s.Foreign(tree):
 		findings.Add(diag.Fail("WORKTREE_BRANCH_TAKEN", "the branch %s is that of another plan", tree.Branch).In(tree.Path).
 			Remedy("finish or abandon that plan, and then: %s", s.Command("worktree", "clean", s.W.Show(world.Join(s.Top, tree.Note.Text("plan"))))))
-	case tree.Elsewhere || tree.Note == nil && !tree.Open && tree.Tip != "" && !h.Live(tree.Tip):
+	case tree.Elsewhere || tree.Note == nil && !tree.Open && !tree.Stranded && tree.Tip != "" && !h.Live(tree.Tip):
 		findings.Add(diag.Fail("WORKTREE_BRANCH_TAKEN", "the branch %s is checked out elsewhere, or holds work that is not this plan's", tree.Branch).
 			Remedy("finish that work, or rename it: %s", s.Words("git", "branch", "-m", tree.Branch, tree.Branch+"-old")))
 	}
@@ -51,8 +49,8 @@ func Conflicted(tree *state.Worktree) bool {
 	return tree != nil && tree.Note.Child("conflict").Text("tip") == tree.Tip
 }
 
-// WorktreeMerge judges merging a task's branch, given what is uncommitted in it and in the main checkout.
-func WorktreeMerge(s *state.Snapshot, work *state.Work, dirt []string, main []git.Dirt) diag.List {
+// WorktreeMerge judges merging a task's branch.
+func WorktreeMerge(s *state.Snapshot, work *state.Work, merge state.Merge) diag.List {
 	task, tree := work.Task, work.Worktree
 	findings := Workable(s, task)
 	if tree == nil {
@@ -65,21 +63,44 @@ func WorktreeMerge(s *state.Snapshot, work *state.Work, dirt []string, main []gi
 		findings.Add(diag.Fail("VERDICT_STALE", "the verdict of %s is not for the tip of %s", task.ID, tree.Branch).
 			At(s.Verdict(task).Where("reviewed_sha")).Remedy("%s", auditRemedy(s, task.ID)))
 	}
-	findings.Add(testsFailing(s, task, Standing(s, work)), falseStub(s, task, work.Commits), Uncommitted(dirt))
+	findings.Add(testsFailing(s, task, Standing(s, work)), falseStub(s, task, work.Commits), Uncommitted(merge.Uncommitted))
 	if s.History.Live(tree.Tip) {
 		findings.Add(duplicate(s, task, s.History.MergeOf(tree.Tip)))
 		return findings
 	}
-	// git refuses a merge with anything staged, or over a local change to a file that it brings.
-	var incoming []string
-	for _, commit := range work.Commits {
-		if !commit.IsMerge() {
-			incoming = append(incoming, s.History.Changed(commit.ID)...)
-		}
+	if len(merge.Ignored) > 0 {
+		add := append([]string{"git", "-C", s.W.Show(tree.Path), "add", "-f", "--"}, merge.Ignored...)
+		findings.Add(diag.Fail("DECLARED_FILE_IGNORED", "%s declares files that git ignores, so the merge would lack them: %s",
+			task.ID, diag.Some(merge.Ignored)).In(tree.Path).With("paths", merge.Ignored).
+			Remedy("narrow the rule in .gitignore or run %s, and commit", s.Words(add...)))
 	}
-	findings.Add(dirtFinding("MERGE_BLOCKED", "the main checkout has changes in the merge's way", "commit, unstage or stash them", main,
-		func(d git.Dirt) bool { return d.Staged || slices.Contains(incoming, d.Path) }))
+	findings.Add(InTheWay(merge))
 	return findings
+}
+
+// InTheWay refuses a merge that git would refuse, or that would destroy what git cannot bring back.
+func InTheWay(merge state.Merge) *diag.Finding {
+	// git refuses a merge with anything staged, or over a local change to a file that it brings.
+	blocked := dirtFinding("MERGE_BLOCKED", "the main checkout has changes in the merge's way",
+		"commit or unstage them, or move them out of the project", merge.Main,
+		func(d git.Dirt) bool { return d.Staged || merge.Touched[d.Path] })
+	if blocked != nil || len(merge.Obstacles) == 0 {
+		return blocked
+	}
+	return diag.Fail("MERGE_WOULD_OVERWRITE", "the merge would replace what the main checkout has, and git cannot bring back: %s",
+		diag.Some(merge.Obstacles)).With("paths", merge.Obstacles).
+		Remedy("if the task committed such a path by mistake, `git rm -r --cached` it in the worktree, and commit;\n" +
+			"otherwise move yours out of the way")
+}
+
+// MergeRejected says why git last failed at this very merge, or is nil. Asking again unchanged would not help.
+func MergeRejected(s *state.Snapshot, tree *state.Worktree) *diag.Finding {
+	rejected := tree.Note.Child("rejected")
+	if rejected.Text("tip") != tree.Tip || rejected.Text("head") != s.History.Head {
+		return nil
+	}
+	return diag.Fail("GIT_MERGE_FAILED", "the merge of %s failed, and was undone. %s", tree.ID, rejected.Text("reason")).
+		In(s.Top).Remedy("remove the cause, and then: %s", s.Command("worktree", "merge", s.Arg(), tree.ID))
 }
 
 // Removable says why a worktree must be kept, given what is uncommitted in it, or is nil.

@@ -21,8 +21,14 @@ type Dirt struct {
 }
 
 // Status lists what is uncommitted, file by file, with both names of a rename.
-func (r *Repo) Status() ([]Dirt, error) {
-	output, err := r.query("", "status", "--porcelain=v1", "-z", "--untracked-files=all", "--no-renames")
+func (r *Repo) Status() ([]Dirt, error) { return r.status() }
+
+// DeepStatus also lists the submodules whose changes git is configured to pass over.
+func (r *Repo) DeepStatus() ([]Dirt, error) { return r.status("--ignore-submodules=none") }
+
+func (r *Repo) status(options ...string) ([]Dirt, error) {
+	args := []string{"status", "--porcelain=v1", "-z", "--untracked-files=all", "--no-renames"}
+	output, err := r.query("", append(args, options...)...)
 	var dirt []Dirt
 	for entry := range strings.SplitSeq(output, "\x00") {
 		if len(entry) > 3 {

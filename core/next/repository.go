@@ -17,7 +17,7 @@ func (o *Outlook) repository(phase *execlog.Phase, handingOff bool) (stopped boo
 		return false, err
 	}
 	for _, tree := range o.Worktrees() {
-		ours, failure := workflow.Interrupted(o.Snapshot, tree)
+		ours, failure := o.Interrupted(tree)
 		if failure != nil {
 			return false, failure
 		}

@@ -104,6 +104,7 @@ func (o *Outlook) finish(work *state.Work) error {
 		if refusal := findings.Lead(); refusal != nil && refusal.Code == "UNCOMMITTED_CHANGES" {
 			return o.dispatch(work, "implement", "Have an implementer commit or remove what is left in the worktree of "+task.ID)
 		}
+		findings.Add(gate.MergeRejected(o.Snapshot, work.Worktree))
 		o.offer(o.mergeStep(task.ID), findings)
 		return err
 	}

@@ -24,9 +24,23 @@ type Worktree struct {
 	Open      bool   // the folder is a checkout of the branch
 	Occupied  bool   // the folder is there, and is something else
 	Elsewhere bool   // the branch is checked out in another folder
-	// Note is what we remember of it, in git's own folder: the plan, whether
-	// set-up is done, the files that set-up provided, and a conflict.
+	Stranded  bool   // the project has moved, and git cannot find the folder until it is reconnected
+	// Note is what we remember of it, in git's own folder: the plan, whether set-up is
+	// done, the files that set-up made, and a merge that was begun, conflicted or was rejected.
 	Note *jsondoc.Object
+}
+
+// Repo is git as it runs in the worktree.
+func (tree *Worktree) Repo(w *world.World) *git.Repo { return &git.Repo{W: w, Top: tree.Path} }
+
+// Made is the fingerprint of each file and folder as set-up left it, ignored or not.
+func (tree *Worktree) Made() map[string]string {
+	made := map[string]string{}
+	for _, item := range tree.Note.Texts("made") {
+		fingerprint, name, _ := strings.Cut(item, " ")
+		made[name] = fingerprint
+	}
+	return made
 }
 
 // NotePath is where a worktree's note is kept.
@@ -44,7 +58,7 @@ func (s *Snapshot) Worktree(id string) *Worktree { return s.worktrees[id] }
 func (s *Snapshot) Worktrees() []*Worktree {
 	var trees []*Worktree
 	for _, tree := range s.worktrees {
-		ours := tree.Note.Text("plan") == s.FromTop(s.Dir) || tree.Note == nil && tree.Open && s.Log.Task(tree.ID) != nil
+		ours := tree.Note.Text("plan") == s.FromTop(s.Dir) || tree.Note == nil && (tree.Open || tree.Stranded) && s.Log.Task(tree.ID) != nil
 		if ours {
 			trees = append(trees, tree)
 		}
@@ -56,7 +70,7 @@ func (s *Snapshot) Worktrees() []*Worktree {
 // InWorktree is the worktree in which an unfinished task is being worked on, or nil.
 func (s *Snapshot) InWorktree(task *execlog.Task) *Worktree {
 	tree := s.worktrees[task.ID]
-	if tree == nil || task.IsDone() || s.Foreign(tree) || !tree.Open && (tree.Note == nil || tree.Tip == "" || s.History.Live(tree.Tip)) {
+	if tree == nil || task.IsDone() || s.Foreign(tree) || !tree.Open && !tree.Stranded && (tree.Note == nil || tree.Tip == "" || s.History.Live(tree.Tip)) {
 		return nil
 	}
 	return tree
@@ -114,13 +128,16 @@ func (s *Snapshot) findCheckouts() error {
 	if !unclear {
 		return nil
 	}
+	if err := s.findStranded(); err != nil {
+		return err
+	}
 	checkouts, err := s.Git.Worktrees()
 	if err != nil {
 		return err
 	}
 	top, err := s.W.Resolve(s.Top)
 	for _, checkout := range checkouts {
-		if tree := s.worktrees[strings.TrimPrefix(checkout.Branch, "task/")]; tree != nil && !tree.Open && checkout.Branch == tree.Branch && !checkout.Gone {
+		if tree := s.worktrees[strings.TrimPrefix(checkout.Branch, "task/")]; tree != nil && !tree.Open && !tree.Stranded && checkout.Branch == tree.Branch && !checkout.Gone {
 			tree.Open = checkout.Path == world.Join(top, store.WorktreeDir, tree.ID)
 			tree.Occupied, tree.Elsewhere = tree.Occupied && !tree.Open, !tree.Open
 		}
@@ -137,12 +154,13 @@ func Stamp(w *world.World, file string) string {
 // Dirt lists what is uncommitted in a worktree or, for nil, the main checkout,
 // but for what set-up provided.
 func (s *Snapshot) Dirt(tree *Worktree) ([]string, error) {
-	repo := s.Git
+	repo, status := s.Git, s.Git.Status
 	var provided *jsondoc.Object
 	if tree != nil {
-		repo, provided = &git.Repo{W: s.W, Top: tree.Path}, tree.Note.Child("provided")
+		repo, provided = tree.Repo(s.W), tree.Note.Child("provided")
+		status = repo.DeepStatus
 	}
-	dirt, err := repo.Status()
+	dirt, err := status()
 	var paths []string
 	for _, d := range dirt {
 		if !provided.Has(d.Path) || provided.Text(d.Path) != Stamp(s.W, world.Join(repo.Top, d.Path)) {

@@ -21,6 +21,14 @@ func Cleanable(s *state.Snapshot) (removable []*state.Worktree, kept diag.List, 
 			}
 			why = gate.Removable(s, tree, dirt)
 		}
+		// What a host cannot set aside is as good as uncommitted.
+		if why == nil && !s.W.CanMove {
+			found, err := findSalvage(s, tree)
+			if err != nil {
+				return nil, nil, err
+			}
+			why = gate.Removable(s, tree, found.files)
+		}
 		if kept.Add(why); why == nil {
 			removable = append(removable, tree)
 		}
@@ -50,21 +58,23 @@ func CleanWorktrees(w *world.World, planDir string) (*diag.Report, error) {
 		if err != nil {
 			return nil, err
 		}
-		removed, err := p.removeWorktrees(removable)
+		var salvaged diag.List
+		removed, err := p.removeWorktrees(removable, &salvaged)
 		if err != nil {
-			return nil, err
+			return nil, withWarnings(err, salvaged)
 		}
 		if rest, _ := w.List(world.Join(p.Top, store.WorktreeDir)); len(rest) == 0 {
 			_ = w.Remove(world.Join(p.Top, store.WorktreeDir))
 		}
 		report := &diag.Report{Warnings: kept, Data: jsondoc.New("planDir", p.Typed, "removed", removed, "kept", len(kept))}
+		report.Warnings.Add(salvaged...)
 		report.Text.Line("Removed %s, kept %d.", diag.Count(len(removed), "worktree"), len(kept))
 		return report, nil
 	})
 }
 
 // removeWorktrees takes the notes last, since with them a repeat finds a branch whose folder is gone.
-func (p *locked) removeWorktrees(trees []*state.Worktree) (removed []string, err error) {
+func (p *locked) removeWorktrees(trees []*state.Worktree, warnings *diag.List) (removed []string, err error) {
 	var deletions []string
 	for _, tree := range trees {
 		if tree.Note == nil {
@@ -72,7 +82,10 @@ func (p *locked) removeWorktrees(trees []*state.Worktree) (removed []string, err
 				return nil, err
 			}
 		}
-		// --force is for what set-up provided; the gate has found nothing else. It also drops the registration of a deleted folder.
+		if err := p.salvage(tree, warnings); err != nil {
+			return nil, err
+		}
+		// --force is for what is left after that. It also drops the registration of a deleted folder.
 		if err := p.Git.Change("GIT_WORKTREE_FAILED", "worktree", "remove", "--force", tree.Path); err != nil && tree.Open {
 			return nil, err
 		}

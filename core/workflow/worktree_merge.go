@@ -1,6 +1,9 @@
 package workflow
 
 import (
+	"strings"
+	"unicode"
+
 	"pocketto/core/diag"
 	"pocketto/core/execlog"
 	"pocketto/core/gate"
@@ -12,88 +15,89 @@ import (
 )
 
 // MergeWorktree merges a passed task's branch and logs the task DONE at the
-// merge. A conflict is aborted, and left for the task's own worktree to resolve.
+// merge. A conflict is undone, and left for the task's own worktree to resolve.
 func MergeWorktree(w *world.World, planDir, id string) (*diag.Report, error) {
 	return withPlan(w, planDir, func(p *locked) (*diag.Report, error) {
-		work, err := p.FindWork(id)
+		var warnings diag.List
+		report, err := p.mergeAndLog(id, &warnings)
+		if err != nil {
+			return nil, withWarnings(err, warnings)
+		}
+		report.Warnings.Add(warnings...)
+		return report, nil
+	})
+}
+
+func (p *locked) mergeAndLog(id string, warnings *diag.List) (*diag.Report, error) {
+	work, err := p.FindWork(id)
+	if err != nil {
+		return nil, err
+	}
+	task, commit := work.Task, work.Task.Commit()
+	if commit == "" {
+		if err := p.undoInterrupted(warnings); err != nil {
+			return nil, err
+		}
+		findings, err := MergeRefusals(p.Snapshot, work)
 		if err != nil {
 			return nil, err
 		}
-		task, commit := work.Task, work.Task.Commit()
-		if commit == "" {
-			if err := p.abortOwnMerge(work.Worktree); err != nil {
-				return nil, err
-			}
-			findings, err := MergeRefusals(p.Snapshot, work)
-			if err != nil {
-				return nil, err
-			}
-			if err := findings.Err(); err != nil {
-				return nil, err
-			}
-			if commit = p.History.MergeOf(work.Tip); !p.History.Live(work.Tip) {
-				if conflict, err := p.merge(work); conflict != nil || err != nil {
-					return conflict, err
-				}
-				commit = "HEAD"
-			}
-			if err := p.gather(task.Phase, commit); err != nil {
-				return nil, err
-			}
+		if err := findings.Err(); err != nil {
+			return nil, err
 		}
-		report, err := p.moveTask(task, Move{Status: execlog.Done, Commit: commit})
-		if err == nil {
-			report.Data.Delete("phases").Set("merged", true, "conflicts", []any{})
+		if commit = p.History.MergeOf(work.Tip); !p.History.Live(work.Tip) {
+			if conflict, err := p.merge(work, warnings); conflict != nil || err != nil {
+				return conflict, err
+			}
+			commit = "HEAD"
 		}
-		return report, err
-	})
+		if err := p.finishMerge(work, commit, warnings); err != nil {
+			return nil, err
+		}
+	}
+	report, err := p.moveTask(task, Move{Status: execlog.Done, Commit: commit})
+	if err == nil {
+		report.Data.Delete("phases").Set("merged", true, "conflicts", []any{})
+	}
+	return report, err
 }
 
 // MergeRefusals gathers what a merge is judged by, and asks the gate.
 func MergeRefusals(s *state.Snapshot, work *state.Work) (findings diag.List, err error) {
-	var dirt []string
-	if work.Worktree != nil && work.Worktree.Open {
-		if dirt, err = s.CodeDirt(work.Worktree); err != nil {
-			return nil, err
-		}
-	}
-	main, err := s.Git.Status()
+	merge, err := s.GatherMerge(work)
 	if err != nil {
 		return nil, err
 	}
-	operation, err := s.Git.Operation()
-	findings.Add(gate.Idle(operation))
-	return append(findings, gate.WorktreeMerge(s, work, dirt, main)...), err
+	findings.Add(gate.Idle(merge.Operation))
+	return append(findings, gate.WorktreeMerge(s, work, merge)...), nil
 }
 
-// Interrupted reports a merge of ours that was killed in mid-conflict.
-func Interrupted(s *state.Snapshot, tree *state.Worktree) (bool, error) {
-	if tree == nil || tree.Note.Text("merging") != tree.Tip {
-		return false, nil
+// mergeSubject passes the conventional-commit rules whatever the name: it starts in lower
+// case, ends in a bracket and is short. It has no scope, whose end a name could pass for.
+func mergeSubject(id, name string) string {
+	const longestName = 50 // bytes, so no way of counting characters finds more
+	name = strings.ReplaceAll(diag.Printable(diag.WithoutColour(name)), string(unicode.ReplacementChar), "")
+	name = strings.Join(strings.Fields(name), " ")
+	if len(name) > longestName {
+		name = strings.ToValidUTF8(name[:longestName], "") + "…"
 	}
-	merging, err := s.Git.Commits("MERGE_HEAD")
-	return merging["MERGE_HEAD"] == tree.Tip, err
-}
-
-func (p *locked) abortOwnMerge(tree *state.Worktree) error {
-	if interrupted, err := Interrupted(p.Snapshot, tree); !interrupted || err != nil {
-		return err
-	}
-	return p.Git.Change("GIT_MERGE_FAILED", "merge", "--abort")
+	return "chore: merge " + id + " (" + name + ")"
 }
 
 // merge returns a report only for a conflict.
-func (p *locked) merge(work *state.Work) (*diag.Report, error) {
+func (p *locked) merge(work *state.Work, warnings *diag.List) (*diag.Report, error) {
 	task, tree := work.Task, work.Worktree
-	if tree.Note == nil {
-		tree.Note = jsondoc.New("plan", p.FromTop(p.Dir), "ready", true)
+	for _, commit := range work.Commits {
+		if err := shareCommits(tree.Repo(p.W), p.Git, p.History.Gitlinks(commit.ID)); err != nil {
+			return nil, err
+		}
 	}
-	tree.Note.Set("merging", tree.Tip)
+	noteOf(p.Snapshot, tree).Delete("rejected").Set("merging", tree.Tip)
 	if err := saveNote(p.Snapshot, tree); err != nil {
 		return nil, err
 	}
-	outcome, err := p.Git.Attempt(git.HookTimeout, "", "merge", "--no-ff", "--commit", "--no-squash", "--no-edit", "--no-autostash", "--no-rerere-autoupdate",
-		"-m", "Merge "+task.ID+": "+task.Name(), tree.Tip)
+	outcome, err := p.Git.Attempt(git.HookTimeout, "", "merge", "--no-ff", "--commit", "--no-squash", "--no-edit",
+		"--no-log", "--no-autostash", "--no-rerere-autoupdate", "-m", mergeSubject(task.ID, task.Name()), tree.Tip)
 	if err != nil || outcome.Succeeded() {
 		return nil, err
 	}
@@ -101,23 +105,52 @@ func (p *locked) merge(work *state.Work) (*diag.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := p.abortOwnMerge(tree); err != nil {
+	// A conflict runs no hook, so only otherwise has there been time for an edit.
+	editedMeanwhile := func(d git.Dirt) bool { return len(conflicts) == 0 && d.Staged && d.Unstaged }
+	if err := p.undoMerge(tree, editedMeanwhile, warnings); err != nil {
 		return nil, err
 	}
-	if tree.Note.Delete("merging"); len(conflicts) > 0 {
-		tree.Note.Set("conflict", jsondoc.New("tip", tree.Tip, "files", conflicts))
-		if err := p.folder.Write(review.EvidenceFile(task.ID), jsondoc.Pretty(p.Evidence(task).WithConflict(task.ID, p.Verdict(task), tree.Tip))); err != nil {
-			return nil, err
-		}
+	if len(conflicts) > 0 {
+		return p.recordConflict(work, conflicts)
 	}
+	failure := p.Git.Failure("GIT_MERGE_FAILED", "merge", outcome)
+	tree.Note.Set("rejected", jsondoc.New("tip", tree.Tip, "head", p.History.Head, "reason", failure.Message))
+	// On a full disk the note may not be saved either, and git's words are the ones that help.
+	_ = saveNote(p.Snapshot, tree)
+	return nil, gate.MergeRejected(p.Snapshot, tree)
+}
+
+func (p *locked) recordConflict(work *state.Work, conflicts []string) (*diag.Report, error) {
+	task, tree := work.Task, work.Worktree
+	evidence := p.Evidence(task).WithConflict(task.ID, p.Verdict(task), tree.Tip)
+	if err := p.folder.Write(review.EvidenceFile(task.ID), jsondoc.Pretty(evidence)); err != nil {
+		return nil, err
+	}
+	tree.Note.Set("conflict", jsondoc.New("tip", tree.Tip, "files", conflicts))
 	if err := saveNote(p.Snapshot, tree); err != nil {
 		return nil, err
 	}
-	if len(conflicts) == 0 {
-		return nil, p.Git.Failure("GIT_MERGE_FAILED", "merge", outcome)
+	// To resolve a submodule, the worktree needs the other side's commit.
+	links, err := p.Git.Gitlinks("HEAD")
+	if err == nil {
+		err = shareCommits(p.Git, tree.Repo(p.W), links)
 	}
-	report := &diag.Report{Failed: true, Data: jsondoc.New("planDir", p.Typed, "taskId", task.ID, "merged", false, "conflicts", conflicts)}
+	report := &diag.Report{Failed: true}
+	report.Data = jsondoc.New("planDir", p.Typed, "taskId", task.ID, "merged", false, "conflicts", conflicts)
 	report.Text.Line("%s conflicts in %s. The merge was aborted, and no code changed.", task.ID, diag.Some(conflicts))
 	report.Text.Line("Have it resolved in its worktree: %s", p.Command("packet", p.Arg(), task.ID))
-	return report, nil
+	return report, err
+}
+
+func (p *locked) finishMerge(work *state.Work, commit string, warnings *diag.List) error {
+	tree := work.Worktree
+	if err := p.gather(work.Task.Phase, commit); err != nil {
+		return err
+	}
+	p.followMerge(tree, p.History.Resolve(commit), warnings)
+	if !tree.Note.Has("merging") {
+		return nil
+	}
+	tree.Note.Delete("merging")
+	return saveNote(p.Snapshot, tree)
 }

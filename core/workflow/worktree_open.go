@@ -21,12 +21,16 @@ func OpenWorktrees(w *world.World, planDir string, ids []string, shell Shell) (*
 	var setup state.WorktreeSetup
 	var trees []*state.Worktree
 	var shown []*jsondoc.Object
+	var submodules []git.Gitlink
 	report, err := withPlan(w, planDir, func(p *locked) (*diag.Report, error) {
 		tasks, err := p.worktreeTasks(ids)
 		if err != nil {
 			return nil, err
 		}
 		if setup, err = p.WorktreeSetup(); err != nil {
+			return nil, err
+		}
+		if submodules, err = p.Git.Gitlinks("HEAD"); err != nil {
 			return nil, err
 		}
 		s = p.Snapshot
@@ -36,7 +40,7 @@ func OpenWorktrees(w *world.World, planDir string, ids []string, shell Shell) (*
 		}
 		for _, task := range tasks {
 			tree := p.Worktree(task.ID)
-			status, err := p.openWorktree(task, tree, setup)
+			status, err := p.openWorktree(task, tree, setup.Empty() && submodules == nil, &report.Warnings)
 			if err != nil {
 				return nil, err
 			}
@@ -50,8 +54,14 @@ func OpenWorktrees(w *world.World, planDir string, ids []string, shell Shell) (*
 	}
 	for _, tree := range trees {
 		if !gate.SetUp(tree) {
-			if err := setUp(s, tree, setup, shell, report); err != nil {
-				return nil, err
+			if submodules != nil {
+				err = lendSubmodules(s.Git, tree.Repo(w), &report.Warnings)
+			}
+			if err == nil {
+				err = setUp(s, tree, setup, shell, report)
+			}
+			if err != nil {
+				return nil, withWarnings(err, report.Warnings)
 			}
 		}
 	}
@@ -77,11 +87,16 @@ func (p *locked) worktreeTasks(ids []string) ([]*execlog.Task, error) {
 	return tasks, findings.Err()
 }
 
-func saveNote(s *state.Snapshot, tree *state.Worktree) error {
+// noteOf starts a note for a worktree that pocketto-pi's skills made.
+func noteOf(s *state.Snapshot, tree *state.Worktree) *jsondoc.Object {
 	if tree.Note == nil {
 		tree.Note = jsondoc.New("plan", s.FromTop(s.Dir), "ready", true)
 	}
-	return store.WritePrivate(s.W, s.NotePath(tree.ID), jsondoc.Pretty(tree.Note))
+	return tree.Note
+}
+
+func saveNote(s *state.Snapshot, tree *state.Worktree) error {
+	return store.WritePrivate(s.W, s.NotePath(tree.ID), jsondoc.Pretty(noteOf(s, tree)))
 }
 
 // startBranches starts afresh the branch of each task that has no work on one: such a branch holds nothing that is not merged.
@@ -95,16 +110,19 @@ func (p *locked) startBranches(tasks []*execlog.Task) error {
 	return p.Git.UpdateRefs("GIT_WORKTREE_FAILED", updates)
 }
 
-func (p *locked) openWorktree(task *execlog.Task, tree *state.Worktree, setup state.WorktreeSetup) (status string, err error) {
+func (p *locked) openWorktree(task *execlog.Task, tree *state.Worktree, ready bool, warnings *diag.List) (string, error) {
 	if tree.Open {
 		return "resumed", nil
+	}
+	if err := p.salvageModules(tree, nil, warnings); err != nil {
+		return "", err
 	}
 	// --force takes over the registration of a folder that was deleted.
 	status, args := "reattached", []string{"worktree", "add", "--quiet", "--force", tree.Path, tree.Branch}
 	if p.InWorktree(task) == nil {
 		status, tree.Note = "created", jsondoc.New("plan", p.FromTop(p.Dir))
 	}
-	tree.Note.Set("ready", setup.Empty())
+	tree.Note.Set("ready", ready)
 	if err := saveNote(p.Snapshot, tree); err != nil {
 		return "", err
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"pocketto/core/diag"
-	"pocketto/core/git"
+	"pocketto/core/gate"
 	"pocketto/core/jsondoc"
 	"pocketto/core/state"
 	"pocketto/core/store"
@@ -15,6 +15,9 @@ import (
 
 // maxProvided bounds what is remembered of a set-up that leaves files git does not ignore.
 const maxProvided = 1000
+
+// maxMade bounds the note too. What it has no room for is set aside at clean-up.
+const maxMade = 20000
 
 // setUp remembers what it provided even when it fails, so that a repeat can
 // tell those files from work that was done there meanwhile.
@@ -25,8 +28,15 @@ func setUp(s *state.Snapshot, tree *state.Worktree, setup state.WorktreeSetup, s
 		if err != nil {
 			return err
 		}
+		before, err := fingerprints(s, tree)
+		if err != nil {
+			return err
+		}
 		failure = provide(s, tree, setup, shell, report)
-		dirt, err := (&git.Repo{W: s.W, Top: tree.Path}).Status()
+		if err := noteMade(s, tree, before); err != nil {
+			return err
+		}
+		dirt, err := tree.Repo(s.W).DeepStatus()
 		if err != nil {
 			return err
 		}
@@ -40,6 +50,35 @@ func setUp(s *state.Snapshot, tree *state.Worktree, setup state.WorktreeSetup, s
 	}
 	tree.Note.Set("ready", failure == nil)
 	return cmp.Or(saveNote(s, tree), failure)
+}
+
+// fingerprints describes all in a worktree that is neither committed nor a cache.
+func fingerprints(s *state.Snapshot, tree *state.Worktree) (map[string]string, error) {
+	contents, err := s.Contents(tree)
+	found := map[string]string{}
+	for _, name := range slices.DeleteFunc(contents.Unsaved, gate.Cache) {
+		extent, err := state.Measure(s.W, world.Join(tree.Path, name))
+		if err != nil {
+			return nil, err
+		}
+		found[name] = extent.Fingerprint
+	}
+	return found, err
+}
+
+// noteMade remembers what set-up made, so that clean-up can discard what has not changed since.
+func noteMade(s *state.Snapshot, tree *state.Worktree, before map[string]string) error {
+	after, err := fingerprints(s, tree)
+	earlier := tree.Made()
+	var made []string
+	for name, fingerprint := range after {
+		if holdsNoWork := before[name] == "" || before[name] == earlier[name]; holdsNoWork {
+			made = append(made, fingerprint+" "+name)
+		}
+	}
+	slices.Sort(made)
+	tree.Note.Set("made", made[:min(len(made), maxMade)])
+	return err
 }
 
 func provide(s *state.Snapshot, tree *state.Worktree, setup state.WorktreeSetup, shell Shell, report *diag.Report) error {
@@ -87,6 +126,13 @@ func copyInto(s *state.Snapshot, tree *state.Worktree, name string, report *diag
 	}
 	if info, err := s.W.Stat(to); info.Exists() || err != nil {
 		return err
+	}
+	info, err := s.W.Stat(from)
+	if err != nil {
+		return err
+	}
+	if info.Executable {
+		return store.WriteProgram(s.W, to, content)
 	}
 	return store.WritePrivate(s.W, to, content)
 }

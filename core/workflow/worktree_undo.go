@@ -1,0 +1,96 @@
+// A merge can stop anywhere: in a hook, with its files staged and no MERGE_HEAD, or
+// on a full disk, with half of them written. The worktree's note says that one was
+// begun. The gate had found every path that it touches clean, so putting those paths
+// back undoes it. Whatever may have been edited since is set aside first.
+
+package workflow
+
+import (
+	"slices"
+
+	"pocketto/core/diag"
+	"pocketto/core/git"
+	"pocketto/core/state"
+	"pocketto/core/world"
+)
+
+// undoInterrupted undoes what earlier commands left of their merges.
+func (p *locked) undoInterrupted(warnings *diag.List) error {
+	for _, tree := range p.Worktrees() {
+		interrupted, err := p.Interrupted(tree)
+		if err != nil {
+			return err
+		}
+		if !interrupted {
+			continue
+		}
+		differs, err := p.Git.DifferingFrom(tree.Note.Text("merging"))
+		if err != nil {
+			return err
+		}
+		mayBeEdited := func(d git.Dirt) bool { return d.Untracked || differs[d.Path] }
+		if err := p.undoMerge(tree, mayBeEdited, warnings); err != nil {
+			return err
+		}
+		if err := saveNote(p.Snapshot, tree); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// undoMerge leaves the saving of the note to its caller.
+func (p *locked) undoMerge(tree *state.Worktree, mayBeEdited func(git.Dirt) bool, warnings *diag.List) error {
+	debris, err := p.mergeDebris(tree.Note.Text("merging"))
+	if err != nil {
+		return err
+	}
+	var paths, edited []string
+	for _, d := range debris {
+		info, err := p.W.Stat(world.Join(p.Top, d.Path))
+		if err != nil {
+			return err
+		}
+		if paths = append(paths, d.Path); info.IsFile() && mayBeEdited(d) {
+			edited = append(edited, d.Path)
+		}
+	}
+	why := "the merge of " + tree.ID + " was undone, and these may have been edited since it began"
+	warning, err := setAside(p.Snapshot, tree.ID, why, p.Top, edited)
+	if warnings.Add(warning); err != nil {
+		return err
+	}
+	tree.Note.Delete("merging")
+	return p.Git.UndoMerge(p.History.Head, paths)
+}
+
+// mergeDebris is what is uncommitted at the paths that a merge of tip touches.
+func (p *locked) mergeDebris(tip string) ([]git.Dirt, error) {
+	incoming, err := p.Git.Incoming(tip, true)
+	if err != nil {
+		return nil, err
+	}
+	conflicts, err := p.Git.Conflicts()
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range conflicts {
+		incoming.Touched[file] = true
+	}
+	dirt, err := p.Git.DeepStatus()
+	if err != nil {
+		return nil, err
+	}
+	debris := slices.DeleteFunc(dirt, func(d git.Dirt) bool { return !incoming.Touched[d.Path] })
+	for _, d := range debris {
+		delete(incoming.Touched, d.Path)
+	}
+	// An ignored file that was written, and not yet staged, is in no status.
+	ignored, err := p.Git.Obstacles(incoming.Written)
+	for _, file := range ignored {
+		if incoming.Touched[file] {
+			debris = append(debris, git.Dirt{Path: file, Untracked: true})
+		}
+	}
+	return debris, err
+}
