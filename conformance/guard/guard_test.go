@@ -38,14 +38,21 @@ func action(p *native.Project, role, tool string, input ...any) string {
 	return p.Call(request(role, tool, input...), nil).Data.Text("action")
 }
 
-// expect judges each text as the value of one key of a tool's input.
+var names = strings.NewReplacer("PLAN", planDir, "LOG", logFile, "TASK", taskFile)
+
+// expect judges each text as the value of one key of a tool's input. What the guard
+// stops must also get past the plugin's prefilter.
 func expect(t *testing.T, p *native.Project, want, role, tool, key string, texts ...string) {
 	t.Helper()
-	names := strings.NewReplacer("PLAN", planDir, "LOG", logFile, "TASK", taskFile)
+	var events []*jsondoc.Object
 	for _, text := range texts {
 		if got := action(p, role, tool, key, names.Replace(text)); got != want {
 			t.Errorf("%s %q: got %q, want %q", tool, text, got, want)
 		}
+		events = append(events, event(p, tool, key, names.Replace(text)))
+	}
+	if want != "allow" && role == "" {
+		reachTheCore(t, events)
 	}
 }
 
@@ -141,7 +148,7 @@ func TestSubagents(t *testing.T) {
 			t.Errorf("git %s: got %q", args, got)
 		}
 	}
-	expect(t, p, "deny", "reviewer", "bash", "command", "ls")
+	expect(t, p, "deny", "reviewer", "write", "path", "notes")
 }
 
 func TestEducation(t *testing.T) {

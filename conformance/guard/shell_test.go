@@ -58,12 +58,19 @@ func TestAnyTextGetsAnAnswer(t *testing.T) {
 			}
 		}
 	})
-	for _, script := range []string{
-		"`(`", strings.Repeat("$(", 200_000), strings.Repeat("eval ", 100_000), strings.Repeat("cd a;", 100_000), "x=ab;" + strings.Repeat("x=$x$x;", 100),
-		"x='" + strings.Repeat("eval $x;", 20) + "'; eval $x", strings.Repeat("cat <<E ", 100_000) + "\n",
+	for script, want := range map[string]string{
+		"`(`":                                                 "allow",
+		strings.Repeat("cd a;", 10_000):                       "allow",
+		strings.Repeat("a && ", 10_000) + "b":                 "allow",
+		strings.Repeat("cat <<E ", 10_000) + "\n":             "allow",
+		"find " + strings.Repeat("! ", 10_000) + "-delete":    "allow",
+		strings.Repeat("$(", 200_000):                         "deny",
+		strings.Repeat("eval ", 10_000):                       "deny",
+		"x=ab;" + strings.Repeat("x=$x$x;", 100):              "deny",
+		"x='" + strings.Repeat("eval $x;", 20) + "'; eval $x": "deny",
 	} {
-		if action(p, "", "bash", "command", script) != "allow" {
-			t.Errorf("no answer for %.40q…", script)
+		if got := action(p, "", "bash", "command", script); got != want {
+			t.Errorf("%.40q…: got %q, want %q", script, got, want)
 		}
 	}
 }

@@ -20,17 +20,32 @@ func education(what string) gate.Decision {
 	return gate.Decision{ID: "education", Question: "Education is on, so the code is yours to write. Let the agent " + what + " anyway?"}
 }
 
-// edit asks before an agent changes a learner's code. Notes and Pocketto's own files are not code.
-func (j *judge) edit(file string) {
-	notCode := strings.EqualFold(path.Ext(file), ".md") || strings.Contains(file, "/"+store.Artifacts+"/") || strings.Contains(file, "/.pocket/")
+// isCode leaves out notes and Pocketto's own files.
+func (j *judge) isCode(file string) bool {
+	isNote := strings.EqualFold(path.Ext(file), ".md")
+	isOurs := strings.Contains(file+"/", "/"+store.Artifacts+"/") || strings.Contains(file+"/", "/.pocket/")
 	// A variable's value is unknown, and most often a temporary file.
-	if notCode || strings.HasPrefix(j.w.Show(file), "$") {
+	isUnknown := strings.HasPrefix(j.w.Show(file), "$")
+	return !isNote && !isOurs && !isUnknown
+}
+
+// edit asks before an agent changes a learner's code.
+func (j *judge) edit(file string) {
+	if !j.isCode(file) {
 		return
 	}
-	// One question covers a call, however many files it changes.
-	if !j.learnerAsked && j.teaches(world.Parent(file)) {
+	dir := file
+	if !j.stat(file).IsDir() {
+		dir = world.Parent(file)
+	}
+	j.takeOver(dir, "change "+j.w.Show(file))
+}
+
+// takeOver asks before an agent does a learner's work in dir. One question covers a call.
+func (j *judge) takeOver(dir, what string) {
+	if j.workDir == "" && !j.learnerAsked && j.teaches(dir) {
 		j.learnerAsked = true
-		j.ask(education("change " + j.w.Show(file)))
+		j.ask(education(what))
 	}
 }
 

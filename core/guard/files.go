@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"pocketto/core/base/shell"
 	"pocketto/core/execlog"
 	"pocketto/core/journal"
 	"pocketto/core/layout"
@@ -27,6 +28,9 @@ func (j *judge) toolPath(typed string) string {
 }
 
 func (j *judge) abs(typed string) string {
+	if rest, fromStart := strings.CutPrefix(typed, shell.Start); fromStart {
+		typed = j.start + rest
+	}
 	if typed == "~" || strings.HasPrefix(j.w.Slashed(typed), "~/") {
 		typed = cmp.Or(j.w.Env("HOME"), j.w.Env("USERPROFILE")) + typed[1:]
 	}
@@ -58,13 +62,29 @@ func (j *judge) followed(file string) string {
 	return file
 }
 
-// write judges a change to a file.
-func (j *judge) write(file string) {
+// write judges a change to a file, to text that is not known.
+func (j *judge) write(file string) { j.revise(file, nil) }
+
+// revise judges a change to a file.
+func (j *judge) revise(file string, change revision) {
 	if j.deny(j.kept(file)); j.refusal == "" {
 		j.deny(j.kept(j.followed(file)))
 	}
 	j.approval(file)
+	j.profile(file, change)
 	j.change(file)
+}
+
+// patch judges the files that a patch of Codex's names.
+func (j *judge) patch(text string) {
+	for line := range strings.Lines(text) {
+		switch header, file, _ := strings.Cut(strings.TrimSpace(line), ": "); header {
+		case "*** Add File", "*** Update File", "*** Move to":
+			j.write(j.abs(file))
+		case "*** Delete File":
+			j.remove(j.abs(file))
+		}
+	}
 }
 
 // change applies the rules that depend on who is asking.
@@ -73,20 +93,6 @@ func (j *judge) change(file string) {
 		j.implementerWrite(file)
 	} else {
 		j.edit(file)
-	}
-}
-
-// remove judges deleting a file, or a folder with all that is in it.
-func (j *judge) remove(target string) {
-	j.deny(j.kept(target))
-	j.change(target)
-	if !j.stat(target).IsDir() {
-		return
-	}
-	for _, name := range []string{execlog.File, journal.File, path.Base(layout.IndexFile), "../" + path.Base(layout.IndexFile)} {
-		if file := world.Join(target, name); j.stat(file).IsFile() {
-			j.deny(j.kept(file))
-		}
 	}
 }
 
@@ -155,30 +161,4 @@ func (j *judge) holdsJournal(dir string) bool {
 	}
 	found, _ := journal.Read(j.w, dir)
 	return found != nil
-}
-
-// maxMatches bounds the folders that one pattern makes the guard list.
-const maxMatches = 200
-
-// glob lists what an absolute pattern matches.
-func (j *judge) glob(pattern string) []string {
-	first := strings.IndexAny(pattern, "*?[")
-	if first < 0 {
-		return nil
-	}
-	cut := strings.LastIndexByte(pattern[:first], '/')
-	found := []string{world.Join(pattern[:cut])}
-	for part := range strings.SplitSeq(pattern[cut+1:], "/") {
-		var below []string
-		for _, dir := range found[:min(len(found), maxMatches)] {
-			entries, _ := j.w.List(dir)
-			for _, entry := range entries {
-				if matches, _ := path.Match(part, entry.Name); matches {
-					below = append(below, world.Join(dir, entry.Name))
-				}
-			}
-		}
-		found = below
-	}
-	return found[:min(len(found), maxMatches)]
 }

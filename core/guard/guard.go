@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"pocketto/core/base/shell"
 	"pocketto/core/gate"
 	"pocketto/core/jsondoc"
 	"pocketto/core/world"
@@ -33,11 +34,13 @@ type judge struct {
 	w          *world.World
 	decisionOf func(args []string) gate.Decision
 	workDir    string // set for one of our subagents
+	start      string // the folder that the call starts in
 	input      *jsondoc.Object
 
 	refusal      string
 	decisions    []gate.Decision
 	learnerAsked bool
+	staged       []string // what the script has given to `git add`
 }
 
 // Judge takes a tool's name and input as Pi or Claude Code gives them.
@@ -50,18 +53,20 @@ func Judge(w *world.World, tool string, input *jsondoc.Object, decisionOf func(a
 }
 
 func (j *judge) call(tool string, input *jsondoc.Object) {
-	j.input = input
+	j.input, j.start = input, j.w.Dir
 	switch strings.ToLower(tool) {
 	case "write", "edit", "multiedit", "notebookedit":
 		for _, key := range []string{"path", "file_path", "notebook_path"} {
 			if typed := input.Text(key); typed != "" {
-				j.write(j.toolPath(typed))
+				j.revise(j.toolPath(typed), toolEdit(input))
 			}
 		}
+	case "apply_patch":
+		j.patch(input.Text("command"))
 	case "bash", "monitor":
-		j.shell(input.Text("command"), false)
+		j.shell(input.Text("command"))
 	case "powershell":
-		j.shell(input.Text("command"), true)
+		j.shell(shell.FromPowerShell(input.Text("command")))
 	case "subagent", "agent", "task", "subagentworkflow", "workflow":
 		j.spawn(input)
 	case "pocketto_develop":

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"slices"
 	"strings"
 
 	"pocketto/core/gate"
@@ -21,23 +20,21 @@ const (
 // user agreed to the run, and a subagent takes no decision of theirs.
 func JudgeSubagent(w *world.World, role, tool string, input *jsondoc.Object, decisionOf func(args []string) gate.Decision) Verdict {
 	j := &judge{w: w, decisionOf: decisionOf, workDir: w.Dir}
-	if role == Implementer {
+	switch {
+	case role == Implementer:
 		j.call(tool, input)
-	} else if tool != "git" || !GitOnlyReads(input.Texts("args")) {
-		j.deny("A reviewer changes nothing. Read files, or give the git tool one of these as its first word: " + strings.Join(readingGit, ", "))
+	case tool == "git":
+		if !gitOnlyReads(input.Texts("args")) {
+			j.deny("A reviewer changes nothing. Read files, or give the git tool one of these as its first word: " +
+				strings.Join(readingGit, ", "))
+		}
+	case !strings.EqualFold(tool, "bash") || !onlyReads(input.Text("command")):
+		j.deny(reviewersShell)
+	}
+	if j.decisions != nil {
+		j.deny("Only the user may decide this. Leave it, and say so in your report: " + j.decisions[0].Question)
 	}
 	return j.verdict()
-}
-
-var readingGit = strings.Fields("diff show log grep blame status ls-files ls-tree cat-file rev-parse rev-list merge-base")
-
-// GitOnlyReads judges the arguments of a reviewer's git. It also refuses the options
-// that write a file or start a program, which git accepts abbreviated.
-func GitOnlyReads(args []string) bool {
-	return len(args) > 0 && slices.Contains(readingGit, args[0]) && !slices.ContainsFunc(args, func(arg string) bool {
-		pager := args[0] == "grep" && isFlag(arg) && arg[1] != '-' && strings.Contains(arg, "O")
-		return pager || strings.HasPrefix(arg, "--out") || strings.HasPrefix(arg, "--op") || strings.HasPrefix(arg, "--ext-")
-	})
 }
 
 const notItsOwnJudge = "An implementer records no review, progress or decision. Commit your work and end with your report; an auditor comes next."

@@ -5,87 +5,99 @@ import (
 	"slices"
 	"strings"
 
+	"pocketto/core/base/shell"
 	"pocketto/core/world"
 )
 
-// writer judges the programs that plainly change the files they are given.
-func (s *session) writer(name string, args []string, input string) {
-	files := operands(args)
-	switch name {
-	case "tee", "sponge", "touch", "set-content", "add-content", "clear-content", "out-file", "new-item":
-		s.each(files, s.write)
-	case "truncate", "shred":
-		s.each(files, s.rewrite)
-	case "rm", "unlink", "remove-item", "del":
-		s.each(files, s.remove)
-	case "cp", "install", "ln", "rsync", "copy-item":
-		s.copy(args)
-	case "mv", "move-item":
-		s.copy(args)
-		s.each(files[:max(len(files)-1, 0)], func(file string) { s.deny(s.kept(file)) })
-	case "dd":
-		for _, arg := range args {
-			if file, found := strings.CutPrefix(arg, "of="); found {
-				s.each([]string{file}, s.write)
-			}
-		}
-	case "git":
-		if len(files) > 0 && (files[0] == "rm" || files[0] == "mv") && !slices.Contains(args, "--cached") {
-			s.writer(files[0], args[slices.Index(args, files[0])+1:], "")
-		}
-	case "sed", "gsed", "yq", "awk", "gawk", "perl", "ruby":
-		if slices.ContainsFunc(args, inPlace) {
-			s.each(files, s.rewrite)
-		}
-	}
-	if strings.HasPrefix(name, "python") || name == "ruby" || name == "deno" {
-		s.inline(append(slices.Clone(args), input))
+// The programs that plainly change the files they are given.
+const (
+	writers   = "tee sponge touch set-content add-content clear-content out-file new-item"
+	rewriters = "truncate shred ed ex"
+	editors   = "sed gsed yq awk gawk perl ruby" // with -i
+	removers  = "rm unlink remove-item del ri"
+	sweepers  = "rimraf trash trash-put rd" // these take a folder without being told
+	copiers   = "cp install ln rsync copy-item"
+	movers    = "mv move-item rename-item"
+)
+
+// program judges what the command's program does.
+func (c invocation) program() {
+	switch name, files := c.Program(), c.operands(); {
+	case among(name, writers):
+		c.each(files, c.write)
+	case among(name, rewriters), among(name, editors) && slices.ContainsFunc(c.Args(), inPlace):
+		c.each(files, c.rewrite)
+	case among(name, sweepers), among(name, removers) && hasOption(c.Args(), "rR", "--recursive"):
+		c.each(files, c.removeTree)
+	case among(name, removers):
+		c.each(files, c.remove)
+	case among(name, copiers):
+		c.copy()
+	case among(name, movers):
+		c.each(c.copy(), c.move)
+	case name == "dd":
+		_, outputs := cutValues(c.Args(), "", "of")
+		c.each(outputs, c.write)
+	case name == "find":
+		c.find()
+	case name == "git":
+		c.git()
+	case !c.launcher():
+		c.inline()
+		c.formatter()
 	}
 }
 
 // rewrite passes over an operand that is no file, such as a script for sed.
-func (s *session) rewrite(file string) {
-	if s.stat(file).Exists() {
-		s.write(file)
+func (j *judge) rewrite(file string) {
+	if j.stat(file).Exists() {
+		j.write(file)
 	}
 }
 
 // inPlace knows -i, also with a suffix or behind other switches as in -pi.
 func inPlace(flag string) bool {
 	return strings.HasPrefix(flag, "--in-place") || flag == "--inplace" ||
-		isFlag(flag) && strings.HasPrefix(strings.TrimLeft(flag[1:], "0Eanlprsuwz"), "i")
+		shell.IsFlag(flag) && strings.HasPrefix(strings.TrimLeft(flag[1:], "0Eanlprsuwz"), "i")
 }
 
-func (s *session) copy(args []string) {
-	sources := operands(args)
-	if len(sources) < 2 {
-		return
+// copy judges what lands at the target, and returns the sources.
+func (c invocation) copy() (sources []string) {
+	letters := "t"
+	if c.Program() == "rsync" {
+		letters = ""
 	}
-	target := sources[len(sources)-1]
-	if at := slices.Index(args, "-t"); at >= 0 && at+1 < len(args) {
-		target = args[at+1]
-	} else {
-		sources = sources[:len(sources)-1]
+	args, targets := cutValues(c.Args(), letters, "--target-directory")
+	if sources = shell.Operands(args); targets == nil && len(sources) > 1 {
+		sources, targets = sources[:len(sources)-1], sources[len(sources)-1:]
 	}
-	if dir := s.abs(target); s.stat(dir).IsDir() {
-		s.each(sources, func(source string) { s.write(world.Join(dir, path.Base(source))) })
-	} else {
-		s.each([]string{target}, s.write)
-	}
-}
-
-var writingCalls = []string{"writeFile", "appendFile", "writeTextFile", "write_text", "File.write", "unlink", "os.remove", "'w'", `"w"`, "'r+'", `"r+"`}
-
-// inline refuses a one-off program that both writes a file and quotes the path of one of ours.
-func (s *session) inline(texts []string) {
-	for _, text := range texts {
-		if !slices.ContainsFunc(writingCalls, func(call string) bool { return strings.Contains(text, call) }) {
-			continue
+	c.each(targets, func(target string) {
+		if !c.stat(target).IsDir() {
+			c.write(target)
+			return
 		}
-		for quoted := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\'' || r == '"' || r == '`' }) {
-			if len(quoted) < maxWord {
-				s.deny(s.kept(s.abs(quoted)))
-			}
+		for _, typed := range sources {
+			onlyContents := strings.HasSuffix(typed, "/.") || c.Program() == "rsync" && strings.HasSuffix(typed, "/")
+			c.each([]string{typed}, func(source string) {
+				if onlyContents {
+					c.land(source, target)
+				} else {
+					c.land(source, world.Join(target, path.Base(source)))
+				}
+			})
+		}
+	})
+	return sources
+}
+
+// land judges a file or a folder that is copied to a place.
+func (c invocation) land(source, place string) {
+	c.write(place)
+	mirrors := slices.ContainsFunc(c.Args(), func(arg string) bool { return strings.HasPrefix(arg, "--del") })
+	for record := range c.records(place) {
+		if below, _ := world.Rel(place, record); mirrors || c.stat(world.Join(source, below)).Exists() {
+			c.lose(place, record)
+			return
 		}
 	}
 }

@@ -5,17 +5,10 @@ package hook
 import (
 	"pocketto/core/diag"
 	"pocketto/core/gate"
-	"pocketto/core/guard"
 	"pocketto/core/guide"
 	"pocketto/core/jsondoc"
 	"pocketto/core/status"
 	"pocketto/core/world"
-)
-
-// The plugin's agents, as an event names them.
-const (
-	implementer = "pocketto:implementer"
-	auditor     = "pocketto:auditor"
 )
 
 // Answer is what to print for an event. decisionOf is as for guard.Judge.
@@ -49,32 +42,11 @@ func sessionStart(w *world.World) *jsondoc.Object {
 	} else if on {
 		context = "Pocketto Education is on: the user writes the code. Use the pocket-education skill.\n"
 	}
-	if report, err := status.Show(w, ".", true); err == nil && report.Data.Text("brief") != idle {
-		context += "Pocketto plans, to go on with through the pocket-development skill when the user asks:\n" + report.Data.Text("brief")
+	if brief := status.Brief(w); brief != "" {
+		context += "Pocketto plans, to go on with through the pocket-development skill when the user asks:\n" + brief
 	}
 	if context == "" {
 		return nil
 	}
 	return jsondoc.New("additionalContext", context)
-}
-
-const idle = "No Pocketto plan is active.\n"
-
-// preToolUse never answers "allow", which would skip the user's own permission rules.
-func preToolUse(w *world.World, event *jsondoc.Object, decisionOf func(args []string) gate.Decision) *jsondoc.Object {
-	tool, input := event.Text("tool_name"), event.Child("tool_input")
-	verdict := guard.Judge(w, tool, input, decisionOf)
-	switch agent := event.Text("agent_type"); {
-	case agent == auditor && !onlyReads(input.Text("command")):
-		verdict = guard.Verdict{Action: guard.Deny, Reason: auditorsLimits}
-	// An implementer has further limits. Its questions still go to the user, since nobody was asked before it started.
-	case agent == implementer:
-		if own := guard.JudgeSubagent(w, guard.Implementer, tool, input, decisionOf); own.Action == guard.Deny {
-			verdict = own
-		}
-	}
-	if verdict.Action == guard.Allow {
-		return nil
-	}
-	return jsondoc.New("permissionDecision", string(verdict.Action), "permissionDecisionReason", verdict.Reason)
 }

@@ -5,9 +5,24 @@ import (
 
 	"pocketto/core/diag"
 	"pocketto/core/next"
+	"pocketto/core/state"
+	"pocketto/core/world"
 )
 
 const briefLimit = 1500
+
+// Brief is what `status --brief` says of the project around w.Dir, or empty if no plan is there to go on with.
+func Brief(w *world.World) string {
+	sites, _ := state.Plans(w, w.Dir)
+	var summaries []*summary
+	for _, site := range sites {
+		summaries = append(summaries, summarise(site))
+	}
+	if resumable(summaries) == nil {
+		return ""
+	}
+	return resume(summaries, false)
+}
 
 // resumable keeps the plans that may be in execution or, with none, those that could start.
 func resumable(summaries []*summary) []*summary {

@@ -43,6 +43,7 @@ test("claude validates and installs the plugin, whose hooks and agents then work
     READER: [
       ["Bash", { command: "git log --oneline" }],
       ["Bash", { command: "touch changed" }],
+      ["Bash", { command: "ls docs && grep -rl 'Fold letter case' docs | sort | head -n 5" }],
     ],
   });
   await claude(["-p", "MAIN", "--allowedTools", "Bash,Agent,Skill", "--permission-mode", "default"], model.env);
@@ -56,24 +57,61 @@ test("claude validates and installs the plugin, whose hooks and agents then work
   assert.match(next, / {4}pocketto packet \S+ T1/);
   assert.match(write, /written only by Pocketto/);
   assert.match(abandon, /Abandon \S+ Reason: bored/);
+  assert.doesNotMatch(abandon, /cannot ask/, "the default mode gets a question");
   assert.match(unbriefed, /without its complete packet/);
   assert.equal(read(dir, PLAN, "log.json"), log);
 
   const [packet, ownPass] = model.results("WRITER");
   assert.match(packet, /## STOP CONDITIONS/);
   assert.match(ownPass, /An implementer records no review/);
-  const [history, change] = model.results("READER");
+  const [history, change, search] = model.results("READER");
   assert.match(history, /Begin/);
-  assert.match(change, /An auditor changes and runs nothing/);
+  assert.match(change, /A reviewer changes and runs nothing/);
+  assert.match(search, /pocket.*execution-plan\.md/);
   assert.ok(!fs.existsSync(join(dir, "changed")));
   assert.ok(!model.seen.READER.tools.some(({ name }) => /Write|Edit|Agent/.test(name)));
 });
 
+test("a packet too long for claude's shell reaches the subagent whole", async (t) => {
+  const { dir, plugin, cli, claude } = createWorld(t);
+  const source = join(dir, PLAN, "execution-plan.md");
+  const rules = Array.from({ length: 3000 }, (_, n) => `Keep to rule ${n}.\n`).join("");
+  fs.writeFileSync(source, read(source).replace("## OBJECTIVE\n", `## OBJECTIVE\n${rules}`));
+  cli("structure", source, "--amend");
+  const prompt = `WRITER. Run this and do what it prints: \`pocketto packet ${PLAN} T1\``;
+  const model = await startModel(t, {
+    MAIN: [["Agent", { subagent_type: "pocketto:implementer", description: "Work", prompt, run_in_background: false }]],
+    WRITER: [],
+  });
+  await claude(["--plugin-dir", plugin, "-p", "MAIN", "--permission-mode", "default"], model.env);
+
+  const packet = JSON.parse(cli("packet", PLAN, "T1", "--json")).data.prompt.trim();
+  assert.ok(packet.length > 50_000);
+  assert.ok(JSON.stringify(model.seen.WRITER.messages[0]).includes(JSON.stringify(packet).slice(1, -1)));
+});
+
+test("in claude's auto mode a decision is refused, with the command for the user", async (t) => {
+  const { dir, plugin, claude } = createWorld(t);
+  const log = read(dir, PLAN, "log.json");
+  const command = `pocketto abandon ${PLAN} --reason bored`;
+  const model = await startModel(t, { MAIN: [["Bash", { command }]] });
+  await claude(["--plugin-dir", plugin, "-p", "MAIN", "--permission-mode", "auto"], model.env);
+
+  const [refusal] = model.results("MAIN");
+  assert.match(refusal, /cannot ask them: Abandon/);
+  assert.ok(refusal.includes(command));
+  assert.equal(read(dir, PLAN, "log.json"), log);
+});
+
+// Copilot and Codex give a hook's command to a shell, and ignore its `args`.
+const [{ command: HOOK }] = JSON.parse(read(ROOT, "claude-plugin/hooks.json")).hooks.PreToolUse[0].hooks;
+
 function hook({ plugin, env }, cwd, tool_name, tool_input) {
   const input = JSON.stringify({ hook_event_name: "PreToolUse", cwd, tool_name, tool_input });
-  const { status, stdout } = spawnSync(process.execPath, [join(plugin, "claude-plugin/hook.cjs")], {
+  const { status, stdout } = spawnSync(HOOK, {
+    shell: true,
     input,
-    env,
+    env: { ...env, CLAUDE_PLUGIN_ROOT: plugin },
     encoding: "utf8",
   });
   return status === 0 ? stdout && JSON.parse(stdout).hookSpecificOutput.permissionDecision : `exit ${status}`;
@@ -85,7 +123,10 @@ test("the hook passes on whatever the guard would stop", (t) => {
   fs.symlinkSync(join(dir, PLAN, "log.json"), join(dir, "alias"));
   assert.equal(hook(world, dir, "Write", { file_path: join(dir, "alias") }), "deny");
   assert.equal(hook(world, join(dir, PLAN), "Bash", { command: "rm *" }), "deny");
-  assert.equal(hook(world, dir, "Bash", { command: "rm docs/*/plans/*/log.js*" }), "deny");
+  assert.equal(hook(world, dir, "Bash", { command: "rm docs/*/plans/*/*.json" }), "deny");
+  assert.equal(hook(world, dir, "Bash", { command: `echo ${"$(".repeat(100_000)}` }), "deny");
+  assert.equal(hook(world, dir, "Bash", { command: `${"a && ".repeat(20_000)}rm -r docs` }), "deny");
+  assert.equal(hook(world, dir, "Bash", { command: `echo $((${"1+".repeat(100_000)}1)); rm -r docs` }), "deny");
 
   world.cli("edu", "init", "--level", "git=guided");
   assert.equal(hook(world, base, "Write", { file_path: join(dir, "lib/new.sh") }), "ask");

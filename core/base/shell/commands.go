@@ -22,6 +22,7 @@ type Command struct {
 	Wrappers []string // what starts it, outermost first: "sudo", "env", "xargs", "bash"
 	Assigns  []string // the variables that it sets, or is given
 	Outputs  []string // the files that it redirects into
+	Appends  bool     // its last redirection adds to the file
 	Input    string   // its here-document or here-string
 	Dir      string   // where earlier commands have moved, as typed; empty where the script began
 	From     *Command // the command whose output fills its Unknown words, or else its input
@@ -246,6 +247,7 @@ func (l *lister) redirect(command *Command, redirect *syntax.Redirect) {
 		isDescriptor := redirect.Op == syntax.DplOut && strings.Trim(target, "0123456789-") == ""
 		if !isDescriptor {
 			command.Outputs = append(command.Outputs, target)
+			command.Appends = redirect.Op == syntax.AppOut || redirect.Op == syntax.AppAll
 		}
 	}
 }
