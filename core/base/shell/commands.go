@@ -40,6 +40,7 @@ var ErrTooComplex = errors.New("the shell text nests too deeply or expands too f
 
 const (
 	maxScripts   = 16      // scripts within scripts
+	maxNodes     = 200     // the depth of what the parser reads in a loop, such as 1+1+…
 	maxExpansion = 4 << 20 // bytes that variables, braces and loops may add
 	maxPath      = 4096
 )
@@ -189,12 +190,20 @@ func (l *lister) compound(node syntax.Command, fed *Command) {
 
 // within walks the statements directly inside a node.
 func (l *lister) within(node syntax.Node) {
+	depth := 0
 	syntax.Walk(node, func(child syntax.Node) bool {
-		statement, isStatement := child.(*syntax.Stmt)
-		if isStatement {
+		switch statement, isStatement := child.(*syntax.Stmt); {
+		case child == nil: // the walk leaves a node
+			depth--
+		case isStatement:
 			l.statement(statement)
+		case depth == maxNodes:
+			l.err = ErrTooComplex
+		default:
+			depth++
+			return true
 		}
-		return !isStatement
+		return false
 	})
 }
 
