@@ -82,14 +82,9 @@ var logCommands = []*command{
 			"log update " + examplePlan + " phase-1.md --correction HEAD --for-task T1",
 			"log update " + examplePlan + " phase-1.md REVIEW",
 		},
-		writes: true, asks: "a phase's `DONE`, and `--allow-duplicate-sha`",
+		writes: true, asks: "a phase's `DONE`, leaving `BLOCKED`, and `--allow-duplicate-sha`",
 		validate: validateUpdate,
-		decision: func(c *call) gate.Decision {
-			if c.has("--allow-duplicate-sha") {
-				return gate.NoCommit(c.value("--task"))
-			}
-			return when(strings.EqualFold(c.arg(2), execlog.Done) && !c.has("--task"), gate.Close(c.arg(1), c.arg(0)))
-		},
+		decision: updateDecision,
 		run: func(c *call) (*diag.Report, error) {
 			if c.has("--correction") {
 				return workflow.Correct(c.World, c.arg(0), c.arg(1), c.value("--correction"), c.value("--for-task"))
@@ -183,6 +178,42 @@ func startDecision(c *call) gate.Decision {
 		}
 	}
 	return gate.Start(c.arg(0))
+}
+
+func updateDecision(c *call) gate.Decision {
+	switch status := strings.ToUpper(c.arg(2)); {
+	case c.has("--allow-duplicate-sha"):
+		return gate.NoCommit(c.value("--task"))
+	case status == execlog.Done && !c.has("--task"):
+		return gate.Close(c.arg(1), c.arg(0))
+	case status == execlog.Blocked || status == "":
+		return gate.Decision{}
+	}
+	return unblockDecision(c)
+}
+
+// unblockDecision leaves it to the command to refuse a plan, phase or task that is not there.
+func unblockDecision(c *call) gate.Decision {
+	site, err := state.Find(c.World, c.arg(0))
+	if err != nil {
+		return gate.Decision{}
+	}
+	log, _ := execlog.Read(c.World, site.Dir)
+	if log == nil {
+		return gate.Decision{}
+	}
+	if task := log.Task(c.value("--task")); task != nil {
+		return when(task.Status() == execlog.Blocked, gate.Unblock(task.ID, task.Text("blocked_reason")))
+	}
+	s, err := site.Load(log)
+	if err != nil {
+		return gate.Decision{}
+	}
+	phase, err := s.FindPhase(c.arg(1))
+	if err != nil {
+		return gate.Decision{}
+	}
+	return when(phase.Status() == execlog.Blocked, gate.Unblock(phase.Key(), phase.Text("blocked_reason")))
 }
 
 // needs refuses flags that mean nothing without another.

@@ -9,7 +9,7 @@ import (
 
 // Decisions are the ids of all that a user can grant.
 var Decisions = []string{
-	"abandon", "approve", "close", "education", "install", "no-commit", "pass", "profile", "push",
+	"abandon", "approve", "close", "delete", "education", "install", "no-commit", "pass", "profile", "push",
 	"recovery", "relink", "reset", "skip-event", "start", "trust", "unblock",
 }
 
