@@ -11,8 +11,15 @@ import (
 	"pocketto/core/state"
 )
 
-// Workable refuses to test, audit or dispatch a task whose turn is over or has not come.
+// Workable refuses to test, audit or merge a task out of turn, or while git is half-way in its worktree.
 func Workable(s *state.Snapshot, task *execlog.Task) diag.List {
+	var findings diag.List
+	findings.Add(s.Underway(task).Refusal(s.Shell))
+	return append(findings, inTurn(s, task)...)
+}
+
+// inTurn refuses a task whose turn is over or has not come.
+func inTurn(s *state.Snapshot, task *execlog.Task) diag.List {
 	var findings diag.List
 	if task.IsDone() && task.Phase.Status() == execlog.Done {
 		remedy := "put further work in a new plan"
@@ -70,6 +77,10 @@ func NeedsFix(s *state.Snapshot, work *state.Work) bool {
 func Dispatch(s *state.Snapshot, work *state.Work, packet *plan.Task) diag.List {
 	task := work.Task
 	findings := Workable(s, task)
+	// An implementer can finish what was left half done, as long as the worktree is on its branch.
+	if work.Worktree != nil && work.Worktree.Open {
+		findings = inTurn(s, task)
+	}
 	switch {
 	case task.Status() == execlog.Blocked || task.Phase.Status() == execlog.Blocked:
 		findings.Add(diag.Fail("TASK_BLOCKED", "%s or its phase is BLOCKED", task.ID).Remedy("see what it waits for: %s", s.Command("next", s.Arg())))

@@ -12,7 +12,7 @@ import (
 
 // repository deals with whatever makes the checkout unfit for the plan, and reports whether it had to.
 func (o *Outlook) repository(phase *execlog.Phase, handingOff bool) (stopped bool, err error) {
-	operation, err := o.Git.Operation()
+	underway, err := o.Git.Unsettled()
 	if err != nil {
 		return false, err
 	}
@@ -27,7 +27,7 @@ func (o *Outlook) repository(phase *execlog.Phase, handingOff bool) (stopped boo
 		}
 	}
 	var findings diag.List
-	if findings.Add(gate.Idle(operation)); len(findings) == 0 && phase != nil && !handingOff {
+	if findings.Add(underway.Refusal(o.Shell)); len(findings) == 0 && phase != nil && !handingOff {
 		findings.Add(gate.OnPhaseBranch(o.Snapshot, phase))
 	}
 	if len(findings) == 0 {

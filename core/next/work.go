@@ -44,6 +44,14 @@ func (o *Outlook) packetStep(kind, summary, id string) Step {
 // advance offers the one step that takes a task's work further.
 func (o *Outlook) advance(work *state.Work) error {
 	task, tree, verdict := work.Task, work.Worktree, o.Verdict(work.Task)
+	if err := o.ReadUnmerged(work); err != nil {
+		return err
+	}
+	// A merge is how an implementer resolves a conflict, so the next one may finish it.
+	underway := o.Underway(task)
+	if refusal := underway.Refusal(o.Shell); refusal != nil && underway.Operation != git.Merge {
+		return o.offerUnless(Step{Subject: task.ID}, refusal)
+	}
 	failed := gate.NeedsFix(o.Snapshot, work)
 	switch {
 	case task.Commit() == "" && verdict.Passes() && !failed && !gate.Conflicted(tree) && o.passed(work):

@@ -29,6 +29,8 @@ type History struct {
 	onTrunk bool              // HEAD is a trunk, or detached
 	diffs   map[string]*git.Diff
 	relinks map[string][]*jsondoc.Object // by the start of the stored commit
+	// underway is what git has half done in each task's worktree.
+	underway map[string]git.Underway
 	ownership
 	fileCache
 }
@@ -43,6 +45,9 @@ func loadHistory(s *Snapshot, revisions []string) (*History, error) {
 	}
 	var err error
 	if h.Branch, err = s.Git.Branch(); err != nil {
+		return nil, err
+	}
+	if h.underway, err = stoppedWorktrees(s); err != nil {
 		return nil, err
 	}
 	names := append(slices.Clone(trunkNames), s.Log.Header.Child("phase_branches").Child("root_base").Text("branch"))

@@ -73,9 +73,6 @@ func (s *Site) Path(rel string) string { return world.Join(s.Dir, rel) }
 // LogPath is the log's path as the caller would spell it.
 func (s *Site) LogPath() string { return s.W.Below(s.Typed, execlog.File) }
 
-// Lock takes the plan's lock.
-func (s *Site) Lock() (*store.Folder, error) { return store.PlanGuard.Lock(s.W, s.Dir) }
-
 // Registered reports whether the project has an adapter registration, valid or not.
 func (s *Site) Registered() bool {
 	info, _ := s.W.Stat(world.Join(s.Root, store.Registration))

@@ -24,11 +24,20 @@ type Work struct {
 
 // OpenWork loads a plan, without its lock, and finds a task's work.
 func OpenWork(w *world.World, planDir, id string) (*Snapshot, *Work, error) {
-	s, err := Open(w, planDir)
+	site, err := Find(w, planDir)
 	if err != nil {
 		return nil, nil, err
 	}
+	s, err := site.Open()
+	if err != nil {
+		// A rebase may have taken the log away, or left it in conflict.
+		return nil, nil, cmp.Or(site.NeedRest(), err)
+	}
 	work, err := s.FindWork(id)
+	// Beside a worktree, a merge of ours may be running; the lock waits for that one.
+	if err == nil && work.Worktree == nil {
+		err = s.NeedRest()
+	}
 	return s, work, err
 }
 
@@ -46,7 +55,8 @@ func (s *Snapshot) FindWork(id string, revisions ...string) (*Work, error) {
 	if err := s.GatherWork(phase, revisions...); err != nil {
 		return nil, err
 	}
-	return s.Work(task), nil
+	work := s.Work(task)
+	return work, s.ReadUnmerged(work)
 }
 
 // Work finds a gathered task's commits.

@@ -28,6 +28,9 @@ func Relink(w *world.World, planDir string, options RelinkOptions) (*diag.Report
 	if err != nil {
 		return nil, err
 	}
+	if err := snapshot.NeedRest(); err != nil {
+		return nil, err
+	}
 	return (&locked{Snapshot: snapshot}).relink(options)
 }
 
@@ -38,13 +41,8 @@ func (p *locked) relink(options RelinkOptions) (*diag.Report, error) {
 	if err := p.Gather(nil, options.To); err != nil {
 		return nil, err
 	}
-	operation, err := p.Git.Operation()
-	if err != nil {
+	if err := gate.Relinking(p.Snapshot, options.To, options.Task).Err(); err != nil {
 		return nil, err
-	}
-	findings := gate.Relinking(p.Snapshot, options.To, options.Task)
-	if findings.Add(gate.Idle(operation)); findings.Err() != nil {
-		return nil, findings
 	}
 	successors, err := p.Successors()
 	if err != nil {
@@ -75,7 +73,7 @@ func (p *locked) relink(options RelinkOptions) (*diag.Report, error) {
 				return nil, refusal
 			}
 			if link.Set("by", "user").SetText("reason", options.Reason); successor.Task != nil {
-				link.Set("files", successor.Files)
+				execlog.SetFiles(link, successor.Files)
 			}
 		}
 		if successor.Onto != "" {

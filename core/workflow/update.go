@@ -63,6 +63,7 @@ func (p *locked) moveTask(task *execlog.Task, move Move) (*diag.Report, error) {
 	findings := gate.TaskStatus(p.Snapshot, task, move.Status)
 	if move.Status == execlog.Done {
 		findings = gate.TaskDone(p.Snapshot, task, move.Commit, move.AllowDuplicate)
+		findings.Add(p.Underway(task).Refusal(p.Shell))
 	}
 	if err := findings.Err(); err != nil {
 		return nil, err
@@ -192,7 +193,8 @@ func (p *locked) correct(phase *execlog.Phase, revision string, task *execlog.Ta
 	if err := gate.Correction(p.Snapshot, phase, revision, task).Err(); err != nil {
 		return nil, err
 	}
-	correction := &execlog.Correction{Object: jsondoc.New("sha", commit, "files", files), Phase: phase}
+	correction := &execlog.Correction{Object: jsondoc.New("sha", commit), Phase: phase}
+	execlog.SetFiles(correction.Object, files)
 	if task != nil {
 		correction.Set("for_task", task.ID)
 	}

@@ -17,8 +17,11 @@ import (
 // MergeWorktree merges a passed task's branch and logs the task DONE at the
 // merge. A conflict is undone, and left for the task's own worktree to resolve.
 func MergeWorktree(w *world.World, planDir, id string) (*diag.Report, error) {
+	var warnings diag.List
+	if err := undoStopped(w, planDir, &warnings); err != nil {
+		return nil, withWarnings(err, warnings)
+	}
 	return withPlan(w, planDir, func(p *locked) (*diag.Report, error) {
-		var warnings diag.List
 		report, err := p.mergeAndLog(id, &warnings)
 		if err != nil {
 			return nil, withWarnings(err, warnings)
@@ -63,13 +66,12 @@ func (p *locked) mergeAndLog(id string, warnings *diag.List) (*diag.Report, erro
 }
 
 // MergeRefusals gathers what a merge is judged by, and asks the gate.
-func MergeRefusals(s *state.Snapshot, work *state.Work) (findings diag.List, err error) {
+func MergeRefusals(s *state.Snapshot, work *state.Work) (diag.List, error) {
 	merge, err := s.GatherMerge(work)
 	if err != nil {
 		return nil, err
 	}
-	findings.Add(gate.Idle(merge.Operation))
-	return append(findings, gate.WorktreeMerge(s, work, merge)...), nil
+	return gate.WorktreeMerge(s, work, merge), nil
 }
 
 // mergeSubject passes the conventional-commit rules whatever the name: it starts in lower

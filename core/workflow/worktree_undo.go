@@ -6,13 +6,38 @@
 package workflow
 
 import (
+	"cmp"
 	"slices"
 
 	"pocketto/core/diag"
 	"pocketto/core/git"
 	"pocketto/core/state"
+	"pocketto/core/store"
 	"pocketto/core/world"
 )
+
+// undoStopped undoes a merge of ours that git still shows as under way, for which Site.Lock
+// would refuse. Whatever else is under way is left for that refusal.
+func undoStopped(w *world.World, planDir string, warnings *diag.List) error {
+	site, err := state.Find(w, planDir)
+	if err != nil || site.NeedRest() == nil {
+		return err
+	}
+	folder, err := store.PlanGuard.Lock(w, site.Dir)
+	if err != nil {
+		return err
+	}
+	defer folder.Unlock()
+	snapshot, err := site.Open()
+	if err != nil {
+		return cmp.Or(site.NeedRest(), err)
+	}
+	p := &locked{Snapshot: snapshot, folder: folder}
+	if err := p.GatherWork(p.Log.Open()); err != nil {
+		return err
+	}
+	return p.undoInterrupted(warnings)
+}
 
 // undoInterrupted undoes what earlier commands left of their merges.
 func (p *locked) undoInterrupted(warnings *diag.List) error {

@@ -104,4 +104,6 @@ test("while Education is on, editing code and developing a phase are the learner
   const result = await pi.command("/pocket run");
   assert.deepEqual(world.statuses(), { phase: "REVIEW", T1: "DONE" }, result);
   assert.equal(pi.shown("select").length, 4);
+  const { runs } = JSON.parse(world.read(`${PLAN}/reviews/T1-evidence.json`));
+  assert.equal(runs[0].learner, undefined, "an agent's work spends fix rounds");
 });
