@@ -71,7 +71,7 @@ func (c *Closeout) WithPhase(a Account, phase *execlog.Phase, notes *jsondoc.Obj
 		p.line("- **%s — %s:** done at %s", task.ID, task.Name(), a.commit(task.Commit()))
 	}
 	for _, correction := range phase.Corrections {
-		p.line("- **Correction %s:** %s", a.commit(correction.Commit()), strings.TrimSpace(correction.ForTask()+" ("+diag.Some(correction.Texts("files"))+")"))
+		p.line("- **Correction %s:** %s", a.commit(correction.Commit()), strings.TrimSpace(correction.ForTask()+" ("+correction.DescribeFiles()+")"))
 	}
 	p.section("Review and verification", a.reviews(phase))
 	fixed, accepted := a.settled(phase)

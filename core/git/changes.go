@@ -151,6 +151,15 @@ func (r *Repo) PatchIDs(commits []string, counts func(path string) bool) (map[st
 	return ids, err
 }
 
+// BlobsID is the same for changes that take the same files from the same content to the same content.
+func BlobsID(changes []Change) string {
+	hash := sha256.New()
+	for _, change := range changes {
+		hash.Write([]byte(change.Path + "\x00" + change.Before + "\x00" + change.After + "\x00"))
+	}
+	return string(hash.Sum(nil))
+}
+
 // unquotePath undoes the C-style quoting of an unusual path in a patch.
 func unquotePath(path string) string {
 	if unquoted, err := strconv.Unquote(path); err == nil && path[0] == '"' {

@@ -84,6 +84,24 @@ func (h *History) changesToCode(id string) []git.Change {
 	return changes
 }
 
+// maxPatchFiles bounds a commit whose patch is read, which for a moved folder holds every line of it twice.
+const maxPatchFiles = 1000
+
+// patchIDs identifies commits by their changes to the code: by the lines or, for a huge one, by the blobs.
+func (h *History) patchIDs(repo *git.Repo, commits []string) (map[string]string, error) {
+	isHuge := func(id string) bool { return len(h.changesToCode(id)) > maxPatchFiles }
+	ids, err := repo.PatchIDs(slices.DeleteFunc(slices.Clone(commits), isHuge), h.isCode)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range commits {
+		if isHuge(id) {
+			ids[id] = git.BlobsID(h.changesToCode(id))
+		}
+	}
+	return ids, nil
+}
+
 // countCovered counts the files of a sorted list that any of the declared paths takes in.
 // Those of one path stand together, so two long lists are never compared pair by pair.
 func countCovered(declared, sorted []string) int {

@@ -132,7 +132,7 @@ func (r *rewrite) load(repo *git.Repo, lost []Record) (err error) {
 	for _, commit := range candidates {
 		compared = append(compared, commit.ID)
 	}
-	r.patches, err = repo.PatchIDs(compared, h.isCode)
+	r.patches, err = h.patchIDs(repo, compared)
 	for _, commit := range slices.Backward(candidates) {
 		r.byPatch[r.patches[commit.ID]] = append(r.byPatch[r.patches[commit.ID]], commit)
 	}
