@@ -209,7 +209,12 @@ func (s *story) finish(order int) {
 
 func (s *story) step() *jsondoc.Object {
 	s.t.Helper()
-	return s.Must("next", planDir, "--serial").Children("steps")[0]
+	steps := s.Must("next", planDir, "--serial").Children("steps")
+	// The records' commit goes beside the work.
+	if steps[0].Text("kind") == "commit" {
+		return steps[1]
+	}
+	return steps[0]
 }
 
 // offers requires a kind of first step, and returns it.

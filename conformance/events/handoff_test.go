@@ -175,17 +175,15 @@ func TestALostSnapshotIsNotRewrittenWithOtherText(t *testing.T) {
 	p.want(p.Must(handoff...), "steps.snapshot", "written")
 }
 
-func TestStagedRemovalsAndNamesThatLookLikePatternsAreCommitted(t *testing.T) {
+func TestRetiredFilesAreCommittedAndTheUsersOwnChangesAreNot(t *testing.T) {
 	p := open(t, story.PhaseDone)
-	for _, name := range []string{"old.md", "gone.md", "[a].md"} {
-		p.Commit(plan+"/"+name, name)
-	}
-	p.Git("mv", plan+"/old.md", plan+"/new.md")
-	p.Git("rm", "--quiet", plan+"/gone.md")
-	p.Write(plan+"/[a].md", "edited")
-	p.Write(plan+"/a.md", "stray")
+	retired, mine := plan+"/execution-plan/tasks/T9-[a].md", plan+"/notes.md"
+	p.Commit(retired, "a dropped task")
+	p.Commit(mine, "notes")
+	p.Git("rm", "--quiet", "--", ":(literal)"+retired)
+	p.Write(mine, "edited")
 	p.Must(handoff...)
-	p.equal(p.Git("status", "--porcelain"), "?? "+plan+"/a.md")
+	p.equal(p.Git("status", "--porcelain"), "M "+mine)
 }
 
 func TestARecordThatStagingShowsUnchangedNeedsNoCommit(t *testing.T) {
@@ -204,6 +202,7 @@ func TestACommitThatTimesOutIsJudgedByHEAD(t *testing.T) {
 	p.remove(".git/hooks")
 	result := p.through(func(call []string) []string {
 		if i := slices.Index(call, "commit"); call[0] == "run" && i > 0 {
+			p.Git("add", "--", plan, spec, ":(glob)docs/pocket/*", ":(exclude,glob)**/*.guard")
 			p.Git(call[i:]...)
 			return []string{"", "timeout", "0", "", ""}
 		}

@@ -131,7 +131,10 @@ func TestAPhaseReviewedAgainAfterAnEditMarksOnlyItself(t *testing.T) {
 
 func TestAJournalStartedLateKeysPhasesByOrderAndWarnsOfTheDisorder(t *testing.T) {
 	p := open(t, story.HandedOff)
-	p.remove(story.Journal)
+	// As if the spec had never had a journal.
+	p.Git("rm", "--quiet", story.Journal)
+	p.Git("commit", "--quiet", "--amend", "--no-edit")
+	p.remove(".git/pocketto")
 	p.Must(approve...)
 	story.WorkPhase2(p.Project)
 	p.Must("log", "update", plan, "phase-2.md", "REVIEW")

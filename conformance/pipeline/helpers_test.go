@@ -80,9 +80,15 @@ func (f fixture) until(event string) *jsondoc.Object {
 	return nil
 }
 
+// work lists the steps but for the records' commit, which goes beside them.
+func (f fixture) work() []*jsondoc.Object {
+	f.t.Helper()
+	return slices.DeleteFunc(f.driver().Next(), func(step *jsondoc.Object) bool { return step.Text("kind") == "commit" })
+}
+
 func (f fixture) offers(want ...string) {
 	f.t.Helper()
-	if got := events(f.driver().Next()); !slices.Equal(got, want) {
+	if got := events(f.work()); !slices.Equal(got, want) {
 		f.t.Fatalf("next offers %q, want %q", got, want)
 	}
 }

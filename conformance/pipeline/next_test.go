@@ -17,7 +17,7 @@ func TestReadyTasksComeCriticalPathFirstAndGroupsShareNoFile(t *testing.T) {
 	f.offers("open", "manual T5")
 
 	serial := f.Must("next", "--serial")
-	f.is(events(serial.Children("steps")), `["implement T2","manual T5"]`)
+	f.is(events(serial.Children("steps")), `["commit","implement T2","manual T5"]`)
 	f.is(serial.Get("group"), `[]`)
 }
 
@@ -30,7 +30,7 @@ func TestNextFindsTheOneActivePlan(t *testing.T) {
 	f.Write("docs/pocket/plans/old/log.json", `{"header": {"status": "IN_PROGRESS"}, "phases": []}`)
 	f.Write("docs/pocket/plans/other/execution-plan.md", Plan(f.Tasks))
 	f.Write("src/deep/file", "")
-	f.is(f.In("src/deep").Must("next").Children("steps")[0].Get("args"), `["packet","`+f.In("src/deep").Must("next").Text("planDir")+`","T1"]`)
+	f.is(f.In("src/deep").Must("next").Children("steps")[1].Get("args"), `["packet","`+f.In("src/deep").Must("next").Text("planDir")+`","T1"]`)
 	f.is(f.Must("next").Get("planDir"), `"`+PlanDir+`"`)
 
 	f.Must("structure", "docs/pocket/plans/other/execution-plan.md")
@@ -46,7 +46,8 @@ func TestADraftIsApprovedThenStructuredThenStarted(t *testing.T) {
 	f.Write(PlanDir+"/execution-plan.md", strings.Replace(Plan(f.Tasks), "approved", "draft", 1))
 	f.Init()
 	f.is(f.Must("next").Get("state"), `"waiting"`)
-	f.is(f.driver().Finish(), `["approve","structure","start","implement T1","verify T1","audit T1","done T1","skip-pass phase-1","review phase-1","close"]`)
+	f.is(f.driver().Finish(), `["approve","structure","start","commit","implement T1","verify T1","audit T1","done T1",`+
+		`"skip-pass phase-1","review phase-1","commit","close","commit"]`)
 	f.is(f.Must("next", PlanDir).Get("state"), `"closed"`)
 }
 

@@ -27,7 +27,7 @@ func runUntil(p *native.Project, args []string, n int) (wasStopped bool) {
 	p.Call(host.Request{Args: args}, func(serve world.Host, _ []string) world.Host {
 		return func(fields ...string) []string {
 			changesGit := fields[0] == "run" && slices.ContainsFunc(fields, func(word string) bool {
-				return slices.Contains([]string{"merge", "update-ref", "add", "remove", "commit", "switch"}, word)
+				return slices.Contains([]string{"merge", "update-ref", "add", "remove", "commit", "reset", "switch"}, word)
 			})
 			if changesGit || slices.Contains([]string{"replace", "remove"}, fields[0]) {
 				if n--; n == 0 {
@@ -44,7 +44,9 @@ func runUntil(p *native.Project, args []string, n int) (wasStopped bool) {
 var datesAndIDs = regexp.MustCompile(`\d{4}-\d\d-\d\d|\b[0-9a-f]{10,64}\b`)
 
 func endState(p *native.Project) []byte {
-	history := p.Git("log", "--graph", "--format=%s%d", "--name-status") + "\n" + p.Git("status", "--porcelain")
+	// A close that is cut short leaves some records to a later commit.
+	history := p.Git("log", "--topo-order", "--format=%s%d", "--name-status", "--invert-grep", "--grep=^chore(pocket): record")
+	history += "\n" + p.Git("status", "--porcelain")
 	return datesAndIDs.ReplaceAll([]byte(history+"\n"+records(p)), []byte("*"))
 }
 

@@ -82,7 +82,7 @@ func TestTheUserMayAcceptTheFindingsAtACheckpoint(t *testing.T) {
 	f.driver().otherwise(f.until("checkpoint T1"), "accept")
 	f.offers("done T1")
 	f.driver().otherwise(f.until("fix phase-1"), "accept")
-	f.is(f.driver().Finish(), `["review phase-1","close"]`)
+	f.is(f.driver().Finish(), `["review phase-1","commit","close","commit"]`)
 	f.has(f.Read(closeoutFile), "Phase pass: PHASE_PASS_RESOLVED, given by the user", "the user passed T1")
 }
 

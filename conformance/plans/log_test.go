@@ -40,6 +40,7 @@ func TestThePlanDirectoryIsStoredFromTheProjectRootHoweverItIsTyped(t *testing.T
 	f := started(t, "[prereq]")
 	for typed, from := range map[string]string{f.Path(dir): ".", "./" + dir + "/": ".", indexFile: ".", ".": dir, "..": layoutDir} {
 		f.remove(logFile)
+		f.remove(".git/pocketto")
 		f.In(from).Must("log", "init", typed)
 		equal(t, f.log().Child("header").Text("plan_dir"), dir)
 	}

@@ -126,6 +126,21 @@ var pipelineCommands = []*command{
 		run:      func(c *call) (*diag.Report, error) { return workflow.CleanWorktrees(c.World, c.arg(0)) },
 	},
 	{
+		name: "records commit", args: "<plan_dir>", summary: "Commit the plan's records, and nothing else",
+		about: "Commits the spec, the pitch, the plan, its log, journal, reviews and closeout. Your other files, staged or not, stay as they are. " +
+			"If a hook refuses, it exits 1 with nothing staged, and the work goes on.",
+		examples: []string{"records commit " + examplePlan},
+		writes:   true,
+		run:      func(c *call) (*diag.Report, error) { return workflow.CommitRecords(c.World, c.arg(0)) },
+	},
+	{
+		name: "records restore", args: "<dir>", summary: "Bring back records that were cleaned away or deleted",
+		about:    "Restores the log, the journal, the reviews and the closeout from the copies in git's folder. It takes a plan's folder or a spec's.",
+		examples: []string{"records restore " + examplePlan},
+		writes:   true,
+		run:      func(c *call) (*diag.Report, error) { return workflow.RestoreRecords(c.World, c.arg(0)) },
+	},
+	{
 		name: "close", args: "<plan_dir>", summary: "Close the phase in review, and at last the plan",
 		about:    "Passes the gate, marks the phase `DONE`, writes its section of `closeout.md`, hands off if the plan is stacked, and closes the plan after its last phase. It is safe to repeat.",
 		examples: []string{"close " + examplePlan},

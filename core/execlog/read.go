@@ -30,6 +30,16 @@ func Read(w *world.World, dir string) (*Log, error) {
 	return log, nil
 }
 
+// Parse is the log that some text holds, or nil when that is no log of ours.
+func Parse(content string) *Log {
+	source := &store.Source{Path: File, Raw: content, Text: store.Normalise(content)}
+	document, _ := store.ParseJSON(source, unparseable, recovery)
+	if document == nil || document.Child("header") == nil {
+		return nil
+	}
+	return view(document)
+}
+
 // Generation is the pipeline marker, or 0 without a usable one.
 func (l *Log) Generation() int { return l.Header.Int("pipeline") }
 

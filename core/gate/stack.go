@@ -31,24 +31,36 @@ func IsRegistration(s *state.Snapshot, file string) bool {
 
 // ForeignDirt refuses uncommitted changes that a change of branch would carry along.
 func ForeignDirt(s *state.Snapshot, dirt []git.Dirt) *diag.Finding {
-	return dirtFinding("DIRTY_OUTSIDE_PLAN", "files that are not the plan's are uncommitted", "commit, stash or ignore them", dirt, func(d git.Dirt) bool {
-		return !s.Own(d.Path) && !IsRegistration(s, d.Path)
-	})
+	paths := dirtyPaths(dirt, func(d git.Dirt) bool { return !s.Own(d.Path) && !IsRegistration(s, d.Path) })
+	if paths == nil {
+		return nil
+	}
+	return diag.Fail("DIRTY_OUTSIDE_PLAN", "files that are not the plan's are uncommitted: %s", diag.Some(paths)).
+		With("paths", paths).Remedy("commit or ignore them, or set just these aside: %s", s.SetAside(paths))
 }
 
 func foreignStaged(s *state.Snapshot, dirt []git.Dirt) *diag.Finding {
-	return dirtFinding("STAGED_OUTSIDE_PLAN", "files that are not the plan's are staged", "commit them, or unstage them with `git restore --staged`", dirt, func(d git.Dirt) bool {
+	paths := dirtyPaths(dirt, func(d git.Dirt) bool {
 		return d.Staged && (!s.Own(d.Path) || store.IsScratch(path.Base(d.Path)) && !d.Deleted)
 	})
+	if paths == nil {
+		return nil
+	}
+	return diag.Fail("STAGED_OUTSIDE_PLAN", "files that are not the plan's are staged: %s", diag.Some(paths)).
+		With("paths", paths).Remedy("commit them, or unstage them: %s", s.OnPaths(paths, "restore", "--staged"))
 }
 
-func dirtFinding(code, problem, remedy string, dirt []git.Dirt, foreign func(git.Dirt) bool) *diag.Finding {
-	var paths []string
+func dirtyPaths(dirt []git.Dirt, matches func(git.Dirt) bool) (paths []string) {
 	for _, d := range dirt {
-		if foreign(d) {
+		if matches(d) {
 			paths = append(paths, d.Path)
 		}
 	}
+	return paths
+}
+
+func dirtFinding(code, problem, remedy string, dirt []git.Dirt, foreign func(git.Dirt) bool) *diag.Finding {
+	paths := dirtyPaths(dirt, foreign)
 	if paths == nil {
 		return nil
 	}

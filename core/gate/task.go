@@ -125,6 +125,8 @@ func duplicate(s *state.Snapshot, task *execlog.Task, commit string) *diag.Findi
 	whose := "from before the plan started"
 	if others := Sharers(s, task, commit); len(others) > 0 {
 		whose = "already the commit of " + diag.Some(others)
+	} else if s.History.OnlyRecords(commit) {
+		whose = "a commit of the plan's records, with no work of " + task.ID + " before it"
 	} else if !s.History.BeforePlan(commit) {
 		return nil
 	}

@@ -3,6 +3,7 @@
 package git
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +17,8 @@ const outputLimit = 64 << 20
 type Repo struct {
 	W   *world.World
 	Top string
+
+	index string // in place of the tree's own; see Selection
 }
 
 // Unbound unsets the variables that a hook inherits, which would point git at another tree or index.
@@ -30,6 +33,9 @@ func (r *Repo) run(timeout time.Duration, input string, args []string) (world.Ou
 	program := world.Program{
 		Argv: append([]string{"git"}, args...), Dir: r.Top, Input: input, Env: environment,
 		Timeout: timeout, Limit: outputLimit,
+	}
+	if r.index != "" {
+		program.Env = slices.Concat(environment, []string{"GIT_INDEX_FILE=" + r.index})
 	}
 	// Only a change has a time limit. Its hooks and its signing may have to ask the user something.
 	program.Attended = timeout > 0 && r.W.Attended && !r.W.Agent

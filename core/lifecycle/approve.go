@@ -136,6 +136,9 @@ func commitApproval(site *state.Site, artifacts []journal.Artifact, spec *specTe
 	replayed := false
 	err := journal.Commit(site.W, site.Dir, func(folder *store.Folder, j *journal.Journal) (*journal.Journal, error) {
 		if j == nil {
+			if vanished := site.VanishedJournal(site.Dir); vanished != nil {
+				return nil, vanished.Refusal
+			}
 			j = journal.New(site.ID(), site.Stored(site.Dir))
 		} else if err := j.BelongsTo(site.ID()); err != nil {
 			return nil, err

@@ -24,10 +24,23 @@ func find(w *world.World, planDir string) (*state.Site, error) {
 		return nil, err
 	}
 	sites, err := state.Plans(w, here)
+	var closed []*state.Snapshot
 	for _, site := range sites {
-		if log, _ := execlog.Read(w, site.Dir); log != nil && site.Usable(log) == nil && (closeCutShort(site, log) || active == nil && eventsDue(site, log)) {
+		log, _ := execlog.Read(w, site.Dir)
+		if log == nil || site.Usable(log) != nil {
+			continue
+		}
+		if closeCutShort(site, log) || active == nil && eventsDue(site, log) {
 			return site, nil
 		}
+		if site.RanHere() {
+			if s, err := site.Load(log); err == nil {
+				closed = append(closed, s)
+			}
+		}
+	}
+	if site := withUncommittedRecords(closed); site != nil {
+		return site, nil
 	}
 	return active, err
 }

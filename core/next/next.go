@@ -34,7 +34,9 @@ func Run(w *world.World, planDir string, serial bool) (*diag.Report, error) {
 	site, err := find(w, planDir)
 	if site == nil {
 		report.Text.Line("No plan is active.")
-		if hint := opening(w); hint != "" {
+		if vanished := state.VanishedPlan(w, w.Dir); vanished != nil {
+			report.Warnings.Add(vanished.AsWarning())
+		} else if hint := opening(w); hint != "" {
 			report.Data.Set("hint", hint)
 			report.Text.Line("%s", hint)
 		}
@@ -84,8 +86,11 @@ func Look(site *state.Site, serial bool) (*Outlook, error) {
 	}
 	switch {
 	case log == nil:
-		err = o.beforeStart()
+		if !o.recover(site.VanishedLog()) {
+			err = o.beforeStart()
+		}
 	case log.Status() == execlog.Abandoned:
+	case o.recover(site.WoundBackLog()) || o.recover(o.LostJournal()):
 	default:
 		learning := o.learning()
 		o.serial = serial || learning
@@ -94,6 +99,9 @@ func Look(site *state.Site, serial bool) (*Outlook, error) {
 		}
 		if learning {
 			o.teach()
+		}
+		if err == nil {
+			err = o.offerCommit()
 		}
 	}
 	slices.SortStableFunc(o.Steps, func(a, b Step) int { return a.rank() - b.rank() })

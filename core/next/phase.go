@@ -26,6 +26,9 @@ func (o *Outlook) phase(phase *execlog.Phase) error {
 	stale := slices.DeleteFunc(slices.Clone(phase.Tasks), func(task *execlog.Task) bool {
 		return !task.IsDone() || phase.Status() == execlog.Done || task.Commit() != "" && gate.Fresh(o.Snapshot, task) == nil
 	})
+	if slices.ContainsFunc(stale, func(task *execlog.Task) bool { return o.recover(o.LostPass(task)) }) {
+		return nil
+	}
 	if o.correction(phase, stale) {
 		return nil
 	}

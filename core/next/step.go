@@ -31,12 +31,14 @@ type Alternative struct {
 // Users reports a step that an agent cannot take by itself.
 func (s Step) Users() bool { return s.Decision.ID != "" || s.Args == nil }
 
-// rank puts the user's steps last, and the rest of a half-opened group first,
-// so that all of it starts from one commit.
+// rank puts the user's steps last. The records' commit comes first, and then the rest
+// of a half-opened group, so that all of it starts from one commit.
 func (s Step) rank() int {
 	switch {
 	case s.Users():
 		return 2
+	case s.Kind == "commit":
+		return -1
 	case s.Kind == "open":
 		return 0
 	}

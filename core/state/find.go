@@ -41,6 +41,9 @@ func Find(w *world.World, typed string) (*Site, error) {
 		if site := named(w, typed); site != nil {
 			return site, nil
 		}
+		if vanished := VanishedPlan(w, w.Dir); vanished != nil && world.Within(dir, vanished.File) {
+			return nil, vanished
+		}
 		return nil, diag.Fail("NOT_FOUND", "there is no folder %s", diag.Quoted(typed)).Remedy("give the plan's folder, such as %s/plans/<date>-<name>", store.Artifacts)
 	}
 	if !info.IsDir() {
@@ -116,6 +119,9 @@ func FindJournal(w *world.World, typed string) (*Site, *journal.Journal, error) 
 
 // NoJournalHere refuses a folder without a journal.
 func NoJournalHere(site *Site) error {
+	if vanished := site.VanishedJournal(site.Dir); vanished != nil {
+		return vanished.Refusal
+	}
 	return diag.Fail("LIFECYCLE_NOT_FOUND", "this folder has no %s", journal.File).In(site.Dir).
 		Remedy("give the spec's folder; `approve <spec file>` starts its journal")
 }

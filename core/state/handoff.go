@@ -68,7 +68,7 @@ const HandoffTrailer = "Pocket-Handoff"
 // AtHandoffCommit reports whether HEAD carries the phase's trailer.
 func (s *Snapshot) AtHandoffCommit(phase *execlog.Phase) (bool, error) {
 	value, err := s.Git.Trailer(HandoffTrailer)
-	return value == s.ID()+"/"+phase.Key(), err
+	return value == s.Label()+"/"+phase.Key() || value == s.ID()+"/"+phase.Key(), err
 }
 
 func (s *Snapshot) gatherNextBranch(h *Handoff, phase *execlog.Phase) (err error) {

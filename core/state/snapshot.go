@@ -60,6 +60,9 @@ func (s *Site) Open() (*Snapshot, error) {
 func (s *Site) ReadLog() (*execlog.Log, error) {
 	log, err := execlog.Read(s.W, s.Dir)
 	if log == nil && err == nil {
+		if vanished := s.VanishedLog(); vanished != nil {
+			return nil, vanished.Refusal
+		}
 		return nil, diag.Fail("NO_LOG", "this plan has no log").In(s.Dir).Remedy("%s", s.Command("log", "init", s.Arg()))
 	}
 	return log, err
@@ -214,11 +217,16 @@ func (s *Snapshot) ReadReviews(phases []*execlog.Phase) (commits []string, err e
 	for _, entry := range entries {
 		present[review.Dir+"/"+entry.Name] = true
 	}
+	copies := map[string]string{}
+	for _, lost := range s.LostFailures() {
+		present[lost.File], copies[lost.Path()] = true, lost.Content
+	}
+	w := s.W.Showing(copies)
 	for _, phase := range phases {
 		// The pass before it says which earlier commits are accounted for.
 		for _, passed := range s.Log.Phases[max(phase.Position-1, 0) : phase.Position+1] {
 			if present[review.PassFile(passed.Key())] && s.passes[passed.Key()] == nil {
-				if s.passes[passed.Key()], err = review.ReadPass(s.W, s.Dir, passed.Key()); err != nil {
+				if s.passes[passed.Key()], err = review.ReadPass(w, s.Dir, passed.Key()); err != nil {
 					return nil, err
 				}
 				commits = append(commits, s.Pass(passed).Commit())
@@ -230,13 +238,13 @@ func (s *Snapshot) ReadReviews(phases []*execlog.Phase) (commits []string, err e
 		}
 		for _, task := range tasks {
 			if present[review.VerdictFile(task.ID)] && s.verdicts[task.ID] == nil {
-				if s.verdicts[task.ID], err = review.ReadVerdict(s.W, s.Dir, task.ID); err != nil {
+				if s.verdicts[task.ID], err = review.ReadVerdict(w, s.Dir, task.ID); err != nil {
 					return nil, err
 				}
 				commits = append(commits, s.Verdict(task).Commit())
 			}
 			if present[review.EvidenceFile(task.ID)] && s.evidence[task.ID] == nil {
-				if s.evidence[task.ID], err = review.ReadEvidence(s.W, s.Dir, task.ID); err != nil {
+				if s.evidence[task.ID], err = review.ReadEvidence(w, s.Dir, task.ID); err != nil {
 					return nil, err
 				}
 				commits = append(commits, s.Evidence(task).Commits()...)

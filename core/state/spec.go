@@ -80,6 +80,12 @@ func (s *Snapshot) Journal() (j *journal.Journal, why *diag.Finding, err error) 
 			return nil, nil, err
 		}
 	}
+	if j == nil {
+		// An adapter would never hear of an event that is left out now.
+		if vanished := s.LostJournal(); vanished != nil && s.Registered() {
+			return nil, nil, vanished.Refusal
+		}
+	}
 	if why = s.NoJournal(j); why != nil {
 		return nil, why, nil
 	}
@@ -97,6 +103,9 @@ func (s *Snapshot) NoJournal(j *journal.Journal) *diag.Finding {
 	case !store.IsSlug(s.ID()):
 		return missing("the folder's name is not lower-case words joined by hyphens").In(s.Dir).Remedy("rename it, if an adapter should hear of this plan")
 	case j == nil:
+		if vanished := s.LostJournal(); vanished != nil {
+			return missing("the spec has no journal: %s", vanished.Refusal.Message).In(s.Spec.Dir).Remedy("%s", vanished.Refusal.Fix)
+		}
 		spec := "<spec file>"
 		if s.Spec.File != "" {
 			spec = s.W.Show(s.Spec.File)

@@ -12,7 +12,12 @@ import (
 const BackupDir = ".backup"
 
 // Write replaces a file below the folder atomically and durably.
-func (f *Folder) Write(rel, content string) error { return f.write(rel, content, true) }
+func (f *Folder) Write(rel, content string) error {
+	if IsState(rel) {
+		return f.writeKept(rel, content)
+	}
+	return f.write(rel, content, true)
+}
 
 // WriteDerived skips the flush, for files that can be generated again.
 func (f *Folder) WriteDerived(rel, content string) error { return f.write(rel, content, false) }
@@ -98,6 +103,11 @@ func (f *Folder) Backup(rel, content string) (string, error) {
 
 // Retire moves a file into the backups, and returns the copy's path if there was a file.
 func (f *Folder) Retire(rel string) (string, error) {
+	if IsState(rel) {
+		if err := f.Forget(rel); err != nil {
+			return "", err
+		}
+	}
 	content, found, err := ReadBytes(f.w, world.Join(f.Dir, rel))
 	if !found || err != nil {
 		return "", err

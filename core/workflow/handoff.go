@@ -73,7 +73,7 @@ func (p *locked) handOff(phase *execlog.Phase) (*diag.Report, error) {
 		if err := store.WritePrivate(p.W, marker, ""); err != nil {
 			return nil, err
 		}
-		for _, step := range []func() error{h.copySection, h.record, h.commitRecords, h.startNextBranch} {
+		for _, step := range []func() error{h.copySection, h.record, h.commitPhase, h.startNextBranch} {
 			if err := step(); err != nil {
 				return nil, err
 			}

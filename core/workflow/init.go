@@ -43,6 +43,9 @@ func newLog(site *state.Site) (*execlog.Log, error) {
 }
 
 func (p *locked) start(branches string) (*diag.Report, error) {
+	if vanished := p.VanishedLog(); vanished != nil && !p.onlyChangesBranches(vanished, branches) {
+		return nil, vanished.Refusal
+	}
 	outlines, fromHeadings, err := p.Outlines()
 	if err != nil {
 		return nil, err
@@ -71,6 +74,7 @@ func (p *locked) start(branches string) (*diag.Report, error) {
 		}
 		report.Warnings.Add(p.IgnoredRecords("phase-1"))
 	}
+	p.KeepTexts()
 	if err := p.save(); err != nil {
 		return nil, err
 	}
@@ -85,6 +89,16 @@ func (p *locked) start(branches string) (*diag.Report, error) {
 	}
 	describePhases(&report.Text, p.Log)
 	return report, nil
+}
+
+// onlyChangesBranches recognises a log that was deleted, before any work, in order to choose the other branch strategy.
+func (p *locked) onlyChangesBranches(vanished *state.Vanished, branches string) bool {
+	old := execlog.Parse(vanished.Content)
+	if old == nil || branches == "" || (branches == "stacked") == old.Stacked() || old.HasProgress() {
+		return false
+	}
+	before, err := p.Load(old)
+	return err == nil && before.Gather(old.Phases) == nil && len(before.History.Stray()) == 0 && before.LostFailures() == nil
 }
 
 func (p *locked) resume(branches string) (*diag.Report, error) {

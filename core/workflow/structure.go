@@ -84,7 +84,15 @@ func prepareStructure(site *state.Site, source *store.Source, options StructureO
 	if err != nil && (!options.Reset || diag.Of(err) == nil) {
 		return nil, err
 	}
-	run := &structuring{StructureOptions: options, warnings: findings, rebuilt: err != nil}
+	unreadable := err != nil
+	// Git's history is searched only for a reset; `log init` does so otherwise.
+	if log == nil && !unreadable && (options.Reset || site.RanHere()) {
+		vanished := site.VanishedLog()
+		if unreadable = vanished != nil; unreadable && !options.Reset {
+			return nil, vanished.Refusal
+		}
+	}
+	run := &structuring{StructureOptions: options, warnings: findings, rebuilt: unreadable}
 	run.layout = layout.Layout{Plan: p, Schedule: graph, Hash: store.Hash(source.Raw), Phases: layout.Extend(nil, graph.Phases())}
 	if run.Snapshot, err = site.Load(log); err != nil {
 		return nil, err
@@ -155,6 +163,9 @@ func (r *structuring) apply(folder *store.Folder) error {
 	}
 	backups, err := r.changes.Apply(folder, func() error { return r.saveLog(folder) })
 	r.backups = append(r.backups, backups...)
+	if r.Log != nil && err == nil {
+		r.KeepTexts()
+	}
 	return err
 }
 

@@ -160,6 +160,15 @@ func (r *structuring) startOver(folder *store.Folder) error {
 		}
 	}
 	r.retired = append(r.retired, closeout.File)
+	if lost := r.LostLog(); lost != nil {
+		backup, err := folder.Backup(execlog.File, lost.Content)
+		if r.backups = append(r.backups, backup); err != nil {
+			return err
+		}
+	}
+	if err := folder.Forget(""); err != nil {
+		return err
+	}
 	old, _, err := store.ReadBytes(r.W, r.Path(execlog.File))
 	if err != nil {
 		return err
@@ -170,7 +179,7 @@ func (r *structuring) startOver(folder *store.Folder) error {
 	}
 	fresh.Arrange(r.layout.Outlines(), false)
 	r.keepStack(fresh)
-	if r.Log = fresh; old != jsondoc.Pretty(fresh.Object) {
+	if r.Log = fresh; old != "" && old != jsondoc.Pretty(fresh.Object) {
 		backup, err := folder.Backup(execlog.File, old)
 		r.backups = append(r.backups, backup)
 		return err

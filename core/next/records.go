@@ -1,0 +1,87 @@
+package next
+
+import (
+	"slices"
+
+	"pocketto/core/diag"
+	"pocketto/core/execlog"
+	"pocketto/core/state"
+)
+
+// recover offers the way back to a vanished record, which may be nil, and reports whether there is one.
+func (o *Outlook) recover(vanished *state.Vanished) bool {
+	switch {
+	case vanished == nil:
+		return false
+	case vanished.Restore != nil:
+		o.offer(Step{Kind: "restore", Summary: "Bring back the lost records: " + vanished.Refusal.Message, Args: vanished.Restore}, nil)
+	default:
+		o.offer(Step{}, diag.List{vanished.Refusal})
+	}
+	return true
+}
+
+// offerCommit adds the commit of the records, before a phase's work begins and whenever the user is next.
+// It is offered beside the other steps, and not again after git has turned the same records down.
+func (o *Outlook) offerCommit() error {
+	if o.Git == nil || !o.atRest() {
+		return nil
+	}
+	uncommitted, err := o.UncommittedRecords()
+	if uncommitted.Records == nil {
+		return err
+	}
+	args := []string{"records", "commit", o.Arg()}
+	if o.GivenUpOn(uncommitted.Records) {
+		o.Warnings.Add(diag.Warn("records-uncommitted", "the plan's records could not be committed").In(o.Dir).
+			Remedy("the work goes on; to try again: %s", o.Command(args...)))
+		return nil
+	}
+	o.offer(Step{Kind: "commit", Summary: "Commit the plan's records", Args: args}, nil)
+	return nil
+}
+
+func (o *Outlook) atRest() bool {
+	// A delivery is about to change the journal, and the others mean that the checkout is unfit for a commit.
+	unsettled := func(step Step) bool {
+		return slices.Contains([]string{"drain", "attention", "relink", "restore"}, step.Kind)
+	}
+	if slices.ContainsFunc(o.Steps, unsettled) {
+		return false
+	}
+	if o.Log.Status() == execlog.Done {
+		operation, _ := o.Git.Operation()
+		return len(o.Steps) == 0 && operation == "" && o.RanHere()
+	}
+	// An unfinished handoff makes the commit itself.
+	if awaiting, _ := o.AwaitingHandoff(); awaiting != nil || o.History == nil || o.History.Head == "" {
+		return false
+	}
+	agentsBusy := slices.ContainsFunc(o.Steps, func(step Step) bool { return !step.Users() })
+	return !agentsBusy || o.untouched(o.Log.Open())
+}
+
+// untouched reports a phase, which may be nil, of which nothing is committed, tested or logged yet.
+func (o *Outlook) untouched(phase *execlog.Phase) bool {
+	begun := func(task *execlog.Task) bool {
+		return o.InWorktree(task) != nil || !o.Evidence(task).Missing() || !o.Verdict(task).Missing()
+	}
+	return phase != nil && !phase.Started() && !slices.ContainsFunc(phase.Tasks, begun) && len(o.History.Stray()) == 0
+}
+
+// withUncommittedRecords is the newest of some closed plans whose records are not all committed, or nil.
+func withUncommittedRecords(closed []*state.Snapshot) *state.Site {
+	if len(closed) == 0 {
+		return nil
+	}
+	dirt, _ := closed[0].Git.Status()
+	if len(dirt) == 0 {
+		return nil
+	}
+	for _, s := range slices.Backward(closed) {
+		if records := s.SortDirt(dirt).Records; records != nil && !s.GivenUpOn(records) {
+			return s.Site
+		}
+	}
+	return nil
+}
