@@ -70,7 +70,7 @@ func (r *run) repaired(source *store.Source) string {
 		}
 	}
 	for _, task := range p.Tasks {
-		if text := task.Place.Source; wanted("annotation-form") {
+		if text := task.Place.Source; wanted("annotation-form") && strings.Contains(text, task.Annotation) {
 			at := strings.LastIndex(text, task.Annotation)
 			edits[task.Place.Line-1] = text[:at] + standardAnnotation(task.Annotation, true) + text[at+len(task.Annotation):]
 		}

@@ -119,7 +119,7 @@ func (c *Closeout) endBefore(next int, key string) int {
 	return end
 }
 
-// SameSection compares two copies of a section, however they were saved.
+// SameSection compares two copies of a section, however they were saved or formatted.
 func SameSection(a, b string) bool {
 	bare := func(section string) string {
 		lines := strings.Split(store.Normalise(section), "\n")
@@ -128,7 +128,7 @@ func SameSection(a, b string) bool {
 		}
 		return strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(strings.Join(lines, "\n")), "\n---"))
 	}
-	return bare(a) == bare(b)
+	return bare(a) == bare(b) || store.SameMeaning(bare(a), bare(b))
 }
 
 // With is the closeout with a section appended, after the preamble if the file is new.

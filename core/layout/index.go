@@ -12,18 +12,21 @@ import (
 	"pocketto/core/world"
 )
 
-const hashLabel = "**source-sha256:**"
+const (
+	hashField    = "source-sha256"
+	meaningField = "source-meaning"
+)
 
 // Index is what execution-plan/index.md says, whoever wrote it.
 type Index struct {
-	Path       string
-	Feature    string
-	Spec       string
-	SpecPlace  diag.Place
-	SourceName string
-	Hash       string
-	Total      int
-	Rows       []Row
+	Path          string
+	Feature       string
+	Spec          string
+	SpecPlace     diag.Place
+	SourceName    string
+	store.Version // of the plan
+	Total         int
+	Rows          []Row
 
 	phased bool // its first phase has a file of its own
 }
@@ -42,26 +45,20 @@ func ReadIndex(w *world.World, dir string) (*Index, error) {
 	if !found || err != nil {
 		return nil, err
 	}
-	number := 0
-	for line := range strings.Lines(store.Normalise(raw)) {
+	text := store.Normalise(raw)
+	index.readHeader(text)
+	number, summarised := 0, false
+	for line := range strings.Lines(text) {
 		number++
 		line = diag.Name(line)
 		place := diag.Place{File: index.Path, Line: number, Column: 1, Source: line}
-		label, value, _ := strings.Cut(line, ":**")
-		value = strings.TrimSpace(value)
 		switch {
 		case number == 1:
 			index.Feature = strings.TrimSuffix(strings.TrimPrefix(line, "# "), " — Execution Index")
-		case label == "**Spec" && index.Spec == "":
-			index.Spec, index.SpecPlace = markdown.Target(value), place
-		case label == "**Source Plan":
-			index.SourceName = path.Base(value)
-		case label == "**Total Tasks":
-			index.Total, _ = strconv.Atoi(value)
-		case label == "- **Phase 1":
-			index.phased = !strings.HasPrefix(value, "[index.md]")
-		case label+":**" == hashLabel:
-			index.Hash = value
+		case strings.HasPrefix(line, "- **Phase 1:**") && !summarised:
+			summarised = true
+			_, link, _ := strings.Cut(text, "- **Phase 1:**")
+			index.phased = !strings.HasPrefix(strings.TrimSpace(link), "[index.md]")
 		case strings.HasPrefix(line, "| T") && len(index.Rows) < plan.MaxTasks:
 			if row, ok := readRow(unpadded(line), place); ok {
 				index.Rows = append(index.Rows, row)
@@ -69,6 +66,26 @@ func ReadIndex(w *world.World, dir string) (*Index, error) {
 		}
 	}
 	return index, nil
+}
+
+func (i *Index) readHeader(text string) {
+	header, _, _ := strings.Cut(text, "\n## ")
+	doc, err := markdown.Parse(i.Path, header)
+	if err != nil {
+		return
+	}
+	field := func(name string) string {
+		_, _, value := doc.Label(name)
+		return diag.Name(value)
+	}
+	if line, _, _ := doc.Label("Spec"); line >= 0 {
+		i.Spec, i.SpecPlace = markdown.Target(field("Spec")), doc.At(line, 0)
+	}
+	if source := field("Source Plan"); source != "" {
+		i.SourceName = path.Base(markdown.Unformatted(source))
+	}
+	i.Total, _ = strconv.Atoi(field("Total Tasks"))
+	i.Version = store.Version{Hash: field(hashField), Meaning: field(meaningField)}
 }
 
 // unpadded undoes a formatter's alignment of the cells, and keeps the spacing inside them.
@@ -97,7 +114,7 @@ func readRow(line string, place diag.Place) (Row, bool) {
 
 // Describes reports whether the index was generated from this text of the plan.
 func (i *Index) Describes(source *store.Source) bool {
-	return i != nil && i.SourceName == path.Base(source.Path) && source.HasHash(i.Hash)
+	return i != nil && i.SourceName == path.Base(source.Path) && source.Is(i.Version)
 }
 
 // FileOf is the file of a phase, by its number.

@@ -11,6 +11,7 @@ import (
 	"pocketto/core/markdown"
 	"pocketto/core/plan"
 	"pocketto/core/schedule"
+	"pocketto/core/store"
 )
 
 // Paths from the plan's folder.
@@ -90,10 +91,11 @@ func inLayout(file string) string { return strings.TrimPrefix(file, Dir+"/") }
 
 func idList(tasks []*plan.Task) string { return strings.Join(schedule.IDs(tasks), ", ") }
 
-func (l *Layout) renderIndex() string {
+func (l *Layout) renderIndex(source store.Version) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "# %s — Execution Index\n\n**Date:** %s\n**Spec:** %s\n**Source Plan:** ../%s\n%s %s\n",
-		l.Plan.Feature, l.Plan.Date, l.Plan.Spec, l.sourceName(), hashLabel, l.Hash)
+	fmt.Fprintf(&out, "# %s — Execution Index\n\n**Date:** %s\n**Spec:** %s\n**Source Plan:** ../%s\n",
+		l.Plan.Feature, l.Plan.Date, l.Plan.Spec, l.sourceName())
+	fmt.Fprintf(&out, "**%s:** %s\n**%s:** %s\n", hashField, source.Hash, meaningField, source.Meaning)
 	fmt.Fprintf(&out, "**Total Tasks:** %d\n**Total Phases:** %d\n\n---\n\n", len(l.Plan.Tasks), len(l.Phases))
 	fmt.Fprintf(&out, "## Execution Flow\n\n```\n%s\n```\n\n---\n\n", l.Schedule.Flow())
 	if len(l.Phases) > 1 || l.Phases[0].File != IndexFile {

@@ -60,7 +60,13 @@ func (l *Layout) Compare(w *world.World, dir string, previous *Index, policy Pol
 			c.summary(phase.File, l.renderPhase(i), true)
 		}
 	}
-	c.summary(IndexFile, l.renderIndex(), !policy.SourceChanged && previous != nil && len(previous.Rows) == len(l.Plan.Tasks))
+	source := store.Version{Hash: l.Hash}
+	if previous.Describes(l.Plan.Source) && previous.Meaning != "" {
+		source = previous.Version
+	} else {
+		source.Meaning = l.Plan.Source.Meaning()
+	}
+	c.summary(IndexFile, l.renderIndex(source), !policy.SourceChanged && previous != nil && len(previous.Rows) == len(l.Plan.Tasks))
 	if previous != nil {
 		for _, row := range previous.Rows {
 			for _, file := range []string{row.File, previous.FileOf(row.Phase)} {
@@ -114,9 +120,11 @@ func (c *comparison) task(task *plan.Task, content string) {
 		return
 	}
 	old, clean := trimLines(store.Normalise(raw)), trimLines(content)
-	samePacket := packetOf(old) == packetOf(clean)
+	samePacket := packetOf(old) == packetOf(clean) || store.SameMeaning(packetOf(old), packetOf(clean))
 	switch {
 	case old == clean, samePacket && !c.policy.SourceChanged && strings.Contains(old, phaseLine(clean)):
+		return
+	case samePacket && store.SameMeaning(old, clean):
 		return
 	case samePacket, !c.policy.SourceChanged && strings.HasPrefix(clean, old):
 		// Only the header is behind, or a crash cut the file short.
@@ -159,7 +167,10 @@ func (c *comparison) summary(file, content string, mayStay bool) {
 	c.wanted[file] = true
 	raw, found := c.read(file)
 	c.Incomplete = c.Incomplete || !found
-	if raw == content || found && (c.policy.Frozen[file] && file != IndexFile || mayStay && statesFacts(store.Normalise(raw), content)) {
+	if raw == content || found && c.policy.Frozen[file] && file != IndexFile {
+		return
+	}
+	if found && mayStay && (statesFacts(store.Normalise(raw), content) || store.SameMeaning(raw, content)) {
 		return
 	}
 	c.writes = append(c.writes, write{file, content, raw})

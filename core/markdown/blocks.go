@@ -103,7 +103,7 @@ func (d *Document) classify(parent ast.Node, base int, top bool) {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		switch block := node.(type) {
 		case *ast.Heading:
-			line := &d.Lines[d.lineAt(base+node.Pos())]
+			line := &d.Lines[d.LineAt(base+node.Pos())]
 			if line.Kind = Nested; top {
 				line.Kind = Heading
 			}
@@ -130,11 +130,11 @@ func (d *Document) classify(parent ast.Node, base int, top bool) {
 }
 
 func (d *Document) extent(node ast.Node, base int, content []text.Segment) (first, last int) {
-	first = d.lineAt(base + node.Pos())
+	first = d.LineAt(base + node.Pos())
 	if len(content) == 0 {
 		return first, first
 	}
-	return first, max(first, d.lineAt(base+content[len(content)-1].Stop-1))
+	return first, max(first, d.LineAt(base+content[len(content)-1].Stop-1))
 }
 
 func (d *Document) mark(first, last int, kind Kind, open bool) {
@@ -143,7 +143,8 @@ func (d *Document) mark(first, last int, kind Kind, open bool) {
 	}
 }
 
-func (d *Document) lineAt(offset int) int {
+// LineAt is the index of the line that holds a byte.
+func (d *Document) LineAt(offset int) int {
 	return sort.Search(len(d.Lines), func(i int) bool { return d.Lines[i].Offset > offset }) - 1
 }
 

@@ -23,7 +23,32 @@ func Target(value string) string {
 			return strings.Trim(link[:end], "<>")
 		}
 	}
-	return value
+	// A remark may follow a file's name, and so may prose that a formatter has run on.
+	if file, _, found := strings.Cut(strings.TrimRight(value, "*")+" ", ".md "); found {
+		value = file + ".md"
+	}
+	return Unformatted(strings.Trim(value, `"`))
+}
+
+// Unformatted is a bare path as it was before a formatter took its stars and underscores for emphasis.
+func Unformatted(path string) string {
+	if !strings.ContainsAny(path, "*_") {
+		return path
+	}
+	// In a path written for Windows, a backslash escapes nothing.
+	if strings.Contains(path, "/") || strings.HasPrefix(path, `\`) {
+		path = strings.NewReplacer(`\*`, "*", `\_`, "_").Replace(path)
+	}
+	parts := strings.Split(path, "/")
+	for i, part := range parts {
+		name, rest, closed := strings.Cut(strings.TrimPrefix(part, "**"), "**")
+		if strings.HasPrefix(part, "**") && closed && name != "" {
+			parts[i] = "__" + name + "__" + rest
+		} else if part == "_" || strings.HasPrefix(part, "_.") {
+			parts[i] = "*" + part[1:]
+		}
+	}
+	return strings.Join(parts, "/")
 }
 
 // Squeeze trims text and makes each run of white space one space.
@@ -36,28 +61,4 @@ func Squeeze(text string) string {
 		}
 	}
 	return text
-}
-
-// Label finds the first "**Name:** value" outside fences and comments, and
-// returns its line, the value's position in it, and the value.
-func (d *Document) Label(name string) (line, at int, value string) {
-	for i, candidate := range d.Lines {
-		if candidate.Literal() {
-			continue
-		}
-		for rest := candidate.Text; ; {
-			_, after, found := strings.Cut(rest, "**")
-			if !found {
-				break
-			}
-			if rest = after; len(rest) < len(name)+3 || !strings.EqualFold(rest[:len(name)], name) {
-				continue
-			}
-			if end := rest[len(name):][:3]; end == ":**" || end == "**:" {
-				rest = strings.TrimLeft(rest[len(name)+3:], " \t")
-				return i, len(candidate.Text) - len(rest), strings.TrimSpace(rest)
-			}
-		}
-	}
-	return -1, 0, ""
 }

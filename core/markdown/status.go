@@ -5,22 +5,24 @@ import (
 	"unicode"
 )
 
-// Status finds the words of the "**Status:**" above the first section, without
+// Status finds the words of the status field above the first section, without
 // their marks or any remark after them. The line is -1 when there is none.
 func (d *Document) Status() (line, at int, words string) {
 	line, at, value := d.Label("Status")
 	if line < 0 || line > d.FirstSection() {
 		return -1, 0, ""
 	}
+	// The value may run on over lines, and only its first is edited.
+	value = value[:min(len(value), len(d.Lines[line].Text)-at)]
 	words = strings.TrimLeft(value, "*_`")
 	marks := len(value) - len(words)
 	end := strings.IndexFunc(words+".", func(r rune) bool { return !unicode.IsLetter(r) && r != ' ' && r != '-' })
-	// A word with a colon is the next label.
-	if strings.HasPrefix(strings.TrimLeft(words[end:], "*"), ":") && marks > 0 {
-		return line, at, ""
-	}
 	words, _, _ = strings.Cut(words[:end], " -")
 	words, _, _ = strings.Cut(words, "  ")
+	// Prose that a formatter has run on starts with a capital.
+	if capital := strings.IndexFunc(words, unicode.IsUpper); capital > 0 && words[capital-1] == ' ' {
+		words = words[:capital]
+	}
 	return line, at + marks, strings.TrimSpace(words)
 }
 

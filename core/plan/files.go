@@ -20,11 +20,14 @@ type File struct {
 func (t *Task) Files() []File {
 	var files []File
 	listed := false // under a bare "Files:" label
-	for i, line := range t.lines() {
-		if line.Literal() {
+	justLabelled := false
+	for _, line := range t.statements() {
+		// A formatter puts a blank line between a label and its list.
+		if line.Literal() || justLabelled && strings.TrimSpace(line.Text) == "" {
 			continue
 		}
 		action, value, labelled := fileLabel(line.Text)
+		justLabelled = labelled && value == ""
 		if !labelled && !listed {
 			continue
 		}
@@ -35,7 +38,7 @@ func (t *Task) Files() []File {
 			continue
 		}
 		for _, name := range paths(value) {
-			files = append(files, File{name, action, t.doc.At(t.first+i, 0)})
+			files = append(files, File{name, action, t.doc.At(t.doc.LineAt(line.Offset), 0)})
 		}
 	}
 	return files
@@ -53,12 +56,12 @@ func MappedFiles(source *store.Source) map[string][]File {
 	if heading < 0 {
 		return mapped
 	}
-	for i, line := range p.section(heading) {
+	for _, line := range statements(p.Doc, heading+1, heading+1+len(p.section(heading))) {
 		action, value, _ := fileLabel(line.Text)
 		names, owners, _ := strings.Cut(value, "by:")
 		if names := paths(names); len(names) > 0 {
 			for _, id := range MentionedIDs(owners) {
-				mapped[id] = append(mapped[id], File{names[0], action, p.Doc.At(heading+1+i, 0)})
+				mapped[id] = append(mapped[id], File{names[0], action, p.Doc.At(p.Doc.LineAt(line.Offset), 0)})
 			}
 		}
 	}
@@ -95,7 +98,7 @@ func paths(value string) []string {
 				continue
 			}
 			if !quoted {
-				name = strings.TrimRight(words[0], ".:")
+				name = markdown.Unformatted(strings.TrimRight(words[0], ".:"))
 			}
 			if strings.ContainsAny(name, "./") || len(words) == 1 && (quoted || strings.HasSuffix(name, "file")) {
 				names = append(names, path.Clean(withoutLineNumbers(strings.ReplaceAll(name, `\`, "/"))))

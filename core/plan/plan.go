@@ -215,6 +215,11 @@ func AsApproved(source *store.Source) string {
 	after, _, _ := p.Doc.Label("Spec")
 	if after < 0 || after > p.Doc.FirstSection() {
 		after = p.firstHeading()
+	} else if markdown.Initial(p.Doc.Lines[after].Text) == '|' {
+		return p.Doc.Edit(source.Raw, map[int]string{after: p.Doc.Lines[after].Text + "\n| **Status** | approved |"})
+	} else if !strings.HasSuffix(strings.TrimRight(p.Doc.Lines[after].Text, "`) "), ".md") {
+		// The line's end may lie inside a field that a formatter has wrapped.
+		after = p.Doc.ParagraphEnd(after) - 1
 	}
 	return p.Doc.Edit(source.Raw, map[int]string{after: p.Doc.Lines[after].Text + "\n**Status:** approved"})
 }

@@ -1,6 +1,8 @@
 package state
 
 import (
+	"strings"
+
 	"pocketto/core/plan"
 	"pocketto/core/store"
 	"pocketto/core/world"
@@ -11,12 +13,12 @@ func (s *Site) approvalNote(file string) string {
 	return s.Git.Private("approved", store.Hash(s.FromTop(file))[:16])
 }
 
-// NoteApproval remembers the hash of the text that the user has approved.
-func (s *Site) NoteApproval(file, hash string) error {
+// NoteApproval remembers the text that the user has approved.
+func (s *Site) NoteApproval(source *store.Source) error {
 	if s.Git == nil {
 		return nil
 	}
-	return store.WriteHint(s.W, s.approvalNote(file), hash)
+	return store.WriteHint(s.W, s.approvalNote(source.Path), store.Hash(source.Raw)+" "+source.Meaning())
 }
 
 // EditedSinceApproval reports a plan that is no longer the text that was approved in this clone.
@@ -24,8 +26,9 @@ func (s *Site) EditedSinceApproval(source *store.Source) bool {
 	if s.Git == nil {
 		return false
 	}
-	hash, err := s.W.Read(s.approvalNote(source.Path), 64)
-	return !world.Absent(err) && !source.HasHash(hash)
+	note, err := s.W.Read(s.approvalNote(source.Path), 128)
+	hash, meaning, _ := strings.Cut(note, " ")
+	return !world.Absent(err) && !source.Is(store.Version{Hash: hash, Meaning: meaning})
 }
 
 // Approved reports a plan that says so, and is not known to have changed since.

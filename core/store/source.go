@@ -11,6 +11,7 @@ import (
 
 	"pocketto/core/diag"
 	"pocketto/core/jsondoc"
+	"pocketto/core/markdown"
 	"pocketto/core/world"
 )
 
@@ -108,6 +109,32 @@ func (s *Source) HasHash(hash string) bool {
 		}
 	}
 	return false
+}
+
+// Meaning is a hash that a formatter does not change. It is empty for what is not readable Markdown.
+func (s *Source) Meaning() string {
+	if !strings.EqualFold(path.Ext(s.Path), ".md") || tooManyLines(s.Text) {
+		return ""
+	}
+	doc, err := markdown.Parse(s.Path, s.Text)
+	if err != nil {
+		return ""
+	}
+	return Hash(doc.Meaning())[:32]
+}
+
+// Version names a text by its bytes and, unless an earlier release stored it, by its meaning.
+type Version struct{ Hash, Meaning string }
+
+// Is reports whether this is that text, however it was saved or formatted.
+func (s *Source) Is(v Version) bool {
+	return s.HasHash(v.Hash) || v.Meaning != "" && s.Meaning() == v.Meaning
+}
+
+// SameMeaning reports whether only a formatter stands between two Markdown texts.
+func SameMeaning(a, b string) bool {
+	meaning := (&Source{Path: ".md", Text: Normalise(a)}).Meaning()
+	return meaning != "" && meaning == (&Source{Path: ".md", Text: Normalise(b)}).Meaning()
 }
 
 // Hash is the lower-case hex SHA-256 of the bytes.

@@ -40,7 +40,7 @@ func ApprovePlan(site *state.Site, file string) (*diag.Report, error) {
 			return nil, err
 		}
 	}
-	if err := site.NoteApproval(file, run.layout.Hash); err != nil {
+	if err := site.NoteApproval(approved); err != nil {
 		return nil, err
 	}
 	report := &diag.Report{}

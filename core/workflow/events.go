@@ -41,6 +41,12 @@ func (p *locked) raise(report *diag.Report, draft drafter) (event *journal.Event
 		if !j.Approved() {
 			report.Warnings.Add(outOfOrder(j, "the spec was never approved"))
 		}
+		for _, artifact := range drafted.Artifacts {
+			// The draft has read each, and one that is gone since keeps only its hash.
+			if source, err := ReadArtifact(p.W, p.Dir, artifact.Path); err == nil {
+				j.NoteMeaning(&source)
+			}
+		}
 		event, err = j.Append(drafted, now)
 		return j, err
 	})
@@ -126,9 +132,9 @@ func (p *locked) completion(phase *execlog.Phase) drafter {
 			return journal.Draft{}, refusal
 		}
 		source, err := ReadArtifact(p.W, p.Dir, phase.File())
-		// Other line ends alone make no new event.
+		// Other line ends or formatting alone make no new event.
 		hash := j.Completion(phase.File()).HashOf(journal.PhaseEvidence)
-		if !source.HasHash(hash) {
+		if !source.Is(j.Version(hash)) {
 			hash = store.Hash(source.Raw)
 		}
 		draft := journal.Draft{

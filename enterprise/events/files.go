@@ -32,7 +32,7 @@ func (d *delivery) vouched(dir, kind, remedy string) (*store.Source, error) {
 			return nil, err
 		}
 	}
-	if source == nil || !source.HasHash(artifact.SHA256) {
+	if source == nil || !source.Is(d.journal.Version(artifact.SHA256)) {
 		return nil, setback.Final(diag.Fail("STALE_ARTIFACT", "this is not the file that the event vouches for").In(file).Remedy("%s", remedy))
 	}
 	return source, nil
