@@ -19,13 +19,17 @@ func hook(p *native.Project, event *jsondoc.Object) *jsondoc.Object {
 func TestAReviewersShellOnlyReads(t *testing.T) {
 	p := started(t)
 	expect(t, p, "allow", "reviewer", "Bash", "command",
-		"ls -la lib", `grep -rn "a\|b$" --include=*.sh . 2>/dev/null | head -20`, "cd lib && find . -name '*.sh' | sort | uniq -c",
+		"ls -la lib", `grep -rn "a\|b$" --include=*.sh . 2>/dev/null | head -20`,
+		"cd lib && find . -name '*.sh' | sort | uniq -c",
 		"sed -n 1,20p README.md; wc -l < README.md", "git --no-pager -C lib diff a..b -- ':/' 2>&1 | tail", "rg -n x",
 		"pocketto packet PLAN T1 --role auditor", "node '/a b/pi-extension/cli.js' packet PLAN T1")
 	expect(t, p, "deny", "reviewer", "Bash", "command",
-		"touch x", "ls > x", "ls; rm x", "cat $(touch x)", "cat <(touch x)", "./ls", "sh test.sh", "ls | xargs rm", "env ls", "ls '",
-		"find . -delete", "find . -exec touch x ;", "find . -fprint x", "sed -i p x", "sed -n 'w x' y", "sed -n 1p -i x", "sort -uo x", "uniq a b",
-		"rg --pre=x y", "grep --filter=x y", "git -c core.pager=x log", "GIT_EXTERNAL_DIFF=x git diff", "git diff --output=x",
+		"touch x", "ls > x", "ls; rm x", "cat $(touch x)", "cat <(touch x)", "./ls", "sh test.sh", "ls | xargs rm",
+		"env ls", "ls '",
+		"find . -delete", "find . -exec touch x ;", "find . -fprint x", "sed -i p x", "sed -n 'w x' y",
+		"sed -n 1p -i x", "sort -uo x", "uniq a b",
+		"rg --pre=x y", "grep --filter=x y", "git -c core.pager=x log", "GIT_EXTERNAL_DIFF=x git diff",
+		"git diff --output=x",
 		"git commit", "[[ 'a[$(touch x)]' -eq 1 ]]", "pocketto verify PLAN T1", "npm test")
 }
 
@@ -33,7 +37,8 @@ func TestADecisionIsRefusedWhereNobodyWouldBeAsked(t *testing.T) {
 	p := started(t)
 	const command = "pocketto abandon " + planDir + " --reason 'no use'"
 	for mode, want := range map[string]string{
-		"default": "ask", "acceptEdits": "ask", "bypassPermissions": "deny", "auto": "deny", "dontAsk": "deny", "future": "deny",
+		"default": "ask", "acceptEdits": "ask", "bypassPermissions": "deny", "auto": "deny", "dontAsk": "deny",
+		"future": "deny",
 	} {
 		answer := hook(p, event(p, "Bash", "command", command).Set("permission_mode", mode))
 		shown := strings.Contains(answer.Text("permissionDecisionReason"), "\n"+command+"\n")
@@ -56,14 +61,16 @@ func TestALongPacketTravelsInThePrompt(t *testing.T) {
 	if spawn("Run `pocketto packet PLAN T1`") != nil {
 		t.Error("a short packet was added")
 	}
-	p.Write(plan, strings.Replace(p.Read(plan), "## OBJECTIVE\n", "## OBJECTIVE\n"+strings.Repeat("Mind the gap.\n", 3000), 1))
+	p.Write(plan, strings.Replace(p.Read(plan), "## OBJECTIVE\n",
+		"## OBJECTIVE\n"+strings.Repeat("Mind the gap.\n", 3000), 1))
 	p.Must("structure", plan, "--amend")
 	whole := p.Must("packet", planDir, "T1").Text("prompt")
 	for _, prompt := range []string{
 		"Run this: `pocketto packet PLAN T1`. It's all there.", "Here's your brief: pocketto packet PLAN T1.",
 		"Run\ncd . && node '/a b/pi-extension/cli.js' packet 'PLAN' T1 --role implementer",
 	} {
-		if input := spawn(prompt); !strings.HasSuffix(input.Text("prompt"), whole) || input.Text("description") != "Work" {
+		if input := spawn(prompt); !strings.HasSuffix(input.Text("prompt"),
+			whole) || input.Text("description") != "Work" {
 			t.Errorf("%s: got %.200s", prompt, jsondoc.Compact(input))
 		}
 	}

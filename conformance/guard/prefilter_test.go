@@ -12,7 +12,8 @@ import (
 )
 
 func event(p *native.Project, tool string, input ...any) *jsondoc.Object {
-	return jsondoc.New("hook_event_name", "PreToolUse", "cwd", p.Dir, "tool_name", tool, "tool_input", jsondoc.New(input...))
+	return jsondoc.New("hook_event_name", "PreToolUse", "cwd", p.Dir, "tool_name", tool, "tool_input",
+		jsondoc.New(input...))
 }
 
 // reachTheCore fails for each event that the plugin's prefilter would keep from the guard.
@@ -38,7 +39,8 @@ func TestThePrefilterHidesNothingThatTheGuardStops(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		pick := func(label string, choices ...string) string { return rapid.SampledFrom(choices).Draw(t, label) }
 		script := pick("place", "cd work; ", "cd work && sudo ", "env -C work ", "cd work\nls | xargs ") +
-			pick("program", programs...) + " " + pick("operand", "docs", "d*", "docs/*/plans/*/*.json", "tally.sh", "A*.md", ".") +
+			pick("program", programs...) + " " + pick("operand", "docs", "d*", "docs/*/plans/*/*.json", "tally.sh",
+			"A*.md", ".") +
 			pick("end", "", " elsewhere", " -delete", " 2>&1", " >/dev/null")
 		if action(p, "", "bash", "command", script) != "allow" {
 			stopped = append(stopped, event(p, "Bash", "command", script))

@@ -37,7 +37,14 @@ rm -rf docs/{old.tmp,pocket}
 rm -rf build docs/*.tmp
 rm -rf PLAN/reviews
 cd docs/pocket; rm -rf "$PWD"/plans
-cd lib; rm -rf "$(git rev-parse --show-toplevel)/docs"
+cd build; rm -rf "$(git rev-parse --show-toplevel)/docs"
+cd build; cd "$(git rev-parse --show-toplevel)" && rm -r docs
+cd "$(mktemp -d -p build)" && rm -rf docs
+root=$(dirname "$PWD/x"); rm -rf "$root/docs/pocket"
+find . -name '*.json' | sort | xargs rm
+grep -rl letter . | xargs sed -i s/letter/sign/
+grep -rl letter --include=README.md . | xargs -r sed -i s/letter/sign/
+grep -rl nowhere . | xargs -r sed -i s/nowhere/here/
 for d in build docs; do rm -r $d; done
 shopt -s globstar; rm **/log.json
 mv docs manual
@@ -109,11 +116,13 @@ func TestRecordsAreFoundInALargeTreeAndFromAbove(t *testing.T) {
 	for i := range 600 {
 		p.Write(fmt.Sprintf("a%03d/file", i), "")
 	}
-	expect(t, p, "deny", "", "bash", "command", "rm -rf *", "rm -rf ../work", "rm */*/*/*/log.json", "find . -name log.json -delete")
+	expect(t, p, "deny", "", "bash", "command", "rm -rf *", "rm -rf ../work", "rm */*/*/*/log.json",
+		"find . -name log.json -delete")
 	expect(t, p, "allow", "", "bash", "command", "rm -rf a*", "mv ../work ../renamed")
 	expect(t, p.In(".."), "deny", "", "bash", "command", "rm -rf work/docs", "npx rimraf work")
 	expect(t, p, "deny", "", "powershell", "command", `if ($x) { Remove-Item -Recurse docs\pocket }`)
-	expect(t, p, "deny", "", "apply_patch", "command", "*** Begin Patch\n*** Delete File: LOG\n", "*** Update File: TASK\n")
+	expect(t, p, "deny", "", "apply_patch", "command", "*** Begin Patch\n*** Delete File: LOG\n",
+		"*** Update File: TASK\n")
 
 	p.Write("site/copy/log.json", p.Read(logFile))
 	expect(t, p, "ask", "", "bash", "command", "rm -rf site")
@@ -143,6 +152,7 @@ func TestInlineProgramsAreJudgedByWhereTheyWrite(t *testing.T) {
 		"open(os.path.join('PLAN', 'log.json'), 'r+')",
 		"for f in glob.glob('docs/*/plans/*/*.json'): os.unlink(f)",
 		"def save(to): open(to, 'w')\nsave('LOG')",
-		"open(sys.argv[1], 'w')", "shutil.rmtree('docs')", "os.replace('new.json', 'LOG')", "Path('LOG').unlink(missing_ok=True)",
+		"open(sys.argv[1], 'w')", "shutil.rmtree('docs')", "os.replace('new.json', 'LOG')",
+		"Path('LOG').unlink(missing_ok=True)",
 	)...)
 }

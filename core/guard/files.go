@@ -31,6 +31,9 @@ func (j *judge) abs(typed string) string {
 	if rest, fromStart := strings.CutPrefix(typed, shell.Start); fromStart {
 		typed = j.start + rest
 	}
+	if rest, fromTop := strings.CutPrefix(typed, shell.Top); fromTop {
+		typed = cmp.Or(j.top(), j.w.Dir) + rest
+	}
 	if typed == "~" || strings.HasPrefix(j.w.Slashed(typed), "~/") {
 		typed = cmp.Or(j.w.Env("HOME"), j.w.Env("USERPROFILE")) + typed[1:]
 	}

@@ -28,7 +28,11 @@ func (c invocation) inline() {
 	if !among(strings.TrimRight(c.Program(), "0123456789."), interpreters) {
 		return
 	}
-	for _, text := range append(slices.Clone(c.Args()), c.Input) {
+	texts := append(slices.Clone(c.Args()), c.Input)
+	if c.From != nil && c.From.Program() == "cat" {
+		texts = append(texts, c.From.Input)
+	}
+	for _, text := range texts {
 		program := snippet{invocation: c, tokens: lex(text), values: map[string]string{}}
 		program.read()
 	}

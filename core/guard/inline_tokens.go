@@ -31,7 +31,8 @@ func lex(text string) (tokens []token) {
 		case inName(rune(first)):
 			length = len(text) - len(strings.TrimLeftFunc(text, inName))
 			// The f of f"…" belongs to the string.
-			if isPrefix := length <= 2 && strings.IndexAny(text[length:min(length+1, len(text))], `"'`) == 0; !isPrefix {
+			beforeQuote := strings.ContainsAny(text[length:min(length+1, len(text))], `"'`)
+			if length > 2 || !beforeQuote {
 				tokens = append(tokens, token{identifier, text[:length]})
 			}
 		default:

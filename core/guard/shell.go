@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pocketto/core/base/shell"
+	"pocketto/core/store"
 )
 
 // maxWord is longer than any path.
@@ -74,6 +75,10 @@ func (c invocation) each(words []string, judge func(file string)) {
 	for _, word := range words {
 		switch {
 		case word == "" || word == "/dev/null" || len(word) > maxWord:
+		// Whatever a variable holds, a path that goes on to docs/pocket most likely means this project's.
+		case word[0] == '$' && strings.Contains(word, "/"+store.Artifacts) && !c.stat(c.abs(word)).Exists():
+			home, _ := store.FindHome(c.w, c.start)
+			c.each([]string{home + word[strings.Index(word, "/"+store.Artifacts):]}, judge)
 		case strings.HasPrefix(word, shell.Unknown) && c.From != nil:
 			for _, listed := range c.listedBy(c.From) {
 				judge(c.abs(listed + word[len(shell.Unknown):]))
@@ -88,25 +93,4 @@ func (c invocation) each(words []string, judge func(file string)) {
 			}
 		}
 	}
-}
-
-// listedBy is the paths that a command would print, as far as that is plain.
-func (j *judge) listedBy(source *shell.Command) (files []string) {
-	alone := *source
-	alone.From = nil
-	c := invocation{judge: j, Command: &alone}
-	j.in(source.Dir, func() {
-		call, _ := c.Git()
-		switch program := c.Program(); {
-		case program == "find":
-			files = c.found()
-		case program == "ls" || program == "echo" || program == "printf" || program == "realpath":
-			c.each(c.operands(), func(file string) { files = append(files, file) })
-		case call.Subcommand == "ls-files":
-			files = c.gitListed(onlyOptions(call.Args, "-o --others --exclude-standard -m"), shell.Operands(call.Args))
-		case call.Subcommand == "rev-parse" && hasOption(call.Args, "", "--show-toplevel"):
-			files = []string{c.top()}
-		}
-	})
-	return files
 }

@@ -29,7 +29,8 @@ func withWholePacket(w *world.World, input *jsondoc.Object) *jsondoc.Object {
 	if len(text) < longOutput || strings.Contains(prompt, text) {
 		return nil
 	}
-	prompt += "\n\nDo not run the `packet` command: your shell would cut its output short. Here is all of it.\n\n" + text
+	prompt += "\n\nDo not run the `packet` command: your shell would cut its output short. " +
+		"Here is all of it.\n\n" + text
 	return jsondoc.New("updatedInput", input.Set("prompt", prompt))
 }
 

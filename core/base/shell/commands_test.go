@@ -53,7 +53,8 @@ func TestCommands_Errors(t *testing.T) {
 	for _, script := range []string{
 		strings.Repeat("$(", 200_000), strings.Repeat("eval ", 100), "x=ab;" + strings.Repeat("x=$x$x;", 100),
 		"a $((" + strings.Repeat("1+", 1000) + "1))",
-		"a " + strings.Repeat("{b,c}", 30), strings.Repeat("for a in 1 2 3 4; do ", 20) + ":" + strings.Repeat("; done", 20),
+		"a " + strings.Repeat("{b,c}", 30),
+		strings.Repeat("for a in 1 2 3 4; do ", 20) + ":" + strings.Repeat("; done", 20),
 	} {
 		if _, err := Commands(script); !errors.Is(err, ErrTooComplex) {
 			t.Errorf("%.30s…: got %v", script, err)

@@ -8,8 +8,11 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// Start stands in a word for the folder where the script began.
-const Start = "$(start)"
+// Folders that stand in a word, since only the caller can know them.
+const (
+	Start = "$(start)" // where the script began
+	Top   = "$(top)"   // what `git rev-parse --show-toplevel` prints
+)
 
 type variable struct {
 	value string
@@ -180,7 +183,8 @@ func (l *lister) joined(command *Command, parts []syntax.WordPart, escapable str
 func unescaped(text, escapable string) string {
 	var out strings.Builder
 	for i := 0; i < len(text); i++ {
-		if text[i] == '\\' && i+1 < len(text) && (escapable == unquoted || strings.IndexByte(escapable, text[i+1]) >= 0) {
+		escapes := text[i] == '\\' && i+1 < len(text)
+		if escapes && (escapable == unquoted || strings.IndexByte(escapable, text[i+1]) >= 0) {
 			i++
 		}
 		out.WriteByte(text[i])
@@ -242,8 +246,13 @@ func (l *lister) substitution(command *Command, part syntax.WordPart) string {
 	if len(l.commands) == before {
 		return Unknown
 	}
-	if len(l.commands) == before+1 && l.last().Program() == "pwd" {
-		return l.here()
+	if len(l.commands) == before+1 {
+		switch strings.Join(l.last().Words, " ") {
+		case "pwd":
+			return l.here()
+		case "git rev-parse --show-toplevel":
+			return Top
+		}
 	}
 	command.From = l.last()
 	return Unknown

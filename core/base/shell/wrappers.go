@@ -131,7 +131,8 @@ func runsText(flag string) bool {
 	return IsFlag(flag) && len(flag) <= 5 && flag[1] != '-' && strings.Contains(flag, "c")
 }
 
-var powerShell = strings.NewReplacer("`\r\n", " ", "`\n", " ", "`", `\`, `\`, "/", "\r\n", "\n", "& ", " ", "&& ", "&& ")
+var powerShell = strings.NewReplacer(
+	"`\r\n", " ", "`\n", " ", "`", `\`, `\`, "/", "\r\n", "\n", "& ", " ", "&& ", "&& ")
 
 // FromPowerShell respells PowerShell's plain commands so that Commands can read them.
 func FromPowerShell(script string) string { return powerShell.Replace(script) }
