@@ -61,14 +61,16 @@ func TestCleanUpSavesWhatNoMergeTookFromASubmodule(t *testing.T) {
 	f.mergeFirst()
 	sub := f.In(firstTree + "/sub")
 	recorded := sub.Git("rev-parse", "HEAD")
-	sub.Write("file", "uncommitted")
-	f.has(f.text("worktree", "clean", PlanDir), "Removed 0", "uncommitted changes: sub")
+	f.Write(firstTree+"/plain/file", "uncommitted")
+	f.has(f.text("worktree", "clean", PlanDir), "Removed 0", "uncommitted changes: plain")
+	f.In(firstTree+"/plain").Git("restore", "file")
 	left := sub.Commit("file", "left behind")
 	sub.Git("checkout", "--quiet", recorded)
+	sub.Write("file", "edited, where git is told not to look")
 	sub.Write("inner/notes.local", "mine")
 	f.has(f.cleanFirst(), left, "sub/inner/notes.local")
 	f.In("sub").Git("gc", "--quiet", "--prune=now")
-	f.is([]any{f.In("sub").Git("show", left+":file"), f.shelved()}, `["left behind",["sub/inner/notes.local"]]`)
+	f.is([]any{f.In("sub").Git("show", left+":file"), f.shelved()}, `["left behind",["sub/file","sub/inner/notes.local"]]`)
 }
 
 func TestASubmoduleThatATaskAddsReachesTheMainCheckout(t *testing.T) {
@@ -88,6 +90,33 @@ func TestASubmodulesCommitsOutliveADeletedWorktreeFolder(t *testing.T) {
 	remove(t, f.Path(firstTree))
 	f.has(f.text("worktree", "open", PlanDir, "T1"), "had submodules")
 	f.is(f.Git("--git-dir", firstShelf+"modules/new", "--work-tree", ".", "show", commit+":file"), `"never pushed"`)
+}
+
+func TestANewSubmoduleReplacesNoIgnoredFile(t *testing.T) {
+	f := twoWorktrees(t, nil)
+	f.Write(".git/info/exclude", ".worktree/\n/tool\n")
+	f.Write("tool", "precious")
+	library(f.Project, "work/"+firstTree+"/tool")
+	f.In(firstTree).Git("add", "--force", "tool")
+	f.passFirst()
+	f.has(f.refused("MERGE_WOULD_OVERWRITE", mergeFirst...), "bring back: tool")
+}
+
+func TestTwoTasksThatChangeOneSubmoduleCanResolveIt(t *testing.T) {
+	f := withSubmodules(t)
+	second := f.In(".worktree/T2")
+	theirs := second.In("plain").Commit("second", "")
+	second.Git("commit", "--quiet", "-m", "Move plain", "plain")
+	second.Commit(File("T2"), "try good\n")
+	f.Must("verify", PlanDir, "T2")
+	f.Must("review", "record", PlanDir, "T2", "--no-findings")
+	f.Must("worktree", "merge", PlanDir, "T2")
+	f.In(firstTree+"/plain").Commit("first", "")
+	f.In(firstTree).Git("add", "plain")
+	f.passFirst()
+	f.is(f.Must(mergeFirst...).Get("conflicts"), `["plain"]`)
+	f.is([]any{f.codeStatus(), f.In("plain").Git("rev-parse", "HEAD")}, `["","`+theirs+`"]`)
+	f.In(firstTree+"/plain").Git("merge", "--no-edit", theirs)
 }
 
 func TestAMergedSubmoduleReplacesNoIgnoredFile(t *testing.T) {

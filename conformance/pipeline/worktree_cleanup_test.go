@@ -105,13 +105,16 @@ func TestCopyKeepsTheExecutableBit(t *testing.T) {
 }
 
 func TestARenamedProjectGetsItsWorktreesBack(t *testing.T) {
-	for name, first := range map[string][]string{"by following next": nil, "by any command": mergeFirst} {
+	for name, first := range map[string][]string{"by following next": nil, "by any command": mergeFirst, "with a link": nil} {
 		t.Run(name, func(t *testing.T) {
 			f := twoWorktrees(t, nil)
 			f.passFirst()
 			f.Write(".worktree/T2/draft.txt", "unfinished")
 			renamed := filepath.Join(filepath.Dir(f.Dir), "new name")
 			f.must(os.Rename(f.Dir, renamed))
+			if name == "with a link" {
+				f.must(os.Symlink(renamed, f.Dir))
+			}
 			if f.Dir = renamed; first != nil {
 				f.Must(first...)
 			}

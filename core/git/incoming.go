@@ -2,13 +2,15 @@ package git
 
 import (
 	"path"
-	"slices"
+	"strings"
 )
+
+const absentMode = "000000"
 
 // Incoming is what merging a commit into HEAD can do to the files.
 type Incoming struct {
 	Touched map[string]bool // the paths that it may write or delete
-	Written []string        // those at which it may put a file or a link
+	Written []string        // those at which it may put something; with a final slash, a submodule's folder
 }
 
 // Incoming works that out without merging. Only a HEAD that has diverged can have renamed anything.
@@ -22,18 +24,18 @@ func (r *Repo) Incoming(tip string, diverged bool) (Incoming, error) {
 	incoming := Incoming{Touched: map[string]bool{}}
 	for fields := splitPaths(output); len(fields) >= 2; fields = fields[2:] {
 		change := rawChange(fields[0], fields[1])
-		writes := change.mode() != "000000" && change.mode() != gitlinkMode
-		for _, place := range destinations(change.Path, renamed) {
+		for _, place := range destinations(change, renamed) {
 			incoming.Touched[place] = true
-			if writes {
+			if strings.HasPrefix(change.After, gitlinkMode) {
+				place += "/"
+			}
+			if !strings.HasPrefix(change.After, absentMode) {
 				incoming.Written = append(incoming.Written, place)
 			}
 		}
 	}
 	return incoming, err
 }
-
-func (c Change) mode() string { return c.After[:len(gitlinkMode)] }
 
 // renamedSince maps each file that HEAD has renamed since it parted from tip,
 // and each folder that such a file left, to its new names.
@@ -51,16 +53,16 @@ func (r *Repo) renamedSince(tip string) (map[string][]string, error) {
 	return renamed, err
 }
 
-// destinations is a path, and where git would carry it after a renamed file or folder.
-func destinations(file string, renamed map[string][]string) []string {
-	places := []string{file}
-	for old := file; old != "."; old = path.Dir(old) {
-		for _, name := range renamed[old] {
-			places = append(places, path.Join(name, file[len(old):]))
-		}
-		if renamed[old] != nil {
-			break
-		}
+// destinations is a change's path, and where git would carry it: after
+// the file's own rename or, if the file is new, after its folder's.
+func destinations(change Change, renamed map[string][]string) []string {
+	old := change.Path
+	for strings.HasPrefix(change.Before, absentMode) && old != "." && renamed[old] == nil {
+		old = path.Dir(old)
 	}
-	return slices.Compact(places)
+	places := []string{change.Path}
+	for _, name := range renamed[old] {
+		places = append(places, path.Join(name, change.Path[len(old):]))
+	}
+	return places
 }

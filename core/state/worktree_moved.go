@@ -12,17 +12,25 @@ import (
 // findStranded notices the worktrees whose project was renamed, moved or copied.
 // A command that may write reconnects them, and so never meets one.
 func (s *Snapshot) findStranded() error {
+	top, err := s.W.Resolve(s.Top)
+	if err != nil {
+		return err
+	}
 	registrations, err := s.Git.Registrations()
 	for _, registration := range registrations {
 		tree := s.worktrees[path.Base(registration.Checkout)]
-		if tree == nil || tree.Open || tree.Tip == "" || !s.leftBehind(tree, registration) {
+		if tree == nil || tree.Open || tree.Tip == "" {
+			continue
+		}
+		place := world.Join(top, store.WorktreeDir, tree.ID)
+		if !s.leftBehind(place, registration) {
 			continue
 		}
 		if !s.W.MayWrite {
 			tree.Stranded, tree.Occupied = true, false
 			continue
 		}
-		for _, pointer := range registration.Pointers(tree.Path) {
+		for _, pointer := range registration.Pointers(place) {
 			if err := store.WritePrivate(s.W, pointer[0], pointer[1]); err != nil {
 				return err
 			}
@@ -31,11 +39,15 @@ func (s *Snapshot) findStranded() error {
 	return err
 }
 
-// leftBehind reports that a registration is this worktree's, and names the place where it used to be.
-func (s *Snapshot) leftBehind(tree *Worktree, registration git.Registration) bool {
-	if !strings.HasSuffix(registration.Checkout, "/"+store.WorktreeDir+"/"+tree.ID) || s.Git.Connected(registration) {
+// leftBehind reports that a registration is that of the worktree at place, and says that it is somewhere else.
+func (s *Snapshot) leftBehind(place string, registration git.Registration) bool {
+	pointer, _ := s.W.Read(world.Join(place, ".git"), 8192)
+	sameName := strings.HasSuffix(s.W.Slashed(strings.TrimSpace(pointer)), "/worktrees/"+path.Base(registration.Dir))
+	if !sameName || path.Base(path.Dir(registration.Checkout)) != store.WorktreeDir {
 		return false
 	}
-	pointer, _ := s.W.Read(world.Join(tree.Path, ".git"), 8192)
-	return strings.HasSuffix(s.W.Slashed(strings.TrimSpace(pointer)), "/worktrees/"+path.Base(registration.Dir))
+	// The project's old name may live on as a link to the new one.
+	resolved, _ := s.W.Resolve(registration.Checkout)
+	throughLink := registration.Checkout != place && resolved == place
+	return throughLink || !s.Git.Connected(registration)
 }

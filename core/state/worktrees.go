@@ -154,13 +154,12 @@ func Stamp(w *world.World, file string) string {
 // Dirt lists what is uncommitted in a worktree or, for nil, the main checkout,
 // but for what set-up provided.
 func (s *Snapshot) Dirt(tree *Worktree) ([]string, error) {
-	repo, status := s.Git, s.Git.Status
+	repo := s.Git
 	var provided *jsondoc.Object
 	if tree != nil {
 		repo, provided = tree.Repo(s.W), tree.Note.Child("provided")
-		status = repo.DeepStatus
 	}
-	dirt, err := status()
+	dirt, err := repo.Status()
 	var paths []string
 	for _, d := range dirt {
 		if !provided.Has(d.Path) || provided.Text(d.Path) != Stamp(s.W, world.Join(repo.Top, d.Path)) {
