@@ -18,7 +18,8 @@ func scatter(random *rand.Rand, tree *native.Project, text string) (names []stri
 		for range 1 + random.IntN(3) {
 			name = path.Join(name, string(rune('a'+random.IntN(3))))
 		}
-		if _, err := os.Lstat(tree.Path(name)); os.IsNotExist(err) && os.MkdirAll(filepath.Dir(tree.Path(name)), 0o777) == nil {
+		_, err := os.Lstat(tree.Path(name))
+		if os.IsNotExist(err) && os.MkdirAll(filepath.Dir(tree.Path(name)), 0o777) == nil {
 			tree.Write(name, text)
 			names = append(names, name)
 		}

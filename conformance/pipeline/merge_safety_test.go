@@ -3,7 +3,9 @@ package pipeline
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -249,4 +251,20 @@ func TestAMergeThatWroteHalfItsFilesIsRepeated(t *testing.T) {
 			f.is([]any{f.codeStatus(), f.Read("edited"), f.Read("forced.bin")}, `["","new","whole"]`)
 		})
 	}
+}
+
+func TestTheSwitchThatNextSuggestsReplacesNoIgnoredFile(t *testing.T) {
+	t.Parallel()
+	f := fixture{stackedChain(native.New(t)), t}
+	stage(f.Project, ".env", "committed")
+	f.Git("commit", "--quiet", "-m", "Force it")
+	f.Git("switch", "--quiet", "main")
+	f.Write(".git/info/exclude", ".env\n")
+	f.Write(".env", "precious")
+	suggested := regexp.MustCompile(`git switch .*`).FindString(f.text("next"))
+	shell := exec.Command("sh", "-c", suggested)
+	shell.Dir, shell.Env = f.Dir, f.Env
+	said, _ := shell.CombinedOutput()
+	f.has(string(said), ".env")
+	f.is(f.Read(".env"), `"precious"`)
 }

@@ -44,7 +44,8 @@ func withSubmodules(t *testing.T) fixture {
 func TestSubmodulesGoOutToAWorktreeAndTheirCommitsComeBack(t *testing.T) {
 	f := withSubmodules(t)
 	tree := f.In(firstTree)
-	f.is([]any{tree.Read("sub/file"), tree.Read("sub/inner/file"), tree.Read("plain/file")}, `["sub","inner","work/plain"]`)
+	f.is([]any{tree.Read("sub/file"), tree.Read("sub/inner/file")}, `["sub","inner"]`)
+	f.is(tree.Read("plain/file"), `"work/plain"`)
 	f.is(tree.In("sub").Git("remote", "get-url", "origin"), `"`+f.Path("../sub")+`"`)
 	tree.In("sub/inner").Commit("file", "new inner")
 	tree.In("sub").Git("commit", "--quiet", "-am", "Move inner")

@@ -82,7 +82,8 @@ func TestAHostThatCannotMoveFilesKeepsTheWorktree(t *testing.T) {
 	f.In(firstTree).Write("app.db", "rows")
 	f.mergeFirst()
 	clean := func() native.Result {
-		return f.Call(host.Request{Args: []string{"worktree", "clean", PlanDir}}, func(real world.Host, fields []string) world.Host {
+		request := host.Request{Args: []string{"worktree", "clean", PlanDir}}
+		return f.Call(request, func(real world.Host, fields []string) world.Host {
 			for i, field := range fields {
 				fields[i] = strings.ReplaceAll(field, "offer", "unknown")
 			}
@@ -105,7 +106,8 @@ func TestCopyKeepsTheExecutableBit(t *testing.T) {
 }
 
 func TestARenamedProjectGetsItsWorktreesBack(t *testing.T) {
-	for name, first := range map[string][]string{"by following next": nil, "by any command": mergeFirst, "with a link": nil} {
+	ways := map[string][]string{"by following next": nil, "by any command": mergeFirst, "with a link": nil}
+	for name, first := range ways {
 		t.Run(name, func(t *testing.T) {
 			f := twoWorktrees(t, nil)
 			f.passFirst()

@@ -118,7 +118,7 @@ func OnPhaseBranch(s *state.Snapshot, phase *execlog.Phase) *diag.Finding {
 			Remedy("hand off the phase before it: %s", s.Command("log", "handoff", s.Arg(), previous.File()))
 	case s.History.Branch != phase.Branch():
 		return diag.Fail("PHASE_BRANCH_MISMATCH", "phase %d belongs on the branch %s, which is not checked out", phase.Order(), phase.Branch()).
-			At(at(s, phase.Object, "branch")).Remedy("%s", s.Words("git", "switch", phase.Branch())+"\nor, if that branch is gone, make it here: "+s.Words("git", "switch", "-c", phase.Branch()))
+			At(at(s, phase.Object, "branch")).Remedy("%s", SwitchTo(s.Shell, phase.Branch())+"\nor, if that branch is gone, make it here: "+s.Words("git", "switch", "-c", phase.Branch()))
 	}
 	return nil
 }

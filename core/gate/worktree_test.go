@@ -13,10 +13,10 @@ func TestWhatIsInAMergesWay(t *testing.T) {
 		merge state.Merge
 		code  string
 	}{
-		"an edit elsewhere":   {state.Merge{Touched: touched, Main: []git.Dirt{{Path: "b", Unstaged: true}}}, ""},
-		"an edit in its path": {state.Merge{Touched: touched, Main: []git.Dirt{{Path: "a", Unstaged: true}}}, "MERGE_BLOCKED"},
-		"anything staged":     {state.Merge{Touched: touched, Main: []git.Dirt{{Path: "b", Staged: true}}}, "MERGE_BLOCKED"},
-		"an ignored file":     {state.Merge{Touched: touched, Obstacles: []string{"a"}}, "MERGE_WOULD_OVERWRITE"},
+		"another edit":    {state.Merge{Touched: touched, Main: []git.Dirt{{Path: "b", Unstaged: true}}}, ""},
+		"an edit there":   {state.Merge{Touched: touched, Main: []git.Dirt{{Path: "a", Unstaged: true}}}, "MERGE_BLOCKED"},
+		"anything staged": {state.Merge{Touched: touched, Main: []git.Dirt{{Path: "b", Staged: true}}}, "MERGE_BLOCKED"},
+		"an ignored file": {state.Merge{Touched: touched, Obstacles: []string{"a"}}, "MERGE_WOULD_OVERWRITE"},
 	} {
 		code := ""
 		if refusal := InTheWay(test.merge); refusal != nil {

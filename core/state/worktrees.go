@@ -30,6 +30,9 @@ type Worktree struct {
 	Note *jsondoc.Object
 }
 
+// Present reports that the folder is the branch's checkout, or will be once it is reconnected.
+func (tree *Worktree) Present() bool { return tree.Open || tree.Stranded }
+
 // Repo is git as it runs in the worktree.
 func (tree *Worktree) Repo(w *world.World) *git.Repo { return &git.Repo{W: w, Top: tree.Path} }
 
@@ -58,7 +61,7 @@ func (s *Snapshot) Worktree(id string) *Worktree { return s.worktrees[id] }
 func (s *Snapshot) Worktrees() []*Worktree {
 	var trees []*Worktree
 	for _, tree := range s.worktrees {
-		ours := tree.Note.Text("plan") == s.FromTop(s.Dir) || tree.Note == nil && (tree.Open || tree.Stranded) && s.Log.Task(tree.ID) != nil
+		ours := tree.Note.Text("plan") == s.FromTop(s.Dir) || tree.Note == nil && tree.Present() && s.Log.Task(tree.ID) != nil
 		if ours {
 			trees = append(trees, tree)
 		}
@@ -70,7 +73,11 @@ func (s *Snapshot) Worktrees() []*Worktree {
 // InWorktree is the worktree in which an unfinished task is being worked on, or nil.
 func (s *Snapshot) InWorktree(task *execlog.Task) *Worktree {
 	tree := s.worktrees[task.ID]
-	if tree == nil || task.IsDone() || s.Foreign(tree) || !tree.Open && !tree.Stranded && (tree.Note == nil || tree.Tip == "" || s.History.Live(tree.Tip)) {
+	if tree == nil || task.IsDone() || s.Foreign(tree) {
+		return nil
+	}
+	branchHoldsWork := tree.Note != nil && tree.Tip != "" && !s.History.Live(tree.Tip)
+	if !tree.Present() && !branchHoldsWork {
 		return nil
 	}
 	return tree
@@ -137,7 +144,8 @@ func (s *Snapshot) findCheckouts() error {
 	}
 	top, err := s.W.Resolve(s.Top)
 	for _, checkout := range checkouts {
-		if tree := s.worktrees[strings.TrimPrefix(checkout.Branch, "task/")]; tree != nil && !tree.Open && !tree.Stranded && checkout.Branch == tree.Branch && !checkout.Gone {
+		tree := s.worktrees[strings.TrimPrefix(checkout.Branch, "task/")]
+		if tree != nil && !tree.Present() && checkout.Branch == tree.Branch && !checkout.Gone {
 			tree.Open = checkout.Path == world.Join(top, store.WorktreeDir, tree.ID)
 			tree.Occupied, tree.Elsewhere = tree.Occupied && !tree.Open, !tree.Open
 		}

@@ -26,7 +26,7 @@ func (p *locked) startStack() (*jsondoc.Object, error) {
 	}
 	if current != first && tips[git.BranchRef(first)] != "" {
 		return nil, diag.Fail("PHASE_BRANCHES_BRANCH_EXISTS", "the branch %s exists already", first).
-			Remedy("to go on there: %s; otherwise rename or delete it", p.Words("git", "switch", first))
+			Remedy("to go on there: %s; otherwise rename or delete it", gate.SwitchTo(p.Shell, first))
 	}
 	if tips[git.BranchRef(base)] != "" {
 		if fork, err = p.Git.MergeBase(git.BranchRef(base), "HEAD"); err != nil {

@@ -110,7 +110,9 @@ func (p *locked) startBranches(tasks []*execlog.Task) error {
 	return p.Git.UpdateRefs("GIT_WORKTREE_FAILED", updates)
 }
 
-func (p *locked) openWorktree(task *execlog.Task, tree *state.Worktree, ready bool, warnings *diag.List) (string, error) {
+func (p *locked) openWorktree(
+	task *execlog.Task, tree *state.Worktree, ready bool, warnings *diag.List,
+) (string, error) {
 	if tree.Open {
 		return "resumed", nil
 	}
