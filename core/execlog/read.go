@@ -12,9 +12,8 @@ import (
 )
 
 const (
-	outdated    = "finish the plan with pocketto-pi %s, give it up with `abandon`, or start over with `structure --reset`"
 	unparseable = "LOG_JSON_UNPARSEABLE"
-	recovery    = "recover the last good version from git (in its folder, `git log -- log.json`, then `git checkout <commit> -- log.json`),\nor discard the progress with `structure --reset`"
+	recovery    = "recover the last good version from git (in its folder, `git log -- log.json`, then `git checkout <commit> -- log.json`),\nor, if no phase has closed, discard the progress with `structure --reset`"
 )
 
 // Read returns a folder's log, of any pipeline, or nil when there is none.
@@ -53,7 +52,7 @@ func (l *Log) Current() *diag.Finding {
 	}
 	if text := l.Header.Text("pipeline"); text != "" {
 		return diag.Fail("PIPELINE_TOO_OLD", "the pipeline marker is the string %s, so no release that writes pipeline %d made this log", diag.Quoted(text), Pipeline).
-			At(place).Remedy(outdated, "2.4.4")
+			At(place).Remedy("%s", l.outdated("2.4.4"))
 	}
 	if generation < Pipeline {
 		release := "2.4.4"
@@ -61,9 +60,18 @@ func (l *Log) Current() *diag.Finding {
 			release = "3.1.3"
 		}
 		return diag.Fail("PIPELINE_TOO_OLD", "this log is from before pipeline %d", Pipeline).At(place).
-			Remedy(outdated, release)
+			Remedy("%s", l.outdated(release))
 	}
 	return l.Shape()
+}
+
+// outdated is what can be done with a log that an older release wrote.
+func (l *Log) outdated(release string) string {
+	if l.Status() == Done || l.Status() == Abandoned {
+		return "this plan is over; put further work in a new one"
+	}
+	return "finish the plan with pocketto-pi " + release +
+		", give it up with `abandon`, or start over with `structure --reset`"
 }
 
 // Shape refuses a document that is not a log.

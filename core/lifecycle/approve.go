@@ -189,12 +189,12 @@ func commitApproval(site *state.Site, artifacts []journal.Artifact, spec *specTe
 	}
 	report := &diag.Report{}
 	if replayed {
-		report.Text.Line("This text is already approved: %s (%s)", event.ID(), event.Status())
+		report.Text.Line("This text is already approved: %s", event.ID())
 	} else {
 		report.Text.Line("Approved: %s", event.ID())
 	}
 	for _, id := range superseded {
-		report.Text.Line("It supersedes %s, which was not delivered.", id)
+		report.Text.Line("It supersedes %s.", id)
 	}
 	report.Data = event.Summary().Set(
 		"plan_dir", nil, "dispatch", workflow.Dispatch(site, event), "replayed", replayed, "superseded", superseded,
