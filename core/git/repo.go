@@ -72,6 +72,11 @@ func (r *Repo) ask(input string, args ...string) (string, error) {
 
 // Failure reports a git command that did not succeed, with what it said.
 func (r *Repo) Failure(code, command string, outcome world.Outcome) *diag.Finding {
+	if outcome.Status == badUsage {
+		if refusal := r.Outdated(); refusal != nil {
+			return refusal
+		}
+	}
 	said := strings.TrimSpace(outcome.Stderr)
 	if code != "GIT_ERROR" {
 		said = strings.TrimSpace(outcome.Stdout + "\n" + said)

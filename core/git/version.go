@@ -5,8 +5,12 @@ import (
 	"pocketto/core/world"
 )
 
-// Oldest is the first git that has every option we use. The newest of them is `merge --no-autostash`.
-const Oldest = "2.27"
+// Oldest is the first git that has all that we use. The newest part is the
+// "prunable" line of `worktree list --porcelain`.
+const Oldest = "2.31"
+
+// badUsage is git's exit status for an option that it does not know.
+const badUsage = 129
 
 // TooOld refuses a git that says this to --version, or is nil.
 func TooOld(version string) *diag.Finding {

@@ -34,6 +34,11 @@ func Init(w *world.World, planDir, branches string) (*diag.Report, error) {
 }
 
 func newLog(site *state.Site) (*execlog.Log, error) {
+	if site.Git != nil {
+		if refusal := site.Git.Outdated(); refusal != nil {
+			return nil, refusal
+		}
+	}
 	head, err := site.Head()
 	if err != nil {
 		return nil, err
