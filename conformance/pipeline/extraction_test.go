@@ -30,9 +30,25 @@ func TestTestCommandsAreTheCodeAfterALabel(t *testing.T) {
 		"Verify: `a` exits 0":                                                   {"a"},
 		"1. Run the tests\n   Command: `a`\n2. Commit\n   Command: `git push`":  {"a"},
 		"Verify:\n- `a`\n- `b`":                                                 {"a", "b"},
-		"Verify:\n```sh\n# all\ncd web\na \\\n-x\nb\n```":                       {"cd web && a  -x", "cd web && b"},
+		"Verify:\n```sh\n# all\ncd web\na \\\n-x\nb\n```":                       {"# all\ncd web\na \\\n-x\nb"},
+		"Verify:\n```sh\na # one\nb &&\n  c\n```":                               {"a", "b &&\n  c"},
+		"Verify:\n```sh\na\n# it's there\ngit push\n```":                        {"a"},
+		"Verify:\n```sh\na\nb # opt-in\n# Opt-in: paid\nc\n\nd\n```":            {"a", "d"},
+		"Verify: `a && git add . && b`":                                         {"a && b"},
+		"1. Run — verify PASS: `a`\n2. Run — verify PASS (opt-in): `b`":         {"a"},
+		"1. Run — verify FAIL: `a`\n2. Run — verify PASS: `a` (opt-in)":         nil,
+		"1. Live test [opt in]\n   Verify: `a`\n2. Verify: `b`":                 {"b"},
+		"1. Verify (optional, needs `KEY`):\n   `a`":                            nil,
+		"1. Run the tests of the opt-in banner: `a`":                            {"a"},
+		"1. Run tests for optional fields (note: slow): `a`":                    {"a"},
+		"1. Verify migration runs: `npm run migrate`":                           nil,
+		"1. Run the migration and verify: `a`":                                  nil,
+		"1. Verify the parser works: `go test ./parser`":                        {"go test ./parser"},
+		"1. Verify all tests pass: `a`\n2. Verify it builds: `b`":               {"a", "b"},
+		"Run: `cd client && npx vitest run x`":                                  {"cd client && npx vitest run x"},
+		"1. Run: `npm run migrate && npm test`\n2. Run: `npm i vitest`":         nil,
 		"Verify:\n```console\n$ a\nok\n```":                                     {"a"},
-		"Verify:\n```sh\nfor f in *; do\n a\ndone\n```":                         {"set -e\nfor f in *; do\n a\ndone"},
+		"Verify:\n```sh\nfor f in *; do\n a\ndone\n```":                         {"for f in *; do\n a\ndone"},
 		"1. Run test — verify PASS:\n   `a`\n   `git commit -m x`":              {"a"},
 		"Verify:\n```sh\na\ngit add .\ngit commit -m x\ngit push\n```":          {"a"},
 		"1. Commit. Verify: `a`":                                                {"a"},
@@ -64,6 +80,9 @@ func TestTestCommandsAreTheCodeAfterALabel(t *testing.T) {
 
 func TestWhatLooksLikeATestButIsNotRunIsWarnedOf(t *testing.T) {
 	for steps, want := range map[string]bool{
+		"Verify migration runs: `a`":           true,
+		"Verify: `npm test <file>`":            true,
+		"Verify (opt-in): `a`":                 false,
 		"1. Verify: npm test":                  true,
 		"1. Then verify: npm test":             true,
 		"Commit. Verify: `a`":                  true,
@@ -73,6 +92,18 @@ func TestWhatLooksLikeATestButIsNotRunIsWarnedOf(t *testing.T) {
 	} {
 		if got := parsed(t, Plan([]Task{{Steps: steps}}))[0].NeverRun() != nil; got != want {
 			t.Errorf("%q: warned %v, want %v", steps, got, want)
+		}
+	}
+}
+
+func TestATasksOptInMarkerCoversItsLiveCommands(t *testing.T) {
+	for steps, want := range map[string][]string{
+		"1. Verify: `a`\n2. Verify: `RUN_LIVE=1 a`": {"a"},
+		"1. Verify: `a`": nil,
+	} {
+		text := strings.Replace(Plan([]Task{{Steps: steps}}), "[prereq]", "[prereq] [opt-in: RUN_LIVE]", 1)
+		if got := parsed(t, text)[0].Commands(); !slices.Equal(got, want) {
+			t.Errorf("%q: got %q, want %q", steps, got, want)
 		}
 	}
 }

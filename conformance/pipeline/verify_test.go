@@ -63,7 +63,7 @@ func TestATaskWithNoCommandIsNeverReportedAsPassed(t *testing.T) {
 }
 
 func TestVerifyRecordsNothingWhenTheCommitMoves(t *testing.T) {
-	f := start(t, Task{Steps: "1. Verify: `sh -c 'true && git commit -q --allow-empty -m more'`"})
+	f := startIn(t, ".", map[string]string{"test.sh": "git commit -q --allow-empty -m more"}, verifying("sh test.sh"))
 	f.Commit(File("T1"), "try good\n")
 	f.refused("COMMIT_MOVED", "verify", PlanDir, "T1")
 }

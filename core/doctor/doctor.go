@@ -44,6 +44,7 @@ func Run(w *world.World, planDir string, strict bool, version string) (*diag.Rep
 	if e.git() {
 		e.ignored(planDir != "")
 	}
+	e.shell()
 	e.locks()
 	e.adapter()
 	e.memory()

@@ -1,6 +1,10 @@
 package gate
 
 import (
+	"strings"
+
+	"pocketto/core/diag"
+	"pocketto/core/plan"
 	"pocketto/core/state"
 	"pocketto/core/store"
 )
@@ -15,7 +19,33 @@ func Approve(file string, source *store.Source) Decision {
 	if source != nil {
 		version = " (text " + store.Hash(source.Text)[:8] + ")"
 	}
-	return Decision{"approve", "Approve " + file + " as it is now" + version + "?"}
+	return Decision{"approve", "Approve " + file + " as it is now" + version + "?" + testsOf(source)}
+}
+
+// maxShownCommands keeps a question readable.
+const maxShownCommands = 60
+
+// testsOf names the commands that a yes allows `verify` to run. A spec has none.
+func testsOf(source *store.Source) string {
+	if source == nil {
+		return ""
+	}
+	p, _ := plan.Parse(source)
+	if p == nil {
+		return ""
+	}
+	var shown []string
+	commands := p.Commands()
+	for _, command := range commands[:min(len(commands), maxShownCommands)] {
+		shown = append(shown, "`"+diag.Printable(strings.ReplaceAll(command, "\n", " ↵ "))+"`")
+	}
+	if rest := len(commands) - len(shown); rest > 0 {
+		shown = append(shown, "and "+diag.Count(rest, "other")+" that `verify --dry-run` lists")
+	}
+	if shown == nil {
+		return ""
+	}
+	return " Its tests will run: " + strings.Join(shown, ", ") + "."
 }
 
 // Start asks for execution to begin.
@@ -25,7 +55,7 @@ func Start(planDir string) Decision { return Decision{"start", "Start executing 
 func Starting(s *state.Snapshot) Decision {
 	decision := Start(s.Arg())
 	if source, _ := s.Source(); source != nil && !s.Approved(source) {
-		decision.Question += " Its present text has not been approved."
+		decision.Question += " Its present text has not been approved." + testsOf(source)
 	}
 	return decision
 }

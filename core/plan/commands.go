@@ -1,188 +1,113 @@
 package plan
 
 import (
-	"slices"
-	"strings"
-
-	"pocketto/core/markdown"
+	"pocketto/core/base/shell"
+	"pocketto/core/diag"
 )
 
-// Commands lists the packet's distinct test commands, in order. A command is
-// code that follows a label such as "Run test — verify FAIL:" or "Verify:".
-// Code anywhere else is never taken, for it may commit, deploy or delete.
-func (t *Task) Commands() []string {
-	var commands []string
-	seen := map[string]bool{}
-	add := func(found []string) {
-		for _, command := range found {
-			if command = withoutCommitting(command); command != "" && !seen[command] {
-				seen[command] = true
-				commands = append(commands, command)
+// Test is a command that a packet labels.
+type Test struct {
+	Command string
+	Place   diag.Place
+	LeftOut Reason // empty for one that runs
+	Problem error  // why a command that should run cannot
+}
+
+// Reason says why a labelled command is not run.
+type Reason string
+
+// The reasons, as `verify` reports them.
+const (
+	OptIn     Reason = "opt-in"
+	Publishes Reason = "publishes"
+	Vague     Reason = "vague-label"
+	NoTest    Reason = "not-a-test"
+	Stray     Reason = "stray-section"
+)
+
+// Why words the reason.
+func (r Reason) Why() string {
+	switch r {
+	case OptIn:
+		return "it is opt-in"
+	case Publishes:
+		return "it commits or publishes"
+	case Stray:
+		return "its section is part of no task"
+	}
+	return "neither its label nor its program says that it is a test"
+}
+
+// Tests lists the packet's distinct labelled commands in order, with those that are left out.
+func (t *Task) Tests() []Test {
+	found := readLabelled(t.lines())
+	if found == nil {
+		return nil
+	}
+	t.markOptIn(found)
+	type key struct {
+		command string
+		leftOut Reason
+	}
+	var tests []Test
+	seen, own := map[key]bool{}, t.ownLines()
+	for _, code := range found {
+		for _, test := range code.tests(code.line >= own) {
+			if id := (key{test.Command, test.LeftOut}); test.Command != "" && !seen[id] && !seen[key{test.Command, ""}] {
+				test.Place = t.doc.At(t.first+code.line, 0)
+				seen[id], tests = true, append(tests, test)
 			}
 		}
 	}
-	// expected: a label announced commands. testing: the numbered step is about tests.
-	expected, testing := false, false
-	lines := t.lines()
-	for i := 0; i < len(lines); i++ {
-		line := lines[i]
-		if line.Kind == markdown.Fenced {
-			end := i + 1
-			for end < len(lines) && lines[end].Kind == markdown.Fenced && lines[end].Opener == line.Opener {
-				end++
-			}
-			if expected && !line.Open {
-				add(script(lines[i:end]))
-			}
-			i, expected = end-1, false
-			continue
-		}
-		item := markdown.Unlisted(line.Text)
-		switch text := strings.TrimLeft(item, "*"); {
-		case text == "" || line.Kind == markdown.Comment:
-		case expected && text[0] == '`' && !isStep(line):
-			found := spans(item, false)
-			add(found)
-			expected = found != nil
-		case line.Kind != markdown.Heading && !mayBeLabel(text) && !isStep(line):
-			expected = false
-		default:
-			label := labelOf(strings.ReplaceAll(text, "**", ""))
-			if isStep(line) || line.Kind == markdown.Heading {
-				testing = aboutTests(label)
-			}
-			var found []string
-			found, expected = announced(label, item, testing)
-			add(found)
-		}
-		if line.Kind == markdown.Comment || !isStep(line) {
-			continue
-		}
-		if rest, found := laterLabel(item); found {
-			var commands []string
-			commands, expected = announced("verify", rest, testing)
-			add(commands)
+	return tests
+}
+
+// tests is the code as a test, followed by the parts that are taken out of it.
+func (l labelled) tests(isStray bool) []Test {
+	test := Test{Command: l.code}
+	switch unsure := l.certainty != certain && !shell.OnlyTests(l.code); {
+	case l.optIn:
+		test.LeftOut = OptIn
+	case unsure && l.certainty == bare:
+		test.LeftOut = NoTest
+	case isStray:
+		test.LeftOut = Stray
+	case unsure:
+		test.LeftOut = Vague
+	}
+	if test.LeftOut != "" {
+		return []Test{test}
+	}
+	var removed []string
+	test.Command, removed, test.Problem = shell.WithoutPublishing(l.code)
+	tests := []Test{test}
+	for _, command := range removed {
+		tests = append(tests, Test{Command: command, LeftOut: Publishes})
+	}
+	return tests
+}
+
+// Commands lists the packet's distinct test commands that run, in order.
+func (t *Task) Commands() []string {
+	var commands []string
+	for _, test := range t.Tests() {
+		if test.LeftOut == "" {
+			commands = append(commands, test.Command)
 		}
 	}
 	return commands
 }
 
-var joints = []string{".", ";", ",", " then", " and", " finally", " lastly", " next", " now", " also"}
-
-// laterLabel is the line from a "Verify:" that starts a later sentence or clause, as in "Commit. Verify: `make`".
-func laterLabel(line string) (rest string, found bool) {
-	for at := 0; strings.IndexByte(line[at:], ':') >= 0; {
-		at += strings.IndexByte(line[at:], ':') + 1
-		head := strings.TrimRight(line[:at-1], "*")
-		start := len(head) - len("verify")
-		if start <= 0 || !strings.EqualFold(head[start:], "verify") || strings.Count(head, "`")%2 == 1 {
-			continue
-		}
-		before := strings.ToLower(strings.TrimRight(head[:start], "* "))
-		joined := slices.ContainsFunc(joints, func(joint string) bool { return strings.HasSuffix(" "+before, joint) })
-		return line[start:], joined && !strings.Contains(before, "manual")
-	}
-	return "", false
-}
-
-// withoutCommitting cuts a command where it goes on from testing to committing or publishing.
-func withoutCommitting(command string) string {
-	at := 0
-	for part := range strings.SplitSeq(command, "&&") {
-		kept, words := strings.TrimSuffix(command[:at], "&&"), strings.Fields(part)
-		if len(words) > 1 && words[0] == "git" && slices.Contains([]string{"add", "commit", "push", "tag"}, words[1]) && !openQuote(kept) {
-			return strings.TrimSpace(kept)
-		}
-		at += len(part) + len("&&")
-	}
-	return command
-}
-
-func isStep(line markdown.Line) bool {
-	first := markdown.Initial(line.Text)
-	return first >= '0' && first <= '9' && markdown.Unlisted(line.Text) != strings.TrimSpace(line.Text)
-}
-
-// mayBeLabel spares prose the closer look.
-func mayBeLabel(text string) bool {
-	if text[0] == '#' || text[0] == ' ' {
-		return true
-	}
-	for _, word := range [...]string{"run", "re-run", "rerun", "verif", "exact", "test ", "command", "step "} {
-		if text[0]|0x20 == word[0] && hasPrefixFold(text, word) {
-			return true
-		}
-	}
-	return false
-}
-
-// labelOf is a line's words before its colon or code, in lower case.
-func labelOf(text string) string {
-	if end := strings.IndexAny(text, ":`"); end >= 0 {
-		text = text[:end]
-	}
-	_, text = markdown.SplitHeading(text)
-	if hasPrefixFold(text, "step ") {
-		text = strings.TrimLeft(text[len("step "):], digits+".)—–- ")
-	}
-	return strings.ToLower(markdown.Squeeze(text))
-}
-
-func aboutTests(label string) bool {
-	for _, word := range strings.FieldsFunc(label, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		switch word {
-		case "test", "tests", "verify", "verification", "red", "green", "suite", "lint", "linter", "checks", "typecheck":
-			return !strings.Contains(label, "manual")
-		}
-	}
-	return false
-}
-
-// announced returns the commands on a label's own line, and whether more may follow below.
-func announced(label, text string, testing bool) (commands []string, expected bool) {
-	verb, _, _ := strings.Cut(label, " ")
-	runs := (verb == "run" || verb == "re-run" || verb == "rerun") && (aboutTests(label) || label == verb && testing) ||
-		label == "exact command" || label == "test command" || label == "command" && testing
-	if !runs && (verb != "verify" && verb != "verification" || !aboutTests(label)) {
-		return nil, false
-	}
-	before, _, _, hasCode := markdown.CutCode(text)
-	_, between, hasColon := strings.Cut(before, ":")
-	if strings.Trim(between, "* \t") != "" {
-		return nil, false
-	}
-	if !hasCode {
-		return nil, true
-	}
-	// "Verify `config.json` has a port" names a thing, not a command.
-	if !runs && !hasColon {
-		return nil, false
-	}
-	return spans(text[len(before):], runs), false
-}
-
-// spans takes the code that a text starts with, and any joined to it. Unless
-// the label says to run it, code that is the subject of a sentence is left.
-func spans(text string, certain bool) []string {
+// Commands lists the distinct test commands of all the tasks.
+func (p *Plan) Commands() []string {
 	var commands []string
-	for {
-		before, code, after, found := markdown.CutCode(text)
-		switch joint := strings.Trim(before, " ,;&"); {
-		case found && (joint == "" || joint == "and" || joint == "then" || joint == "and then"):
-			commands, text = append(commands, code), after
-			continue
-		case certain || isRemark(text):
-			return commands
+	seen := map[string]bool{}
+	for _, task := range p.Tasks {
+		for _, command := range task.Commands() {
+			if !seen[command] {
+				seen[command], commands = true, append(commands, command)
+			}
 		}
-		return nil
 	}
-}
-
-func isRemark(text string) bool {
-	first, _, _ := strings.Cut(strings.TrimSpace(text), " ")
-	switch first {
-	case "", "passes", "succeeds", "exits", "must", "should":
-		return true
-	}
-	return strings.ContainsRune("—–-→(.,;#", []rune(first)[0])
+	return commands
 }

@@ -11,6 +11,11 @@ import (
 
 // NeverRun warns of what looks like a test command but is not taken as one, or is nil.
 func (t *Task) NeverRun() *diag.Finding {
+	for _, test := range t.Tests() {
+		if warning := test.warning(); warning != nil {
+			return warning
+		}
+	}
 	taken := sync.OnceValue(func() map[string]bool {
 		set := map[string]bool{}
 		for _, command := range t.Commands() {
@@ -26,7 +31,7 @@ func (t *Task) NeverRun() *diag.Finding {
 		var inProse []string
 		if rest, found := laterLabel(text); found {
 			if text = rest; !isStep(line) {
-				inProse, _ = announced("verify", rest, false)
+				inProse, _ = announced(rest, false)
 			}
 		}
 		if inProse != nil && !taken()[inProse[0]] {
@@ -36,6 +41,22 @@ func (t *Task) NeverRun() *diag.Finding {
 		if command := unquoted(text); command != "" {
 			return diag.Warn("test-cycle", "this is not run, since only code in backticks is").At(t.doc.At(t.first+i, 0)).Remedy("write `%s`", diag.Shorten(command, 200))
 		}
+	}
+	return nil
+}
+
+func (test Test) warning() *diag.Finding {
+	warn := func(format string, args ...any) *diag.Finding {
+		return diag.Warn("test-cycle", format, args...).At(test.Place)
+	}
+	switch {
+	case test.LeftOut == Stray:
+		return warn("this is not run, since %s", test.LeftOut.Why()).
+			Remedy("move it among the steps of a task, or give it a task of its own")
+	case test.LeftOut == Vague:
+		return warn("this is not run, since %s", test.LeftOut.Why()).Remedy("if it is a test, label it `Verify:`")
+	case test.Problem != nil:
+		return warn("this command cannot be run: %v", test.Problem).Remedy("correct it in the plan")
 	}
 	return nil
 }

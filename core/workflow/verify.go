@@ -1,45 +1,19 @@
 package workflow
 
 import (
+	"slices"
 	"strings"
-	"time"
 
 	"pocketto/core/diag"
 	"pocketto/core/gate"
 	"pocketto/core/git"
 	"pocketto/core/jsondoc"
+	"pocketto/core/plan"
 	"pocketto/core/review"
 	"pocketto/core/state"
 	"pocketto/core/store"
 	"pocketto/core/world"
 )
-
-// keptOutput is how much of a command's output is shown, from its end.
-const keptOutput = 4096
-
-// Shell says how the commands of a plan or a project are run.
-type Shell struct {
-	Timeout time.Duration // for each command
-	Live    bool          // show each as it starts
-}
-
-// run runs one command under sh, and returns its result and the end of its output.
-func (s Shell) run(w *world.World, dir, command string) (result *jsondoc.Object, output string, err error) {
-	if s.Live {
-		w.Progress("running: " + diag.Printable(command) + "\n")
-	}
-	outcome, err := w.Run(world.Program{
-		Argv: []string{"sh", "-c", "exec 2>&1; " + command}, Dir: dir, Env: git.Unbound, Timeout: s.Timeout, Limit: keptOutput, Tail: true,
-	})
-	if world.Is(err, world.NotFound) {
-		return nil, "", diag.Fail("SHELL_NOT_FOUND", "commands run under sh, which was not found").Remedy("put sh on PATH; on Windows it comes with git")
-	}
-	result = jsondoc.New("command", command, "passed", outcome.Succeeded(), "outcome", outcome.Ending, "exit", nil, "summary", outcome.Describe())
-	if outcome.Ending == world.Exited {
-		result.Set("exit", outcome.Status)
-	}
-	return result, diag.WithoutColour(outcome.Stdout + outcome.Stderr), err
-}
 
 // Verify runs a task's test commands in its own tree, and records the results
 // against the commit. The lock is free while they run.
@@ -57,28 +31,18 @@ func Verify(w *world.World, planDir, id string, shell Shell) (*diag.Report, erro
 	if err := gate.Verify(s, work, dirt).Err(); err != nil {
 		return nil, err
 	}
-	packet, err := s.CurrentPacket(work.Task)
+	packet, err := testedPacket(s, work)
 	if err != nil {
 		return nil, err
 	}
-	report, status := &diag.Report{}, review.RunPassed
-	var results, shown []*jsondoc.Object
-	for _, command := range packet.Commands() {
-		result, output, err := shell.run(w, s.WorkDir(work.Worktree), command)
-		if err != nil {
-			return nil, err
-		}
-		results, shown = append(results, result), append(shown, jsondoc.New().Merge(result))
-		report.Text.Indented("$ ", command)
-		if result.Bool("passed") {
-			report.Text.Line("  passed")
-			continue
-		}
-		// Output may hold secrets, so it is shown but never stored.
-		status, report.Failed = review.RunFailed, true
-		shown[len(shown)-1].Set("output", output)
-		report.Text.Indented("  | ", output)
-		report.Text.Line("  FAILED: it %s", result.Text("summary"))
+	run := &testRun{report: &diag.Report{Data: jsondoc.New("leftOut", []any{})}}
+	if err := run.all(s, work, packet, shell); err != nil {
+		return nil, err
+	}
+	report, results, status := run.report, run.results, review.RunPassed
+	showLeftOut(report, packet)
+	if report.Failed {
+		status = review.RunFailed
 	}
 	if results == nil {
 		status = review.NoCommand
@@ -92,9 +56,85 @@ func Verify(w *world.World, planDir, id string, shell Shell) (*diag.Report, erro
 	report.Text.Line("%s at %s: %s", work.Task.ID, git.Short(work.Head), strings.ReplaceAll(status, "-", " "))
 	report.Data = jsondoc.New(
 		"planDir", s.Typed, "taskId", work.Task.ID, "sha", work.Head, "dir", s.WorkDir(work.Worktree),
-		"status", status, "passed", status == review.RunPassed, "commands", shown,
-	)
+		"status", status, "passed", status == review.RunPassed, "commands", run.shown,
+	).Merge(report.Data)
 	return report, nil
+}
+
+// testedPacket is the task as it stands in the plan. Its own file cannot tell whether it came last there.
+func testedPacket(s *state.Snapshot, work *state.Work) (*plan.Task, error) {
+	packet, err := s.CurrentPacket(work.Task)
+	if err != nil {
+		return nil, err
+	}
+	if source, _ := s.Source(); source != nil && s.Index != nil {
+		if p, _ := plan.Parse(source); p != nil && p.Task(packet.ID) != nil {
+			return p.Task(packet.ID), nil
+		}
+	}
+	return packet, nil
+}
+
+// testRun collects the results of a task's commands.
+type testRun struct {
+	report         *diag.Report
+	results, shown []*jsondoc.Object
+}
+
+func (r *testRun) all(s *state.Snapshot, work *state.Work, packet *plan.Task, shell Shell) error {
+	ignored, err := s.DeclaredButIgnored(work.Task, work.Worktree)
+	if err != nil {
+		return err
+	}
+	if len(ignored) > 0 {
+		r.add(fault(s.Words(append([]string{"git", "check-ignore", "-v", "--"}, ignored...)...), "ignored-files",
+			"names the rule by which git ignores "+diag.Some(ignored)+", which the task declares and no commit holds. "+
+				"Correct the rule and commit the file; one that must stay out of git must not be declared in the plan"), "")
+		return nil
+	}
+	tests := slices.DeleteFunc(packet.Tests(), func(test plan.Test) bool { return test.LeftOut != "" })
+	if len(tests) == 0 {
+		return nil
+	}
+	site, err := openTestSite(s, work)
+	defer site.close()
+	if err != nil {
+		return err
+	}
+	for _, test := range tests {
+		result, output, err := shell.test(site, test)
+		if err != nil {
+			return err
+		}
+		altered, err := site.altered()
+		if err != nil {
+			return err
+		}
+		if len(altered) > 0 {
+			// The files are left as they are: one may be an edit that someone made meanwhile.
+			summary := "changed " + diag.Some(altered) + ", so the commit is not what was tested. " +
+				"Run it and commit what it changes, or stop tracking a file that it generates"
+			r.add(result.Set("passed", false, "summary", summary), output)
+			return nil
+		}
+		r.add(result, output)
+	}
+	return nil
+}
+
+func (r *testRun) add(result *jsondoc.Object, output string) {
+	shown := jsondoc.New().Merge(result)
+	r.results, r.shown = append(r.results, result), append(r.shown, shown)
+	r.report.Text.Indented("$ ", result.Text("command"))
+	if result.Bool("passed") {
+		r.report.Text.Line("  passed")
+		return
+	}
+	// Output may hold secrets, so it is shown but never stored.
+	shown.Set("output", output)
+	r.report.Failed = true
+	r.report.Text.Indented("  | ", output)
+	r.report.Text.Line("  FAILED: it %s", result.Text("summary"))
 }
 
 func recordRun(s *state.Snapshot, work *state.Work, run *jsondoc.Object) error {

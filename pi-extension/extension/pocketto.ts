@@ -5,6 +5,7 @@ import { Consent } from "./consent.ts";
 import { Core } from "./core.ts";
 import { Developer } from "./develop.ts";
 import { Guard } from "./guard.ts";
+import { shareShellSettings } from "./shell.ts";
 import { registerSlashCommand } from "./slash-command.ts";
 import { Status } from "./status.ts";
 import { Subagents } from "./subagent.ts";
@@ -24,6 +25,7 @@ export default function pocketto(pi: ExtensionAPI) {
   pi.registerTool(developTool(developer));
   pi.registerTool(reviewTool(subagents));
   registerSlashCommand(pi, { core, consent, developer, status });
+  shareShellSettings(pi);
   status.attach(pi);
   pi.on("tool_call", (call, ctx) => guard.agent(call, ctx));
   pi.on("tool_execution_end", () => developer.stopIfAbandoned());

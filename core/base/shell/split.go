@@ -39,3 +39,31 @@ func (s *script) affectsOthers(statement *syntax.Stmt) bool {
 		return true
 	})
 }
+
+// WithoutCommented takes out of a script the statements that a comment marks: one on the
+// statement's own line, or one above it with no blank line between.
+func WithoutCommented(text string, marks func(comment string) bool) (kept string, marked []string) {
+	s, err := readScript(text)
+	if err != nil {
+		return text, nil
+	}
+	// Between two statements there are only comments, terminators and white space.
+	commentIn := func(line string) bool {
+		_, comment, found := strings.Cut(line, "#")
+		return found && marks(comment)
+	}
+	from, inMarkedBlock := 0, false
+	for i, statement := range s.statements {
+		above := strings.Split(text[from:max(from, startOf(statement))], "\n")
+		for _, line := range above[min(i, 1, len(above)-1) : len(above)-1] {
+			inMarkedBlock = commentIn(line) || inMarkedBlock && strings.HasPrefix(strings.TrimSpace(line), "#")
+		}
+		from = endOf(statement)
+		beside, _, _ := strings.Cut(text[from:], "\n")
+		if inMarkedBlock || strings.HasPrefix(strings.TrimSpace(beside), "#") && commentIn(beside) {
+			marked = append(marked, s.source(statement))
+			s.replace(startOf(statement), from, "")
+		}
+	}
+	return s.edited(), marked
+}

@@ -86,67 +86,6 @@ func (watch *Watch) rewrite(text string, in setting) string {
 	return reporters + s.edited()
 }
 
-// ownRole is the role of a simple statement; a compound one has none of its own, and so is talk.
-func (w *watcher) ownRole(statement *syntax.Stmt) role {
-	switch statement.Cmd.(type) {
-	case *syntax.TestClause, *syntax.ArithmCmd:
-		if w.counts(statement) {
-			return chore
-		}
-		return probe
-	}
-	highest := talk
-	for _, call := range w.calls(statement) {
-		function, isFunction := w.functions[call.Program()]
-		if !isFunction {
-			function = call.role()
-		}
-		highest = max(highest, function)
-	}
-	return highest
-}
-
-// counts reports `((n++))` and the like, whose status is an accident of the value.
-func (w *watcher) counts(statement *syntax.Stmt) bool {
-	steps := func(u *syntax.UnaryArithm) bool { return u.Op == syntax.Inc || u.Op == syntax.Dec }
-	assigns := func(b *syntax.BinaryArithm) bool { return b.Op == syntax.Assgn || b.Op == syntax.AddAssgn }
-	return holds(statement, steps) || holds(statement, assigns)
-}
-
-// roleOf is the highest role among the statements and all that they hold, but for the
-// programs that only supply words, as in `echo "failed on $(hostname)"`.
-func (w *watcher) roleOf(statements ...*syntax.Stmt) role {
-	highest := talk
-	for _, statement := range statements {
-		syntax.Walk(statement, func(node syntax.Node) bool {
-			inner, isStatement := node.(*syntax.Stmt)
-			if !isStatement {
-				return true
-			}
-			highest = max(highest, w.ownRole(inner))
-			return w.program(inner) == ""
-		})
-	}
-	return highest
-}
-
-// fails reports a statement that ends in failure on purpose.
-func (w *watcher) fails(statement *syntax.Stmt) bool {
-	switch node := statement.Cmd.(type) {
-	case *syntax.Block:
-		return w.lastFails(node.Stmts)
-	case *syntax.Subshell:
-		return w.lastFails(node.Stmts)
-	case *syntax.BinaryCmd:
-		return node.Op == syntax.AndStmt && w.fails(node.Y)
-	}
-	return w.program(statement) != "" && w.calls(statement)[0].fails()
-}
-
-func (w *watcher) lastFails(statements []*syntax.Stmt) bool {
-	return len(statements) > 0 && w.fails(statements[len(statements)-1])
-}
-
 // list walks statements that run in turn. Only the last one's status is seen from outside.
 func (w *watcher) list(statements []*syntax.Stmt, in setting) {
 	for i, statement := range statements {
@@ -212,8 +151,7 @@ func (w *watcher) command(statement *syntax.Stmt, in setting) {
 	case *syntax.IfClause:
 		w.branches(node, in)
 	case *syntax.WhileClause:
-		w.list(node.Cond, in.with(expected))
-		w.list(node.Do, in)
+		w.loop(node, in)
 	case *syntax.ForClause:
 		w.list(node.Do, in)
 	case *syntax.CaseClause:
@@ -231,11 +169,7 @@ func (w *watcher) command(statement *syntax.Stmt, in setting) {
 
 // subshell also watches the subshell itself where an `exit` or `exec` may end it unreported.
 func (w *watcher) subshell(statement *syntax.Stmt, node *syntax.Subshell, in setting) {
-	leaves := holds(statement, func(inner *syntax.Stmt) bool {
-		return slices.ContainsFunc(w.calls(inner), func(c *Command) bool {
-			return c.Program() == "exit" || slices.Contains(c.Wrappers, "exec")
-		})
-	})
+	leaves := holds(statement, func(inner *syntax.Stmt) bool { return w.program(inner) == "exit" || w.execs(inner) })
 	if start, end := extent(statement); leaves && in.stance >= conditional {
 		w.report(start, end, in, "", func() { w.list(node.Stmts, in) })
 	} else {
@@ -243,13 +177,18 @@ func (w *watcher) subshell(statement *syntax.Stmt, node *syntax.Subshell, in set
 	}
 }
 
+func (w *watcher) execs(statement *syntax.Stmt) bool {
+	calls := w.calls(statement)
+	return len(calls) > 0 && slices.Contains(calls[0].Wrappers, "exec")
+}
+
 func (w *watcher) simple(statement *syntax.Stmt, in setting) {
 	start, end := extent(statement)
 	program := w.program(statement)
 	inside := func() { w.inside(statement, in) }
+	w.consulted[program] = w.consulted[program] || in.stance <= handled || in.retried
 	switch {
 	case !w.matters(statement, in):
-		w.consulted[program] = w.consulted[program] || in.stance <= conditional
 		inside()
 	case among(program, "source ."):
 		// An `||` after it would turn off the `set -e` of the file that it reads.
@@ -258,6 +197,13 @@ func (w *watcher) simple(statement *syntax.Stmt, in setting) {
 	case among(program, "cd pushd") && in.stance == unhandled:
 		// What follows was not meant for this folder.
 		w.report(start, end, in, " || exit", inside)
+	case in.pipeline > 0 && w.execs(statement):
+		// exec leaves no shell to report, unless it has one of its own.
+		w.report(start, end, in, "", func() {
+			w.insert(start, "(")
+			inside()
+			w.insert(end, ")")
+		})
 	default:
 		w.report(start, end, in, "", inside)
 	}
@@ -291,19 +237,23 @@ func (w *watcher) inside(statement *syntax.Stmt, in setting) {
 		w.rewriteInner(word, func(inner string) string { return w.watch.rewrite(inner, in) })
 		return
 	}
-	if !among(w.program(statement), "echo printf export local declare readonly") && w.program(statement) != "" {
-		return
-	}
-	if _, isTest := statement.Cmd.(*syntax.TestClause); isTest {
+	// Any other command takes the output as its data, and judges it by itself.
+	onlyPassesOn := w.ownRole(statement) == talk || among(w.program(statement), "echo printf export local declare readonly")
+	onlyAssigns := w.program(statement) == "" && w.ownRole(statement) == chore
+	if !onlyPassesOn && !onlyAssigns {
 		return
 	}
 	in.captured = true
 	syntax.Walk(statement, func(node syntax.Node) bool {
-		captured, isCapture := node.(*syntax.CmdSubst)
-		if isCapture {
-			w.list(captured.Stmts, in)
+		switch node := node.(type) {
+		case *syntax.CmdSubst:
+			w.list(node.Stmts, in)
+		case *syntax.ProcSubst:
+			w.list(node.Stmts, in)
+		default:
+			return true
 		}
-		return !isCapture
+		return false
 	})
 }
 

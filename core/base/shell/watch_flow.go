@@ -101,6 +101,18 @@ func (w *watcher) condition(node *syntax.IfClause, in setting) {
 	w.command(question, in)
 }
 
+// loop takes `until suite; do …` as attempts, of which the last counts, since the body may give up.
+func (w *watcher) loop(node *syntax.WhileClause, in setting) {
+	if len(node.Cond) == 1 && node.Until != node.Cond[0].Negated && w.roleOf(node.Cond...) == work {
+		attempt := in.atMost(conditional)
+		attempt.retried = true
+		w.command(node.Cond[0], attempt)
+	} else {
+		w.list(node.Cond, in.with(expected))
+	}
+	w.list(node.Do, in)
+}
+
 func stagesOf(node *syntax.BinaryCmd) []*syntax.Stmt {
 	var stages []*syntax.Stmt
 	for _, side := range []*syntax.Stmt{node.X, node.Y} {
@@ -131,10 +143,10 @@ func (w *watcher) pipeline(stages []*syntax.Stmt, in setting) {
 		if drains {
 			w.insert(start, "{ ")
 		}
-		// A grep that only picks lines may find none.
-		picksLines := among(w.program(stage), greps) && w.ownRole(stage) == talk
+		// A grep that only picks lines for the next stage, or for show, may find none.
+		isFilter := i < last && (i > 0 || !onlyShows) || i == last && fedByWork && in.stance <= excused
 		switch {
-		case picksLines && (fedByWork || i < last && (i > 0 || !onlyShows)) && (i < last || in.stance != required):
+		case isFilter && among(w.program(stage), greps) && w.ownRole(stage) == talk:
 		case i < last:
 			w.command(stage, feeding)
 		default:

@@ -37,7 +37,8 @@ func TestACommandPassesExactlyWhenItsSuiteDoes(t *testing.T) {
 		"suite; code=$?; echo $code", "suite; code=$?; rm -f log; exit $code", "suite || code=$?; echo $code",
 		"suite; if [ $? -ne 0 ]; then echo failed; fi", "suite; [ $? -eq 0 ] && echo ok || echo no",
 		"suite | tail -1; test $? -eq 0", "suite | tail -1 || exit 1", "suite | grep -i fail || true",
-		"suite | grep fail; echo done", "set -e; suite | tail -1", "trap 'exit 0' EXIT; suite",
+		"exec suite | tail -1", "until suite; do break; done",
+		"set -e; suite | tail -1", "trap 'exit 0' EXIT; suite",
 		"(suite; echo done)", "(suite) || true", "{ suite; echo done; } | tee log", "(exec suite); echo done",
 		"(suite || exit 1); echo done", "(suite; echo done) || suite", "suite && echo built\necho \"it's fine\"",
 		"if suite; then echo ok; fi", "if suite; then echo ok; else echo no; fi", "if ! suite; then echo no; fi",
@@ -55,7 +56,7 @@ func TestACommandPassesExactlyWhenItsSuiteDoes(t *testing.T) {
 	}
 	bashOnly := []string{
 		"time suite | tail -1", "suite |& tail -1", "set -o pipefail; suite | head -1", "[[ -x suite ]] && suite; true",
-		"suite | tee log; exit ${PIPESTATUS[0]}", "n=0; ((n++)); suite",
+		"suite | tee log; exit ${PIPESTATUS[0]}", "n=0; ((n++)); suite", "tail -1 <(suite)",
 		"echo 'set -e; suite; echo done' >all; source ./all; echo done",
 	}
 	for shell, commands := range map[string][]string{"sh": portable, "bash": slices.Concat(portable, bashOnly)} {
@@ -83,6 +84,7 @@ func TestAFailureThatTheCommandDealsWithIsNone(t *testing.T) {
 		`od -v /dev/zero | head -1`, `test "$(grep -c absent suite)" = 0`, "grep absent suite | wc -l | grep -q 0",
 		"until test -f up; do touch up; done", "up() { test -f up; }; until up; do touch up; done",
 		"for n in 1 2; do cmp -s suite copy && break; cp suite copy; done", "make clean || true; uname",
+		"same() { cmp -s suite copy; }; until same; do cp suite copy; done",
 	} {
 		if !passes(t, "bash", command, "1") {
 			t.Errorf("fails: %s", command)
@@ -97,6 +99,7 @@ func TestAHiddenFailureOfAnyCheckCounts(t *testing.T) {
 		"grep absent suite | tail -1", "grep -q absent suite || echo no", "! grep -q ok suite; echo clean",
 		"if grep -q absent suite; then echo ok; fi", "cd missing && suite; echo done", "mkdir . && suite || true",
 		"cd missing; suite", "cat missing | head -1", "! suite || true", "false || false; true",
+		"suite | grep absent; echo done",
 	} {
 		if passes(t, "bash", command, "0") {
 			t.Errorf("passes: %s", command)
