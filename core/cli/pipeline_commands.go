@@ -47,12 +47,27 @@ var pipelineCommands = []*command{
 		},
 	},
 	{
-		name: "verify", args: "<plan_dir> <task>", summary: "Run a task's test commands and record the results",
-		about:    "Runs the packet's commands under `sh` in the task's own tree, and exits 1 if one fails. The code must be committed. No other command runs a plan's commands.",
-		flags:    []flag{timeoutFlag},
-		examples: []string{"verify " + examplePlan + " T2"},
-		writes:   true, runs: true, validate: validateTimeout,
-		run: func(c *call) (*diag.Report, error) { return workflow.Verify(c.World, c.arg(0), c.arg(1), c.shell()) },
+		name: "verify", args: "<plan_dir> [<task>]", summary: "Run a task's test commands and record the results",
+		about: "Runs the packet's commands in the task's own tree, and exits 1 if one fails. The code must be committed. " +
+			"No other command runs a plan's commands.",
+		flags: []flag{
+			timeoutFlag,
+			{name: "--dry-run", about: "list what would run and what is left out; with no task, for the whole plan"},
+		},
+		examples: []string{"verify " + examplePlan + " T2", "verify " + examplePlan + " --dry-run"},
+		writes:   true, runs: true,
+		validate: func(c *call, command *command) error {
+			if c.arg(1) == "" && !c.has("--dry-run") {
+				return command.misuse("`verify` needs a task, or else --dry-run")
+			}
+			return validateTimeout(c, command)
+		},
+		run: func(c *call) (*diag.Report, error) {
+			if c.has("--dry-run") {
+				return workflow.ListTests(c.World, c.arg(0), c.arg(1))
+			}
+			return workflow.Verify(c.World, c.arg(0), c.arg(1), c.shell())
+		},
 	},
 	{
 		name: "review record", args: "<plan_dir> <task>", summary: "Record what a reviewer found",

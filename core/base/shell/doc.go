@@ -1,0 +1,2 @@
+// Package shell is the one place that reads shell text.
+package shell
