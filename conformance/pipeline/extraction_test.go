@@ -51,6 +51,7 @@ func TestTestCommandsAreTheCodeAfterALabel(t *testing.T) {
 		"Verify:\n```sh\nfor f in *; do\n a\ndone\n```":                         {"for f in *; do\n a\ndone"},
 		"1. Run test — verify PASS:\n   `a`\n   `git commit -m x`":              {"a"},
 		"Verify:\n```sh\na\ngit add .\ngit commit -m x\ngit push\n```":          {"a"},
+		"Commit. Verify: `a`":                                                   {"a"}, // a formatter may have joined two lines
 		"1. Commit. Verify: `a`":                                                {"a"},
 		"1. Verify: `a`, commit, then **verify:** `b`":                          {"a", "b"},
 		"1. Commit; Verify:\n   `a`":                                            {"a"},
@@ -85,7 +86,7 @@ func TestWhatLooksLikeATestButIsNotRunIsWarnedOf(t *testing.T) {
 		"Verify (opt-in): `a`":                 false,
 		"1. Verify: npm test":                  true,
 		"1. Then verify: npm test":             true,
-		"Commit. Verify: `a`":                  true,
+		"Once it is out, verify: `a`":          true,
 		"1. Commit. Verify: `a`":               false,
 		"Verify: `a`\n\nCommit. Verify: `a`":   false,
 		"1. Verify: make sure that it is blue": false,

@@ -40,7 +40,8 @@ func (r Reason) Why() string {
 
 // Tests lists the packet's distinct labelled commands in order, with those that are left out.
 func (t *Task) Tests() []Test {
-	found := readLabelled(t.lines())
+	statements := t.statements()
+	found := readLabelled(statements)
 	if found == nil {
 		return nil
 	}
@@ -52,9 +53,10 @@ func (t *Task) Tests() []Test {
 	var tests []Test
 	seen, own := map[key]bool{}, t.ownLines()
 	for _, code := range found {
-		for _, test := range code.tests(code.line >= own) {
+		line := t.doc.LineAt(statements[code.line].Offset)
+		for _, test := range code.tests(line >= t.first+own) {
 			if id := (key{test.Command, test.LeftOut}); test.Command != "" && !seen[id] && !seen[key{test.Command, ""}] {
-				test.Place = t.doc.At(t.first+code.line, 0)
+				test.Place = t.doc.At(line, 0)
 				seen[id], tests = true, append(tests, test)
 			}
 		}
@@ -68,7 +70,7 @@ func (l labelled) tests(isStray bool) []Test {
 	switch unsure := l.certainty != certain && !shell.OnlyTests(l.code); {
 	case l.optIn:
 		test.LeftOut = OptIn
-	case unsure && l.certainty == bare:
+	case unsure && l.certainty == neutral:
 		test.LeftOut = NoTest
 	case isStray:
 		test.LeftOut = Stray

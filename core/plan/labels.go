@@ -12,7 +12,7 @@ type certainty int
 
 const (
 	unlabelled certainty = iota
-	bare                 // "Run:" in a step that says nothing of tests
+	neutral              // "Run:" in a step that says nothing of tests
 	vague                // "Verify migration runs:"
 	certain              // "Run test — verify FAIL:"
 )
@@ -20,7 +20,7 @@ const (
 // labelled is code that follows a label.
 type labelled struct {
 	code      string
-	line      int // of the packet
+	line      int // its place among the lines that were read
 	certainty certainty
 	optIn     bool
 }
@@ -200,7 +200,7 @@ func certaintyOf(label string, inTestingStep bool) certainty {
 	case aboutTests(label):
 		return vague
 	}
-	return bare
+	return neutral
 }
 
 // announced returns the commands on a label's own line, and whether more may follow below.
