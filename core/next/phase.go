@@ -42,11 +42,7 @@ func (o *Outlook) phase(phase *execlog.Phase) error {
 }
 
 func (o *Outlook) unblock(subject, reason string, args []string) Step {
-	question := subject + " is BLOCKED"
-	if reason != "" {
-		question += " (" + reason + ")"
-	}
-	return o.decide("unblock", subject, gate.Decision{ID: "unblock", Question: question + ". Is that resolved?"}, args...)
+	return o.decide("unblock", subject, gate.Unblock(subject, reason), args...)
 }
 
 // correction offers to record the oldest commit that can only be a fix to finished work.
