@@ -112,6 +112,16 @@ func TestAMergeByHandIsNotDoneWhileTheWorktreeIsRebasing(t *testing.T) {
 	f.refused(inProgress, "log", "update", PlanDir, onlyPhase, "DONE", "--task", "T1", "--sha", "HEAD")
 }
 
+func TestARebaseThatHidesTheLogIsNamed(t *testing.T) {
+	f := start(t, Task{})
+	diverge(f, f.Project)
+	f.Git("add", "docs")
+	f.Git("commit", "--quiet", "-m", "Keep the records")
+	script(f.Project, halfDone["rebase"].begin)
+	f.is(f.exists(PlanDir+"/log.json"), "false")
+	f.waitsFor("git rebase", verifyT1, []string{"log", "init", PlanDir})
+}
+
 func TestAnImplementerMayFinishAMergeInItsWorktree(t *testing.T) {
 	f := start(t, Task{}, Task{})
 	f.Must("worktree", "open", PlanDir, "T1")

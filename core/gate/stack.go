@@ -84,7 +84,7 @@ func Handoff(s *state.Snapshot, phase *execlog.Phase, h *state.Handoff, closing 
 	}
 	findings.Add(branch)
 	findings.Add(otherWorktrees(s, h)...)
-	findings.Add(Idle(h.Operation), foreignStaged(s, h.Dirt), ForeignDirt(s, h.Dirt))
+	findings.Add(foreignStaged(s, h.Dirt), ForeignDirt(s, h.Dirt))
 	if branch == nil {
 		findings.Add(LostCommits(s, state.PhaseRecords(phase)))
 	}
@@ -115,14 +115,6 @@ func BranchConflict(s *state.Snapshot, phase *execlog.Phase, branch string) *dia
 // Identity refuses a commit that git could not sign with a name.
 func Identity(code string) *diag.Finding {
 	return diag.Fail(code, "git does not know who is committing").Remedy("set user.name and user.email with `git config`")
-}
-
-// Idle refuses to commit in the middle of a merge or the like.
-func Idle(operation string) *diag.Finding {
-	if operation == "" {
-		return nil
-	}
-	return diag.Fail("GIT_OPERATION_IN_PROGRESS", "a %s is in progress", operation).Remedy("finish it, or run `git %s --abort`", operation)
 }
 
 func section(s *state.Snapshot, phase *execlog.Phase, h *state.Handoff) *diag.Finding {

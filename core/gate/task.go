@@ -61,7 +61,7 @@ func TaskDone(s *state.Snapshot, task *execlog.Task, revision string, allowDupli
 		return repeatedDone(s, task, revision)
 	}
 	var findings diag.List
-	findings.Add(PlanOpen(s))
+	findings.Add(PlanOpen(s), s.Underway(task).Refusal(s.Shell))
 	commit := ""
 	if revision == "" {
 		findings.Add(diag.Fail("SHA_REQUIRED", "DONE needs the commit that was audited").Remedy("%s", s.Command(Finish(s, task, "<commit>")...)))

@@ -26,6 +26,8 @@ type Outlook struct {
 	Group    []string        // those that run side by side, in worktrees
 	Warnings diag.List
 	serial   bool
+	// resumesMerge is set when what git has under way is an interrupted merge of ours.
+	resumesMerge bool
 }
 
 // Run answers `next`. With no folder, it takes the project's one active plan.
@@ -76,6 +78,23 @@ func (o *Outlook) State() string {
 
 // Look works out a plan's steps; those that an agent can take come first.
 func Look(site *state.Site, serial bool) (*Outlook, error) {
+	o, err := look(site, serial)
+	if err == nil && (len(o.Steps) == 0 || o.resumesMerge) {
+		return o, nil
+	}
+	// In the middle of a rebase or the like, whatever seems due or amiss may be git's doing.
+	refusal := site.NeedRest()
+	switch {
+	case refusal == nil:
+		return o, err
+	case o == nil:
+		return nil, refusal
+	}
+	o.Steps, o.Ready, o.Group = nil, nil, nil
+	return o, o.offerUnless(Step{}, refusal)
+}
+
+func look(site *state.Site, serial bool) (*Outlook, error) {
 	log, err := execlog.Read(site.W, site.Dir)
 	if err != nil {
 		return nil, err

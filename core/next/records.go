@@ -50,8 +50,8 @@ func (o *Outlook) atRest() bool {
 		return false
 	}
 	if o.Log.Status() == execlog.Done {
-		operation, _ := o.Git.Operation()
-		return len(o.Steps) == 0 && operation == "" && o.RanHere()
+		underway, _ := o.Git.Stopped()
+		return len(o.Steps) == 0 && underway.Operation == "" && o.RanHere()
 	}
 	// An unfinished handoff makes the commit itself.
 	if awaiting, _ := o.AwaitingHandoff(); awaiting != nil || o.History == nil || o.History.Head == "" {

@@ -12,22 +12,19 @@ import (
 
 // repository deals with whatever makes the checkout unfit for the plan, and reports whether it had to.
 func (o *Outlook) repository(phase *execlog.Phase, handingOff bool) (stopped bool, err error) {
-	underway, err := o.Git.Unsettled()
-	if err != nil {
-		return false, err
-	}
 	for _, tree := range o.Worktrees() {
 		ours, failure := o.Interrupted(tree)
 		if failure != nil {
 			return false, failure
 		}
 		if ours {
+			o.resumesMerge = true
 			o.offer(o.mergeStep(tree.ID), nil)
 			return true, nil
 		}
 	}
 	var findings diag.List
-	if findings.Add(underway.Refusal(o.Shell)); len(findings) == 0 && phase != nil && !handingOff {
+	if phase != nil && !handingOff {
 		findings.Add(gate.OnPhaseBranch(o.Snapshot, phase))
 	}
 	if len(findings) == 0 {

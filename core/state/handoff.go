@@ -51,7 +51,6 @@ type Handoff struct {
 	NoJournal   *diag.Finding
 	Dirt        []git.Dirt
 	Worktrees   []git.Worktree // the other checkouts
-	Operation   string
 	HasIdentity bool
 	NextBranch  string // empty after the last phase
 	NextTip     string // where that branch is, if it exists
@@ -115,9 +114,6 @@ func (s *Snapshot) GatherHandoff(phase *execlog.Phase) (*Handoff, error) {
 		return nil, err
 	}
 	if h.Dirt, err = s.Git.Status(); err != nil {
-		return nil, err
-	}
-	if h.Operation, err = s.Git.Operation(); err != nil {
 		return nil, err
 	}
 	if h.HasIdentity, err = s.Git.HasIdentity(); err != nil {

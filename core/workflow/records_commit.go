@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"pocketto/core/diag"
-	"pocketto/core/gate"
 	"pocketto/core/git"
 	"pocketto/core/jsondoc"
 	"pocketto/core/state"
@@ -69,13 +68,6 @@ func openToCommit(site *state.Site, folder *store.Folder) (*locked, error) {
 	var findings diag.List
 	if findings.Add(log.Current(), site.NeedGit()); findings != nil {
 		return nil, findings
-	}
-	operation, err := site.Git.Operation()
-	if err != nil {
-		return nil, err
-	}
-	if refusal := gate.Idle(operation); refusal != nil {
-		return nil, refusal
 	}
 	snapshot, err := site.Load(log)
 	return &locked{snapshot, folder}, err

@@ -63,7 +63,6 @@ func (p *locked) moveTask(task *execlog.Task, move Move) (*diag.Report, error) {
 	findings := gate.TaskStatus(p.Snapshot, task, move.Status)
 	if move.Status == execlog.Done {
 		findings = gate.TaskDone(p.Snapshot, task, move.Commit, move.AllowDuplicate)
-		findings.Add(p.Underway(task).Refusal(p.Shell))
 	}
 	if err := findings.Err(); err != nil {
 		return nil, err
