@@ -11,7 +11,8 @@ func TestACorrectionOfManyFilesIsRecordedBrieflyAndFollowedThroughARebase(t *tes
 		files[fmt.Sprint("old/", i)] = "text\n"
 	}
 	f := startIn(t, ".", files, Task{})
-	f.Git("switch", "--quiet", "-c", "work")
+	f.Commit("theirs", "text\n")
+	f.Git("switch", "--quiet", "-c", "work", "HEAD~1")
 	f.driver().Take(f.until("done T1"))
 	f.Git("mv", "old", "new")
 	f.Git("commit", "--quiet", "-m", "Move the folder")
@@ -19,9 +20,7 @@ func TestACorrectionOfManyFilesIsRecordedBrieflyAndFollowedThroughARebase(t *tes
 	f.is(len(recorded.Child("correction").List("files")), "1000")
 	f.has(f.Read(PlanDir+"/log.json"), `"file_count": 1200`)
 
-	f.Git("switch", "--quiet", "main")
-	f.Commit("theirs", "text\n")
-	f.Git("rebase", "--quiet", "main", "work")
+	f.Git("rebase", "--quiet", "--autostash", "main")
 	f.Must("log", "relink", PlanDir)
 	f.has(f.Read(PlanDir+"/log.json"), f.Git("rev-parse", "HEAD"))
 	f.finish()

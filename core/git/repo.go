@@ -182,14 +182,10 @@ func (r *Repo) Trailer(key string) (string, error) {
 func (r *Repo) Dirs() (own, common string) {
 	follow := func(base, file, prefix, otherwise string) string {
 		text, err := r.W.Read(world.Join(base, file), 8192)
-		target := r.W.Slashed(strings.TrimSpace(strings.TrimPrefix(text, prefix)))
-		switch {
-		case err != nil:
+		if err != nil {
 			return otherwise
-		case world.IsAbs(target):
-			return r.W.Abs(target)
 		}
-		return world.Join(base, target)
+		return linked(r.W, base, strings.TrimSpace(strings.TrimPrefix(text, prefix)))
 	}
 	own = follow(r.Top, ".git", "gitdir:", world.Join(r.Top, ".git"))
 	return own, follow(own, "commondir", "", own)
@@ -206,23 +202,4 @@ func (r *Repo) Shallow() bool {
 	_, common := r.Dirs()
 	info, _ := r.W.Stat(world.Join(common, "shallow"))
 	return info.Exists()
-}
-
-// Operation names the merge, rebase or the like that is under way, if any.
-func (r *Repo) Operation() (string, error) {
-	own, _ := r.Dirs()
-	entries, err := r.W.List(own)
-	for _, entry := range entries {
-		switch entry.Name {
-		case "MERGE_HEAD":
-			return "merge", nil
-		case "rebase-merge", "rebase-apply":
-			return "rebase", nil
-		case "CHERRY_PICK_HEAD":
-			return "cherry-pick", nil
-		case "REVERT_HEAD":
-			return "revert", nil
-		}
-	}
-	return "", err
 }

@@ -6,7 +6,6 @@ import (
 
 // Merge is what stands between a task's branch and the main checkout.
 type Merge struct {
-	Operation   string     // the merge, rebase or the like that is under way
 	Uncommitted []string   // code in the worktree
 	Ignored     []string   // declared files that are in the worktree, and in no commit
 	Main        []git.Dirt // what is uncommitted in the main checkout
@@ -17,8 +16,8 @@ type Merge struct {
 // GatherMerge reads what a merge of a task's work is judged by.
 func (s *Snapshot) GatherMerge(work *Work) (merge Merge, err error) {
 	tree := work.Worktree
-	if merge.Operation, err = s.Git.Operation(); err != nil || tree == nil {
-		return merge, err
+	if tree == nil {
+		return merge, nil
 	}
 	if tree.Open {
 		if merge.Uncommitted, err = s.CodeDirt(tree); err != nil {
@@ -49,8 +48,8 @@ func (s *Snapshot) Interrupted(tree *Worktree) (bool, error) {
 	if merging == "" || task == nil || task.IsDone() {
 		return false, nil
 	}
-	operation, err := s.Git.Operation()
-	if operation == "" || err != nil {
+	underway, err := s.Git.Stopped()
+	if underway.Operation == "" || err != nil {
 		return err == nil, err
 	}
 	commits, err := s.Git.Commits("MERGE_HEAD")
