@@ -268,3 +268,29 @@ func TestTheSwitchThatNextSuggestsReplacesNoIgnoredFile(t *testing.T) {
 	f.has(string(said), ".env")
 	f.is(f.Read(".env"), `"precious"`)
 }
+
+func TestAFailedMergeKeepsAnEditThatGitIsToldToOverlook(t *testing.T) {
+	for _, flag := range []string{"--assume-unchanged", "--skip-worktree"} {
+		t.Run(flag, func(t *testing.T) {
+			f := twoWorktrees(t, map[string]string{"settings": "old"})
+			stage(f.In(firstTree), "settings", "theirs")
+			f.passFirst()
+			f.Git("update-index", flag, "settings")
+			f.Write("settings", "precious")
+			f.has(f.refused("GIT_MERGE_FAILED", mergeFirst...), "settings")
+			f.is(f.Read("settings"), `"precious"`)
+		})
+	}
+}
+
+func TestEditsSurviveTheResetWithWhichGitGivesUpOnAFullDisk(t *testing.T) {
+	const name = `my "notes"`
+	f := twoWorktrees(t, map[string]string{name: "old"})
+	f.passFirst()
+	f.Write(name, "precious\r\n")
+	failed := f.atMerge(func(func() []string) ([]string, bool) {
+		f.Git("reset", "--hard")
+		return []string{"", "exited", "2", "", "No space left on device"}, false
+	})
+	f.is([]any{failed.Code, f.Read(name)}, `["GIT_MERGE_FAILED","precious\r\n"]`)
+}

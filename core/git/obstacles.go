@@ -15,7 +15,7 @@ import (
 
 // Obstacles lists what git does not track, and would destroy by writing these paths.
 func (r *Repo) Obstacles(written []string) ([]string, error) {
-	disk := disk{repo: r, folders: map[string]map[string]world.Entry{}}
+	disk := r.disk()
 	occupants := map[string]string{}
 	for _, file := range written {
 		found, err := disk.occupant(file)
@@ -66,6 +66,8 @@ type disk struct {
 	repo    *Repo
 	folders map[string]map[string]world.Entry // by name, and by name in lower case
 }
+
+func (r *Repo) disk() disk { return disk{repo: r, folders: map[string]map[string]world.Entry{}} }
 
 // occupant is what lies at a path, or else the first part of it that is no folder. Its name is from the top.
 func (d disk) occupant(file string) (world.Entry, error) {

@@ -22,7 +22,7 @@ func (r *Repo) UndoMerge(head string, paths []string) error {
 	}
 	// Deleting comes first, since on a full disk it makes the room for the rest.
 	var index, files strings.Builder
-	disk := disk{repo: r, folders: map[string]map[string]world.Entry{}}
+	disk := r.disk()
 	for _, file := range paths {
 		if err := disk.remove(file); err != nil {
 			return err

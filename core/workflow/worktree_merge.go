@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
@@ -11,6 +12,7 @@ import (
 	"pocketto/core/jsondoc"
 	"pocketto/core/review"
 	"pocketto/core/state"
+	"pocketto/core/store"
 	"pocketto/core/world"
 )
 
@@ -94,6 +96,10 @@ func (p *locked) merge(work *state.Work, warnings *diag.List) (*diag.Report, err
 			return nil, err
 		}
 	}
+	edits, err := p.Git.SaveEdits()
+	if err != nil {
+		return nil, err
+	}
 	noteOf(p.Snapshot, tree).Delete("rejected").Set("merging", tree.Tip)
 	if err := saveNote(p.Snapshot, tree); err != nil {
 		return nil, err
@@ -103,13 +109,31 @@ func (p *locked) merge(work *state.Work, warnings *diag.List) (*diag.Report, err
 	if err != nil || outcome.Succeeded() {
 		return nil, err
 	}
+	return p.mergeFailed(work, outcome, edits, warnings)
+}
+
+// mergeFailed undoes the merge, and records the conflict or the reason.
+func (p *locked) mergeFailed(
+	work *state.Work, outcome world.Outcome, edits []git.Edit, warnings *diag.List,
+) (*diag.Report, error) {
+	tree := work.Worktree
 	conflicts, err := p.Git.Conflicts()
 	if err != nil {
 		return nil, err
 	}
+	// With a MERGE_HEAD, or where a hook said no, git got past the point at which it resets the checkout.
+	operation, err := p.Git.Operation()
+	if err != nil {
+		return nil, err
+	}
+	mayHaveReset := operation == "" && outcome.Ending == world.Exited && outcome.Status > 1
 	// A conflict runs no hook, so only otherwise has there been time for an edit.
 	editedMeanwhile := func(d git.Dirt) bool { return len(conflicts) == 0 && d.Staged && d.Unstaged }
-	if err := p.undoMerge(tree, editedMeanwhile, warnings); err != nil {
+	err = p.undoMerge(tree, editedMeanwhile, warnings)
+	if mayHaveReset {
+		err = cmp.Or(p.Git.RestoreEdits(edits, ".tmp-"+store.NewID()), err)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if len(conflicts) > 0 {
