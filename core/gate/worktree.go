@@ -37,7 +37,7 @@ func WorktreeOpen(s *state.Snapshot, task *execlog.Task) diag.List {
 	case s.Foreign(tree):
 		findings.Add(diag.Fail("WORKTREE_BRANCH_TAKEN", "the branch %s is that of another plan", tree.Branch).In(tree.Path).
 			Remedy("finish or abandon that plan, and then: %s", s.Command("worktree", "clean", s.W.Show(world.Join(s.Top, tree.Note.Text("plan"))))))
-	case tree.Elsewhere || tree.Note == nil && !tree.Open && !tree.Stranded && tree.Tip != "" && !h.Live(tree.Tip):
+	case tree.Elsewhere || tree.Note == nil && !tree.Present() && tree.Tip != "" && !h.Live(tree.Tip):
 		findings.Add(diag.Fail("WORKTREE_BRANCH_TAKEN", "the branch %s is checked out elsewhere, or holds work that is not this plan's", tree.Branch).
 			Remedy("finish that work, or rename it: %s", s.Words("git", "branch", "-m", tree.Branch, tree.Branch+"-old")))
 	}
@@ -63,14 +63,16 @@ func WorktreeMerge(s *state.Snapshot, work *state.Work, merge state.Merge) diag.
 		findings.Add(diag.Fail("VERDICT_STALE", "the verdict of %s is not for the tip of %s", task.ID, tree.Branch).
 			At(s.Verdict(task).Where("reviewed_sha")).Remedy("%s", auditRemedy(s, task.ID)))
 	}
-	findings.Add(testsFailing(s, task, Standing(s, work)), falseStub(s, task, work.Commits), Uncommitted(merge.Uncommitted))
+	findings.Add(testsFailing(s, task, Standing(s, work)), falseStub(s, task, work.Commits))
+	findings.Add(Uncommitted(merge.Uncommitted))
 	if s.History.Live(tree.Tip) {
 		findings.Add(duplicate(s, task, s.History.MergeOf(tree.Tip)))
 		return findings
 	}
 	if len(merge.Ignored) > 0 {
 		add := append([]string{"git", "-C", s.W.Show(tree.Path), "add", "-f", "--"}, merge.Ignored...)
-		findings.Add(diag.Fail("DECLARED_FILE_IGNORED", "%s declares files that git ignores, so the merge would lack them: %s",
+		findings.Add(diag.Fail("DECLARED_FILE_IGNORED",
+			"%s declares files that git ignores, so the merge would lack them: %s",
 			task.ID, diag.Some(merge.Ignored)).In(tree.Path).With("paths", merge.Ignored).
 			Remedy("narrow the rule in .gitignore or run %s, and commit", s.Words(add...)))
 	}
@@ -87,7 +89,8 @@ func InTheWay(merge state.Merge) *diag.Finding {
 	if blocked != nil || len(merge.Obstacles) == 0 {
 		return blocked
 	}
-	return diag.Fail("MERGE_WOULD_OVERWRITE", "the merge would replace what the main checkout has, and git cannot bring back: %s",
+	return diag.Fail("MERGE_WOULD_OVERWRITE",
+		"the merge would replace what the main checkout has, and git cannot bring back: %s",
 		diag.Some(merge.Obstacles)).With("paths", merge.Obstacles).
 		Remedy("if the task committed such a path by mistake, `git rm -r --cached` it in the worktree, and commit;\n" +
 			"otherwise move yours out of the way")
