@@ -17,7 +17,7 @@ import (
 
 const (
 	firstTree  = ".worktree/T1"
-	firstShelf = ".git/pocketto/kept/2026-03-02-demo/T1/"
+	firstShelf = ".git/pocketto/set-aside/2026-03-02-demo/T1/"
 )
 
 var mergeFirst = []string{"worktree", "merge", PlanDir, "T1"}

@@ -41,7 +41,7 @@ func setAside(s *state.Snapshot, taskID, why, from string, names []string) (*dia
 
 // freeShelf is a folder that nothing has been set aside in yet.
 func freeShelf(s *state.Snapshot, taskID string) (string, error) {
-	first := s.Git.Private("kept", s.ID(), taskID)
+	first := s.Git.Private("set-aside", s.ID(), taskID)
 	for shelf, n := first, 2; ; shelf, n = first+"-"+strconv.Itoa(n), n+1 {
 		if info, err := s.W.Stat(shelf); !info.Exists() {
 			return shelf, err

@@ -122,11 +122,11 @@ func (p *locked) mergeFailed(
 		return nil, err
 	}
 	// With a MERGE_HEAD, or where a hook said no, git got past the point at which it resets the checkout.
-	operation, err := p.Git.Operation()
+	underway, err := p.Git.Stopped()
 	if err != nil {
 		return nil, err
 	}
-	mayHaveReset := operation == "" && outcome.Ending == world.Exited && outcome.Status > 1
+	mayHaveReset := underway.Operation == "" && outcome.Ending == world.Exited && outcome.Status > 1
 	// A conflict runs no hook, so only otherwise has there been time for an edit.
 	editedMeanwhile := func(d git.Dirt) bool { return len(conflicts) == 0 && d.Staged && d.Unstaged }
 	err = p.undoMerge(tree, editedMeanwhile, warnings)
