@@ -74,10 +74,12 @@ func TestFormattersStayGreenAndKeepTheirSettings(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			program := installedFormatter(t, c.program)
-			f := drafted(t, c.settings, Task{Attempts: []string{Flawed}})
+			f := drafted(t, c.settings, Task{Attempts: []string{Flawed}}, Task{})
 			f.Must("approve", draftSpec)
 			f.finish()
-			if output, green := f.format(program, c.check...); !green {
+			f.is(f.Git("status", "--porcelain"), `""`)
+			f.Git("clone", "--quiet", ".", "../ci")
+			if output, green := (fixture{&Team{Project: f.In("../ci")}, t}).format(program, c.check...); !green {
 				t.Errorf("the records turn the project red:\n%s", output)
 			}
 			for file, text := range c.settings {
@@ -108,4 +110,26 @@ func TestSettingsThatTheUserChangedAreKept(t *testing.T) {
 	f.finish()
 	f.is(f.Read("docs/pocket/.gitattributes"), `"# fold nothing"`)
 	f.has(f.Read("docs/pocket/.prettierrc"), "requirePragma")
+}
+
+func TestPrettierAsACommitHookVoidsNothing(t *testing.T) {
+	for name, flags := range map[string]string{"with our settings": "", "without them": "--no-config"} {
+		t.Run(name, func(t *testing.T) {
+			program := installedFormatter(t, prettierProgram)
+			f := drafted(t, nil, Task{}, Task{})
+			f.Write(".git/hooks/pre-commit", "#!/bin/sh\nset -e\nstaged=$(git diff --cached --name-only --diff-filter=AM)\n"+
+				"'"+program+"' --prose-wrap always --ignore-unknown --write "+flags+" $staged\ngit add $staged\n")
+			if err := os.Chmod(f.Path(".git/hooks/pre-commit"), 0o755); err != nil {
+				t.Fatal(err)
+			}
+			f.Must("approve", draftSpec)
+			f.Must("approve", draftPlan)
+			f.Git("add", "--all")
+			f.Git("commit", "--quiet", "-m", "Plan")
+			f.lacks(strings.Join(f.driver().Finish(), "\n"), "approve")
+			f.is(f.Unfinished(), `""`)
+			f.is(f.Git("status", "--porcelain"), `""`)
+			f.has(f.text("check"), "0 errors, 0 warnings")
+		})
+	}
 }

@@ -46,7 +46,8 @@ func StaleArtifacts(w *world.World, j *journal.Journal, event *journal.Event, ro
 		what := "is missing"
 		if store.IsLocal(artifact.Path) {
 			if raw, found, _ := store.ReadBytes(w, world.Join(root, artifact.Path)); found {
-				if source := (&store.Source{Raw: raw, Text: store.Normalise(raw)}); source.HasHash(artifact.SHA256) {
+				source := &store.Source{Path: artifact.Path, Raw: raw, Text: store.Normalise(raw)}
+				if source.Is(j.Version(artifact.SHA256)) {
 					continue
 				}
 				what = "has changed"
