@@ -128,7 +128,7 @@ func (s *specText) save(w *world.World, folder *store.Folder) error {
 	return folder.Write(rel, s.approved)
 }
 
-// commitApproval takes the spec's text, where known, so that a change of line ends alone is no new approval.
+// commitApproval takes the spec's text, where known, so that formatting alone is no new approval.
 func commitApproval(site *state.Site, artifacts []journal.Artifact, spec *specText) (*diag.Report, error) {
 	var event *journal.Event
 	var current *journal.Journal
@@ -152,7 +152,7 @@ func commitApproval(site *state.Site, artifacts []journal.Artifact, spec *specTe
 		draft := journal.Draft{Type: journal.SpecApproved, Artifacts: artifacts}
 		current, event = j, j.Replay(draft)
 		if last := j.Last(journal.SpecApproved, nil); last != nil && spec != nil && slices.ContainsFunc(last.Artifacts(), func(a journal.Artifact) bool {
-			return a.Path == artifacts[0].Path && spec.HasHash(a.SHA256)
+			return a.Path == artifacts[0].Path && spec.Is(j.Version(a.SHA256))
 		}) {
 			event = last
 		}
@@ -177,6 +177,7 @@ func commitApproval(site *state.Site, artifacts []journal.Artifact, spec *specTe
 		if replayed || err != nil {
 			return nil, err
 		}
+		workflow.NoteMeanings(site.W, site.Dir, j, artifacts)
 		for _, earlier := range j.Events {
 			if earlier.Delivery().Text("superseded_by") == event.ID() {
 				superseded = append(superseded, earlier.ID())

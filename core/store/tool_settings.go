@@ -2,6 +2,7 @@ package store
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"pocketto/core/world"
@@ -31,41 +32,64 @@ parser: markdown
 `},
 }
 
-// ToolSettings lists the settings files of the docs/pocket that holds a folder, if one does.
+// The adapter's registration is the one record outside docs/pocket. Its folder needs only the formatters' settings.
+var (
+	registrationDir   = path.Dir(Registration)
+	formatterSettings = toolSettings[1:]
+)
+
+// ToolSettings lists the settings files that may go with a folder below docs/pocket.
 func ToolSettings(dir string) []string {
+	home, found := homeAbove(dir)
+	if !found {
+		return nil
+	}
 	var files []string
-	if artifacts := artifactsAbove(dir); artifacts != "" {
-		for _, setting := range toolSettings {
-			files = append(files, world.Join(artifacts, setting.name))
-		}
+	for _, setting := range toolSettings {
+		files = append(files, world.Join(home, Artifacts, setting.name))
+	}
+	for _, setting := range formatterSettings {
+		files = append(files, world.Join(home, registrationDir, setting.name))
 	}
 	return files
 }
 
 // IsToolSetting reports whether a path, absolute or from the repository's top, is such a file.
 func IsToolSetting(file string) bool {
-	for _, setting := range toolSettings {
-		if path.Base(file) == setting.name {
-			return strings.HasSuffix("/"+path.Dir(file), "/"+Artifacts)
-		}
+	name := path.Base(file)
+	if !slices.ContainsFunc(toolSettings, func(setting toolSetting) bool { return setting.name == name }) {
+		return false
 	}
-	return false
+	dir := "/" + path.Dir(file)
+	return strings.HasSuffix(dir, "/"+Artifacts) || strings.HasSuffix(dir, "/"+registrationDir)
 }
 
-func artifactsAbove(dir string) string {
+func homeAbove(dir string) (home string, found bool) {
 	at := strings.LastIndex(dir+"/", "/"+Artifacts+"/")
-	if at < 0 {
-		return ""
-	}
-	return world.Join(dir[:at], Artifacts)
+	return dir[:max(at, 0)], at >= 0
 }
 
-// addToolSettings writes those that are missing. One that is there is the user's to change.
+// ShieldRegistration keeps formatters away from a project's registration, whose text the user has trusted.
+func ShieldRegistration(w *world.World, root string) error {
+	dir := world.Join(root, registrationDir)
+	return addSettings(w, dir, world.Join(dir, ".settings.tmp-"+NewID()), formatterSettings)
+}
+
 func (f *Folder) addToolSettings() error {
-	for i, target := range ToolSettings(f.Dir) {
-		info, err := f.w.Stat(target)
+	home, found := homeAbove(f.Dir)
+	if !found {
+		return nil
+	}
+	return addSettings(f.w, world.Join(home, Artifacts), f.Temporary(), toolSettings)
+}
+
+// addSettings writes those that are missing. One that is there is the user's to change.
+func addSettings(w *world.World, dir, temporary string, settings []toolSetting) error {
+	for _, setting := range settings {
+		target := world.Join(dir, setting.name)
+		info, err := w.Stat(target)
 		if err == nil && !info.Exists() {
-			err = f.w.Replace(target, f.Temporary(), toolSettings[i].content, world.SharedFile, true)
+			err = w.Replace(target, temporary, setting.content, world.SharedFile, true)
 		}
 		// A sandbox may let us write only the locked folder, and the records matter more.
 		if err != nil && !world.Is(err, world.Denied) && !world.Is(err, world.ReadOnly) {

@@ -41,16 +41,20 @@ func (p *locked) raise(report *diag.Report, draft drafter) (event *journal.Event
 		if !j.Approved() {
 			report.Warnings.Add(outOfOrder(j, "the spec was never approved"))
 		}
-		for _, artifact := range drafted.Artifacts {
-			// The draft has read each, and one that is gone since keeps only its hash.
-			if source, err := ReadArtifact(p.W, p.Dir, artifact.Path); err == nil {
-				j.NoteMeaning(&source)
-			}
-		}
+		NoteMeanings(p.W, p.Dir, j, drafted.Artifacts)
 		event, err = j.Append(drafted, now)
 		return j, err
 	})
 	return event, err
+}
+
+// NoteMeanings has the journal remember what an event's files mean. One that is gone keeps only its hash.
+func NoteMeanings(w *world.World, root string, j *journal.Journal, artifacts []journal.Artifact) {
+	for _, artifact := range artifacts {
+		if source, err := ReadArtifact(w, root, artifact.Path); err == nil {
+			j.NoteMeaning(&source)
+		}
+	}
 }
 
 func outOfOrder(j *journal.Journal, why string) *diag.Finding {

@@ -68,6 +68,9 @@ func Install(w *world.World, root string, options Options) (*diag.Report, error)
 		err = mode.WriteFile(w, site.Root, file, jsondoc.Pretty(record))
 	}
 	if err == nil {
+		err = store.ShieldRegistration(w, site.Root)
+	}
+	if err == nil {
 		_, err = delivery.Trust(w, site.Root, false)
 	}
 	if err == nil && options.PushConsent == "none" {
