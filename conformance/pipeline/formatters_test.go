@@ -133,3 +133,12 @@ func TestPrettierAsACommitHookVoidsNothing(t *testing.T) {
 		})
 	}
 }
+
+func TestALearnersProfilePassesPrettier(t *testing.T) {
+	program := installedFormatter(t, prettierProgram)
+	f := drafted(t, nil)
+	f.Must("edu", "init", "--level", "testing=foundation", "--file", "AGENTS.md")
+	if output, green := f.format(program, "--check", "--prose-wrap", "always", "AGENTS.md"); !green {
+		t.Error(output)
+	}
+}

@@ -185,7 +185,7 @@ func (p *Profile) Set(changes []Setting) string {
 
 // Render is a new section.
 func Render(settings []Setting) string {
-	block := "## " + title + "\n\n" +
+	block := "## " + title + "\n\n<!-- prettier-ignore -->\n" +
 		"While `education` is true, the person you work with is learning, and writes the code. Teach with the pocket-education skill, " +
 		"at the level given for each skill, and edit project files only when they hand the work over. A level changes only with their consent.\n\n```\n"
 	for _, setting := range settings {

@@ -23,7 +23,7 @@ func (t *Task) NeverRun() *diag.Finding {
 		}
 		return set
 	})
-	for i, line := range t.lines() {
+	for _, line := range t.statements() {
 		if line.Literal() || strings.IndexByte(line.Text, ':') < 0 {
 			continue
 		}
@@ -35,11 +35,11 @@ func (t *Task) NeverRun() *diag.Finding {
 			}
 		}
 		if inProse != nil && !taken()[inProse[0]] {
-			return diag.Warn("test-cycle", "this is not run, since it is in the middle of a line that is no numbered step").At(t.doc.At(t.first+i, 0)).
+			return diag.Warn("test-cycle", "this is not run, since it is in the middle of a line that is no numbered step").At(t.doc.At(t.doc.LineAt(line.Offset), 0)).
 				Remedy("if it is a test, start a line with `Verify:`")
 		}
 		if command := unquoted(text); command != "" {
-			return diag.Warn("test-cycle", "this is not run, since only code in backticks is").At(t.doc.At(t.first+i, 0)).Remedy("write `%s`", diag.Shorten(command, 200))
+			return diag.Warn("test-cycle", "this is not run, since only code in backticks is").At(t.doc.At(t.doc.LineAt(line.Offset), 0)).Remedy("write `%s`", diag.Shorten(command, 200))
 		}
 	}
 	return nil

@@ -24,6 +24,9 @@ var (
 	denials  = []string{"not", "never", "don't"}
 )
 
+// maxLabel bounds each look ahead, in bytes.
+const maxLabel = 80
+
 // statements is the lines, each with the offset of the one on which it starts.
 func statements(doc *markdown.Document, first, end int) []markdown.Line {
 	c := &cutter{width: wrapWidth(doc.Lines[first:end]), lines: make([]markdown.Line, 0, end-first)}
@@ -166,12 +169,17 @@ func (c *cutter) endsBefore(word, after string, broken bool) bool {
 			return c.mayPrecedeCommand(label, broken && ended)
 		}
 	}
-	return c.labelled && isCapitalised(word) && c.valueEnds(word)
+	if !c.labelled || !isCapitalised(word) || !c.valueEnds(word) {
+		return false
+	}
+	// A remark that makes a command opt-in stays with it.
+	remark, _, _ := strings.Cut(word+after[:min(len(after), maxLabel)], "`")
+	return slices.Contains(fileWords, c.opening) || !marksOptIn(remark) || strings.Contains(remark, ":")
 }
 
 // labelAhead is the words from here to a colon, if one comes before any code or the end of a sentence.
 func labelAhead(word, after string) (label string, found bool) {
-	text := word + after[:min(len(after), 80)]
+	text := word + after[:min(len(after), maxLabel)]
 	end := strings.IndexAny(text, ":`.")
 	if end < 0 || text[end] != ':' {
 		return "", false
