@@ -103,7 +103,12 @@ var scenarios = []scenario{
 		p.Must("log", "update", story.Plan, "phase-1.md", "REVIEW")
 		p.Write(story.Log, behind)
 	}, "lifecycle repair SPEC"},
-	{"a migration", story.PlainStarted, func(t *testing.T, p *native.Project) { story.Check(t, os.Remove(p.Path(story.Journal))) }, "lifecycle migrate SPEC --from v3"},
+	{"a migration", story.PlainStarted, func(t *testing.T, p *native.Project) {
+		story.Check(t, os.Remove(p.Path(story.Journal)))
+		story.Check(t, os.RemoveAll(p.Path(".git/pocketto")))
+	}, "lifecycle migrate SPEC --from v3"},
+	{"committing the records", firstDone, nil, "records commit PLAN"},
+	{"restoring the log", firstDone, func(t *testing.T, p *native.Project) { story.Check(t, os.Remove(p.Path(story.Log))) }, "records restore PLAN"},
 	{"setting meta", story.Approved, func(_ *testing.T, p *native.Project) { p.Must("meta", "set", story.Spec, "slug", "tally") }, "meta set SPEC github_issue.number 12"},
 	{"verifying", story.PlainStarted, commitT1, "verify PLAN T1"},
 	{"a failed review", story.PlainStarted, verifyT1, "review record PLAN T1 --finding Important:wrong"},

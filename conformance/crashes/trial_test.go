@@ -151,7 +151,9 @@ func (r *trial) state(tree story.Tree) story.Tree {
 	state := story.Tree{}
 	for name, file := range tree {
 		ours := strings.HasPrefix(name, "home/") || strings.HasPrefix(name, "work/") && !strings.HasPrefix(name, "work/.git/") || gitState.MatchString(name)
-		if ours && !file.Mode.IsDir() && !store.IsScratch(path.Base(name)) {
+		// A spare copy that is missed fails no command, and the next write replaces it.
+		spare := strings.HasPrefix(name, "work/.git/pocketto/kept/")
+		if ours && !spare && !file.Mode.IsDir() && !store.IsScratch(path.Base(name)) {
 			if r.drains() {
 				// An interrupted attempt counts.
 				file.Content = attempts.ReplaceAllString(file.Content, "")

@@ -146,6 +146,8 @@ func TestAJournalStartedLateKeysPhasesByOrderAndWarnsOfTheDisorder(t *testing.T)
 func TestAnEventBeforeAnyApprovalIsAcceptedWithAWarning(t *testing.T) {
 	p := open(t, story.PlainStarted)
 	p.remove(story.Journal)
+	p.refused("RECORD_VANISHED", "lifecycle", "migrate", spec, "--from", "v3")
+	p.remove(".git/pocketto")
 	p.Must("lifecycle", "migrate", spec, "--from", "v3")
 	story.WorkPhase1(p.Project)
 	data := p.Must(review...)

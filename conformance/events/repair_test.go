@@ -74,6 +74,7 @@ func TestMigrateFindsTheLogInTheStandardLayoutAndSaysHowToMakeItUsable(t *testin
 	migrate := []string{"lifecycle", "migrate", spec, "--from", "v3"}
 	p.refused("LIFECYCLE_ALREADY_EXISTS", migrate...)
 	p.remove(story.Journal)
+	p.remove(".git/pocketto")
 	p.replace(story.Log, `"pipeline": 5`, `"pipeline": 3`)
 	p.refused("LIFECYCLE_MIGRATION_SOURCE_UNSUPPORTED", migrate[:3]...)
 	data := p.Must(migrate...)

@@ -250,6 +250,7 @@ func TestAgentsImplementOnceTheLearnerHasAllowedIt(t *testing.T) {
 	p.Init()
 	p.Must("structure", plan+"/execution-plan.md")
 	p.Must("log", "init", plan)
+	p.Must("records", "commit", plan)
 	for grant, kind := range map[string]string{"start": "learn", "education": "implement"} {
 		result := p.Call(host.Request{Args: []string{"next", "--json"}, Agent: true, Grants: []string{grant}}, nil)
 		equal(t, result.Data.Children("steps")[0].Text("kind"), kind)

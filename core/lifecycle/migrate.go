@@ -33,6 +33,9 @@ func Migrate(w *world.World, specDir, from string) (*diag.Report, error) {
 		if !store.IsSlug(spec.ID()) {
 			return nil, badPlanID(spec)
 		}
+		if vanished := spec.VanishedJournal(spec.Dir); vanished != nil {
+			return nil, vanished.Refusal
+		}
 		j, created = journal.New(spec.ID(), spec.Stored(spec.Dir)), true
 		j.Plan.Set("plan_dir", spec.Stored(site.Dir))
 		return j, nil

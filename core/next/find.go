@@ -24,7 +24,7 @@ func find(w *world.World, planDir string) (*state.Site, error) {
 		return nil, err
 	}
 	sites, err := state.Plans(w, here)
-	var closed []*state.Snapshot
+	var closed []closedPlan
 	for _, site := range sites {
 		log, _ := execlog.Read(w, site.Dir)
 		if log == nil || site.Usable(log) != nil {
@@ -34,9 +34,7 @@ func find(w *world.World, planDir string) (*state.Site, error) {
 			return site, nil
 		}
 		if site.RanHere() {
-			if s, err := site.Load(log); err == nil {
-				closed = append(closed, s)
-			}
+			closed = append(closed, closedPlan{site, log})
 		}
 	}
 	if site := withUncommittedRecords(closed); site != nil {

@@ -2,9 +2,11 @@ package next
 
 import (
 	"slices"
+	"strings"
 
 	"pocketto/core/diag"
 	"pocketto/core/execlog"
+	"pocketto/core/git"
 	"pocketto/core/state"
 )
 
@@ -69,17 +71,27 @@ func (o *Outlook) untouched(phase *execlog.Phase) bool {
 	return phase != nil && !phase.Started() && !slices.ContainsFunc(phase.Tasks, begun) && len(o.History.Stray()) == 0
 }
 
+type closedPlan struct {
+	*state.Site
+	log *execlog.Log
+}
+
 // withUncommittedRecords is the newest of some closed plans whose records are not all committed, or nil.
-func withUncommittedRecords(closed []*state.Snapshot) *state.Site {
+func withUncommittedRecords(closed []closedPlan) *state.Site {
 	if len(closed) == 0 {
 		return nil
 	}
 	dirt, _ := closed[0].Git.Status()
-	if len(dirt) == 0 {
-		return nil
-	}
-	for _, s := range slices.Backward(closed) {
-		if records := s.SortDirt(dirt).Records; records != nil && !s.GivenUpOn(records) {
+	for _, plan := range slices.Backward(closed) {
+		touched := func(d git.Dirt) bool { return strings.Contains("/"+d.Path, "/"+plan.ID()+"/") }
+		if !slices.ContainsFunc(dirt, touched) {
+			continue
+		}
+		s, err := plan.Load(plan.log)
+		if err != nil {
+			continue
+		}
+		if sorted, _ := s.SortDirt(dirt); sorted.Records != nil && !s.GivenUpOn(sorted.Records) {
 			return s.Site
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pocketto/core/closeout"
+	"pocketto/core/diag"
 	"pocketto/core/execlog"
 	"pocketto/core/git"
 	"pocketto/core/journal"
@@ -17,7 +18,7 @@ import (
 
 // recordFiles is the one list of what our commits may hold, by absolute path.
 // Anything else in the same folders may be private, and an adapter would push it.
-func (s *Snapshot) recordFiles() map[string]bool {
+func (s *Snapshot) recordFiles() (map[string]bool, error) {
 	files := map[string]bool{s.Spec.File: true}
 	add := func(dir string, names ...string) {
 		for _, name := range names {
@@ -26,7 +27,14 @@ func (s *Snapshot) recordFiles() map[string]bool {
 			}
 		}
 	}
-	source, _ := s.SourcePlan(s.Index)
+	source, sourceErr := s.SourcePlan(s.Index)
+	j, _, journalErr := s.Journal()
+	// What is wrong with a file keeps no other from being committed, but a failed read would leave one out.
+	for _, err := range []error{sourceErr, journalErr} {
+		if err != nil && diag.Of(err) == nil {
+			return nil, err
+		}
+	}
 	for _, file := range append(store.ToolSettings(s.Dir), source) {
 		files[file] = true
 	}
@@ -39,7 +47,7 @@ func (s *Snapshot) recordFiles() map[string]bool {
 		add(s.Dir, task.Text("file"), review.VerdictFile(task.ID), review.EvidenceFile(task.ID))
 	}
 	add(s.Spec.Dir, journal.File, journal.MetaFile, PitchFile)
-	if j, _, _ := s.Journal(); j != nil {
+	if j != nil {
 		for _, event := range j.Events {
 			for _, artifact := range event.Artifacts() {
 				if event.Type() == journal.SpecApproved {
@@ -48,7 +56,7 @@ func (s *Snapshot) recordFiles() map[string]bool {
 			}
 		}
 	}
-	return files
+	return files, nil
 }
 
 // Uncommitted is what differs from HEAD, by whose it is. Paths are from the repository's top.
@@ -59,8 +67,12 @@ type Uncommitted struct {
 }
 
 // SortDirt divides what `git status` found. Locks and the adapter's registration are in no list.
-func (s *Snapshot) SortDirt(dirt []git.Dirt) (sorted Uncommitted) {
-	records, seen := s.recordFiles(), map[string]bool{}
+func (s *Snapshot) SortDirt(dirt []git.Dirt) (sorted Uncommitted, err error) {
+	records, err := s.recordFiles()
+	if err != nil {
+		return sorted, err
+	}
+	seen := map[string]bool{}
 	for _, d := range dirt {
 		abs := world.Join(s.Top, d.Path)
 		scratch := store.IsScratch(path.Base(d.Path))
@@ -70,7 +82,7 @@ func (s *Snapshot) SortDirt(dirt []git.Dirt) (sorted Uncommitted) {
 			sorted.Records = append(sorted.Records, d.Path)
 		case records[abs]:
 			// The loss of a record is never committed.
-			if info, _ := s.W.Stat(abs); info.Exists() {
+			if info, err := s.W.Stat(abs); info.Exists() || err != nil {
 				sorted.Records = append(sorted.Records, d.Path)
 			}
 		case s.Own(d.Path):
@@ -80,7 +92,7 @@ func (s *Snapshot) SortDirt(dirt []git.Dirt) (sorted Uncommitted) {
 		}
 		seen[d.Path] = true
 	}
-	return sorted
+	return sorted, nil
 }
 
 // retired reports a deleted file of the kind that `structure` clears away, unless it is only lost.
@@ -101,10 +113,10 @@ func (s *Snapshot) retired(abs string) bool {
 // UncommittedRecords asks git what is left to commit.
 func (s *Snapshot) UncommittedRecords() (Uncommitted, error) {
 	dirt, err := s.Git.Status()
-	if len(dirt) == 0 {
+	if len(dirt) == 0 || err != nil {
 		return Uncommitted{}, err
 	}
-	return s.SortDirt(dirt), err
+	return s.SortDirt(dirt)
 }
 
 // Fingerprint changes when any of these files does.
@@ -121,8 +133,11 @@ func (s *Site) givenUpNote() string {
 	return s.Git.Private("uncommitted", store.Hash(s.Dir)[:16])
 }
 
-// GiveUpOn remembers that these records could not be committed, so that `next` goes on without.
+// GiveUpOn remembers that these records could not be committed, so that `next` goes on without. With none, it forgets.
 func (s *Site) GiveUpOn(paths []string) error {
+	if paths == nil {
+		return s.W.Remove(s.givenUpNote())
+	}
 	return store.WriteHint(s.W, s.givenUpNote(), s.Fingerprint(paths))
 }
 

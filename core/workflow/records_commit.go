@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"time"
@@ -30,20 +31,14 @@ func CommitRecords(w *world.World, planDir string) (*diag.Report, error) {
 			return nil, err
 		}
 		commit, err := p.commitRecords("chore(pocket): record " + p.Label())
-		report := &diag.Report{}
-		if commit.refusal != nil {
-			err = p.Git.Failure("RECORDS_NOT_COMMITTED", "commit", *commit.refusal)
-		}
-		if failure := diag.Of(err).Lead(); failure != nil {
-			report.Failed = true
-			report.Warnings.Add(failure.AsWarning().Remedy("the work goes on; to try again: %s", p.Command("records", "commit", p.Arg())))
-		} else if err != nil {
+		// Whatever the cause, `next` must not offer the same commit for ever.
+		if err := cmp.Or(err, p.GiveUpOn(commit.left.Records)); err != nil {
 			return nil, err
 		}
-		if commit.left.Records != nil {
-			if err := p.GiveUpOn(commit.left.Records); err != nil {
-				return nil, err
-			}
+		report := &diag.Report{Failed: commit.refusal != nil}
+		if report.Failed {
+			report.Warnings.Add(p.Git.Failure("RECORDS_NOT_COMMITTED", "commit", *commit.refusal).AsWarning().
+				Remedy("the work goes on; to try again: %s", p.Command("records", "commit", p.Arg())))
 		}
 		report.Data = jsondoc.New("planDir", p.Typed, "committed", commit.paths != nil, "sha", nil, "paths", commit.paths)
 		switch {

@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { chmodSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CLI, createWorld, PLAN, PLAN_FILE, SPEC_FILE, yes } from "./real-pi.js";
@@ -69,6 +71,23 @@ test("a plan with a parallel group and a failed audit goes from approval to clos
   const [{ data }] = (await pi.exchange({ type: "get_session_stats" })).slice(-1);
   assert.equal(data.tokens.total, 1000 * world.requests.length);
   assert.equal(pi.stderr, "");
+});
+
+test("a run commits the records, and a hook that refuses them holds nothing up", async (t) => {
+  const world = await createWorld(t, cast({}), { tasks: 1 });
+  const hook = ".git/hooks/commit-msg";
+  world.write(hook, '#!/bin/sh\n! grep -q "chore(pocket)" "$1"\n');
+  chmodSync(join(world.dir, hook), 0o755);
+  const pi = world.attended();
+  const [refused] = await pi.prompt("Build it");
+  assert.ok(!refused.failed, refused.text);
+  assert.match(refused.text, /warning: `git commit` exited with status 1.*Ask the user: Close/s);
+  assert.equal(world.git("diff", "--cached", "--name-only").trim(), "");
+
+  world.write(hook, "#!/bin/sh\n");
+  world.write(`${SPEC_FILE}/../pitch-exploration.md`, "# Pitch\n");
+  await pi.prompt("Go on");
+  assert.equal(world.git("status", "--porcelain").trim(), "");
 });
 
 test("an auditor that crashes, says nothing, is cut off or only chats never passes a task", async (t) => {
