@@ -152,7 +152,7 @@ func TestTheCorpus(t *testing.T) {
 		"2026-06-16-admin-menu-match-visitor":          nil,
 		"2026-06-15-mie-ayam-lariska-web-app":          {"error unknown-task-ref"},
 		"2026-06-15-paket-rekomendasi-redesign":        {"error packets-section", "error phase-state", "error plan-title"},
-		"2026-06-18-web-app-comprehensive-improvement": {"error baseline-commit"},
+		"2026-06-18-web-app-comprehensive-improvement": nil,
 		"2026-06-16-web-app-performance-ux-review":     {"error packets-section", "error plan-title"},
 		"2026-06-19-phase2-improvements":               {"error packet-field", "error packets-section", "error plan-title"},
 		"2026-07-13-linkedin-mcp-server":               {"error packets-section", "error plan-title"},
