@@ -55,7 +55,8 @@ func (s *Selection) Settle(committed ...string) error {
 	for _, path := range slices.Concat(s.paths, committed) {
 		pathspecs = append(pathspecs, ":(literal)"+path+"\x00"...)
 	}
-	return s.repo.feed("GIT_ADD_FAILED", string(pathspecs), "reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul", "HEAD")
+	return s.repo.feed("GIT_ADD_FAILED", string(pathspecs),
+		"reset", "--quiet", "--pathspec-from-file=-", "--pathspec-file-nul", "HEAD")
 }
 
 // Discard removes the other index, and the lock of a git that was killed.

@@ -22,7 +22,8 @@ func (r *Repo) Reaches(tips []string, revisions ...string) bool {
 	if len(revisions) == 0 {
 		return true
 	}
-	outside, err := r.query("", slices.Concat([]string{"rev-list", "-n", "1"}, revisions, []string{"--not"}, tips, []string{"--"})...)
+	args := slices.Concat([]string{"rev-list", "-n", "1"}, revisions, []string{"--not"}, tips, []string{"--"})
+	outside, err := r.query("", args...)
 	return err == nil && outside == ""
 }
 

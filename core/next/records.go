@@ -16,7 +16,8 @@ func (o *Outlook) recover(vanished *state.Vanished) bool {
 	case vanished == nil:
 		return false
 	case vanished.Restore != nil:
-		o.offer(Step{Kind: "restore", Summary: "Bring back the lost records: " + vanished.Refusal.Message, Args: vanished.Restore}, nil)
+		summary := "Bring back the lost records: " + vanished.Refusal.Message
+		o.offer(Step{Kind: "restore", Summary: summary, Args: vanished.Restore}, nil)
 	default:
 		o.offer(Step{}, diag.List{vanished.Refusal})
 	}

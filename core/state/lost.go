@@ -73,7 +73,8 @@ func (s *Site) LostLog() *Lost {
 			return s.continues(kept, present)
 		}
 		known := loggedCommits(present)
-		added := slices.DeleteFunc(loggedCommits(kept.Content), func(commit string) bool { return slices.Contains(known, commit) })
+		isKnown := func(commit string) bool { return slices.Contains(known, commit) }
+		added := slices.DeleteFunc(loggedCommits(kept.Content), isKnown)
 		return s.continues(kept, present) && s.Git.Reaches([]string{"HEAD"}, added...)
 	})
 }

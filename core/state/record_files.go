@@ -154,7 +154,8 @@ func (s *Site) Label() string {
 	if store.IsSlug(id) && len(id) <= longest {
 		return id
 	}
-	words := strings.FieldsFunc(strings.ToLower(id), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	separates := func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }
+	words := strings.FieldsFunc(strings.ToLower(id), separates)
 	plain := strings.Join(words, "-")
 	plain = plain[:min(len(plain), longest-hashed-1)]
 	return strings.TrimPrefix(strings.TrimSuffix(plain, "-")+"-"+store.Hash(id)[:hashed], "-")
@@ -163,5 +164,7 @@ func (s *Site) Label() string {
 // OnlyRecords reports a commit of the log and the like, with no unrecorded code in it or before it.
 func (h *History) OnlyRecords(commit string) bool {
 	inPlan := func(file string) bool { return strings.HasPrefix(file, path.Dir(h.logFile)+"/") }
-	return slices.ContainsFunc(h.Changed(commit), inPlan) && len(h.Files(h.Unclaimed(commit)...)) == 0
+	changed := h.Changed(commit)
+	ofRecords := slices.ContainsFunc(changed, inPlan) && !slices.ContainsFunc(changed, h.isCode)
+	return ofRecords && len(h.Files(h.Unclaimed(commit)...)) == 0
 }

@@ -25,7 +25,8 @@ type Vanished struct {
 func (s *Site) VanishedLog() *Vanished {
 	vanished := s.whereabouts(s.Path(execlog.File), s.Path(layout.IndexFile), s.LostLog())
 	if source, _ := s.SourcePlan(nil); vanished != nil && source != "" {
-		vanished.Refusal.Fix += "\nonly to discard the plan's progress: " + s.Command("structure", s.W.Show(source), "--reset")
+		reset := s.Command("structure", s.W.Show(source), "--reset")
+		vanished.Refusal.Fix += "\nonly to discard the plan's progress: " + reset
 	}
 	return vanished
 }
@@ -92,7 +93,8 @@ func (s *Site) whereabouts(file, witness string, lost *Lost) *Vanished {
 			return found(held.Content, "git's stash", s.Words("git", "stash", "pop", held.Stash))
 		case held.Stash == "" && (lost == nil || lost.Missing && !lost.Same(held.Content) && !lost.Replaces(held.Content)):
 			commit := git.Short(held.Commit)
-			return found(held.Content, "the commit "+commit, s.Words("git", "restore", "--source="+commit, "--", s.pathspec(file)))
+			restore := s.Words("git", "restore", "--source="+commit, "--", s.pathspec(file))
+			return found(held.Content, "the commit "+commit, restore)
 		}
 	}
 	if lost == nil {

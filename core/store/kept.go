@@ -31,7 +31,8 @@ type Kept struct {
 
 // A copy is stored as a line for each field, one for the content's hash, and then the content.
 func (k Kept) encode() string {
-	return strings.Join([]string{k.folder, k.File, k.Branch, strings.Join(k.Earlier, " "), Hash(k.Content), k.Content}, "\n")
+	earlier := strings.Join(k.Earlier, " ")
+	return strings.Join([]string{k.folder, k.File, k.Branch, earlier, Hash(k.Content), k.Content}, "\n")
 }
 
 func decodeKept(text string) (kept Kept, whole bool) {
