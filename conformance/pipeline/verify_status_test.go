@@ -191,3 +191,19 @@ func TestDoctorTriesTheShell(t *testing.T) {
 	f.has(f.text("doctor"), "fail  shell", "/no/such/shell")
 	f.refused("SHELL_NOT_FOUND", "verify", PlanDir, "T1")
 }
+
+func TestTestsBesideAWorktreeStillFindSubmodulesAndIgnoredFiles(t *testing.T) {
+	check := verifying("test -f lib/part.txt && test -f src/.env && test ! -e .worktree")
+	f := startIn(t, ".", map[string]string{".gitignore": ".env\n"}, check, Task{}, Task{})
+	library := f.In("../library")
+	library.Write("part.txt", "")
+	library.Init()
+	f.Must("worktree", "open", PlanDir, "T2", "T3")
+	f.Git("-c", "protocol.file.allow=always", "submodule", "--quiet", "add", library.Dir, "lib")
+	f.Git("commit", "--quiet", "-m", "Add the library")
+	f.Write("src/.env", "")
+	f.Commit(File("T1"), "try good\n")
+	f.verifies("T1", "passed")
+	f.is([]any{f.exists("lib/part.txt"), f.exists("src/.env")}, "[true,true]")
+	f.lacks(f.Git("worktree", "list"), "verify-")
+}

@@ -91,5 +91,5 @@ func TestDoctorSaysWhenGitOrThePluginsNodeIsMissing(t *testing.T) {
 	install(p, "../home/plugin")
 	p.Write(plugins, fmt.Sprintf(`{"plugins": {"pocketto@pocketto-wasi": [{"installPath": %q}]}}`, p.Path("../home/plugin")))
 	p.Env[0] = "PATH=" + p.Dir
-	equal(t, complaints(t, p.Run("doctor")), "node fail, git fail")
+	equal(t, complaints(t, p.Run("doctor")), "node fail, git fail, shell fail")
 }

@@ -24,7 +24,8 @@ func (r *Repo) RemoveScratchCheckout(dir string) {
 // OutsideCommits lists what a fresh checkout would lack: the ignored files and whole
 // ignored folders, and the entries of each submodule.
 func (r *Repo) OutsideCommits() ([]string, error) {
-	output, err := r.query("", "status", "--porcelain=v1", "-z", "--no-renames", "--ignored=matching", "--untracked-files=all")
+	output, err := r.query("",
+		"status", "--porcelain=v1", "-z", "--no-renames", "--ignored=matching", "--untracked-files=all")
 	if err != nil {
 		return nil, err
 	}

@@ -68,8 +68,9 @@ func (a AgentShell) Run(w *world.World, dir, script string, timeout time.Duratio
 	const variable = "POCKETTO_SCRIPT"
 	script = "unset " + variable + "; exec " + shell.ReportDescriptor + ">&2 2>&1; " + a.prefixLine() + script
 	outcome, err := w.Run(world.Program{
-		Argv: []string{a.Program, "-c", `eval "$` + variable + `"`}, Env: append([]string{variable + "=" + script}, git.Unbound...),
-		Dir: dir, Timeout: timeout, Limit: keptOutput, Tail: true,
+		Argv: []string{a.Program, "-c", `eval "$` + variable + `"`},
+		Env:  append([]string{variable + "=" + script}, git.Unbound...),
+		Dir:  dir, Timeout: timeout, Limit: keptOutput, Tail: true,
 	})
 	if world.Is(err, world.NotFound) {
 		return outcome, diag.Fail("SHELL_NOT_FOUND", "commands run under %s, which was not found", a.Program).

@@ -38,7 +38,8 @@ func (s Shell) run(w *world.World, dir, command string) (result *jsondoc.Object,
 // test is run for a test command, which also fails by a failure that its exit status hides.
 func (s Shell) test(site *testSite, test plan.Test) (result *jsondoc.Object, output string, err error) {
 	if test.Problem != nil {
-		return fault(test.Command, "invalid", "was not run, and must be corrected in the plan: "+test.Problem.Error()), "", nil
+		summary := "was not run, and must be corrected in the plan: " + test.Problem.Error()
+		return fault(test.Command, "invalid", summary), "", nil
 	}
 	watch, err := shell.NewWatch(shell.Relocate(test.Command, site.moved))
 	if err != nil {
@@ -47,7 +48,8 @@ func (s Shell) test(site *testSite, test plan.Test) (result *jsondoc.Object, out
 	outcome, err := s.start(site.W, site.dir(), test.Command, site.confinement()+watch.Script)
 	result = resultOf(test.Command, outcome)
 	if failure := watch.Failure(outcome.Stderr); failure != nil && outcome.Succeeded() {
-		summary := "hid a failure: `" + diag.Shorten(failure.Command, 200) + "` exited with status " + strconv.Itoa(failure.Status)
+		summary := "hid a failure: `" + diag.Shorten(failure.Command, 200) +
+			"` exited with status " + strconv.Itoa(failure.Status)
 		result.Set("passed", false, "exit", failure.Status, "summary", summary)
 	}
 	return result, diag.WithoutColour(outcome.Stdout), err

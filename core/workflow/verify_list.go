@@ -60,7 +60,8 @@ func showLeftOut(report *diag.Report, task *plan.Task) {
 	for _, test := range task.Tests() {
 		if test.LeftOut != "" {
 			report.Text.Line("left out, since %s: %s", test.LeftOut.Why(), test.Command)
-			report.Data.Append("leftOut", jsondoc.New("taskId", task.ID, "command", test.Command, "reason", string(test.LeftOut)))
+			report.Data.Append("leftOut",
+				jsondoc.New("taskId", task.ID, "command", test.Command, "reason", string(test.LeftOut)))
 		}
 	}
 }

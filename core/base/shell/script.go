@@ -10,10 +10,13 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxTestBytes keeps a rewritten test command within what a system passes to a program.
-const maxTestBytes = 16 << 10
+// These keep a rewritten test command within what a system passes to a program, and its walk within a host's stack.
+const (
+	maxTestBytes    = 16 << 10
+	maxTestCommands = 250
+)
 
-var errTooLong = errors.New("it is longer than the limit of 16 KiB; put it in a script file")
+var errTooLong = errors.New("it is past the limit of 16 KiB or 250 commands; put it in a script file")
 
 // script is shell text that is being rewritten. Edits are made to the text and not to the
 // syntax, so that all else reaches the shell exactly as it was written.
@@ -44,6 +47,9 @@ func readScript(text string) (*script, error) {
 	}
 	for _, command := range s.commands {
 		s.startingAt[command.Start] = append(s.startingAt[command.Start], command)
+	}
+	if len(s.startingAt) > maxTestCommands {
+		return nil, errTooLong
 	}
 	return s, nil
 }

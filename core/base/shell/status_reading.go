@@ -7,7 +7,9 @@ import (
 )
 
 func mentions(statement *syntax.Stmt, names ...string) bool {
-	return holds(statement, func(p *syntax.ParamExp) bool { return p.Param != nil && slices.Contains(names, p.Param.Value) })
+	return holds(statement, func(p *syntax.ParamExp) bool {
+		return p.Param != nil && slices.Contains(names, p.Param.Value)
+	})
 }
 
 func readsStatus(statement *syntax.Stmt) bool { return mentions(statement, "?", "PIPESTATUS") }

@@ -238,8 +238,9 @@ func (w *watcher) inside(statement *syntax.Stmt, in setting) {
 		return
 	}
 	// Any other command takes the output as its data, and judges it by itself.
-	onlyPassesOn := w.ownRole(statement) == talk || among(w.program(statement), "echo printf export local declare readonly")
-	onlyAssigns := w.program(statement) == "" && w.ownRole(statement) == chore
+	program := w.program(statement)
+	onlyPassesOn := w.ownRole(statement) == talk || among(program, "echo printf export local declare readonly")
+	onlyAssigns := program == "" && w.ownRole(statement) == chore
 	if !onlyPassesOn && !onlyAssigns {
 		return
 	}

@@ -127,7 +127,10 @@ func TestOnlyWhatPublishesIsTakenOut(t *testing.T) {
 			t.Errorf("%q: got %q, %v; want %q", command, got, err, want)
 		}
 	}
-	for _, command := range []string{"bash <<E\na\ngit push\nE", "a 'b; git push", strings.Repeat("a;", maxTestBytes)} {
+	for _, command := range []string{
+		"bash <<E\na\ngit push\nE", "a 'b; git push",
+		strings.Repeat("a", maxTestBytes+1), strings.Repeat("a;", maxTestCommands+1),
+	} {
 		if _, _, err := WithoutPublishing(command); err == nil {
 			t.Errorf("%.40q may run", command)
 		}
