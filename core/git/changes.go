@@ -56,12 +56,20 @@ func (r *Repo) Diffs(commits []*Commit) (map[string]*Diff, error) {
 		return diffs, nil
 	}
 	output, err := r.query(input.String(), "diff-tree", "--stdin", "--always", "--root", "-r", "-c", "--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
-	fields, answer := splitPaths(output), -1
-	for i := 0; i < len(fields); i++ {
-		if fields[i][0] != ':' {
+	// Each commit's id is followed by its changes, each a description and a path.
+	answer, description := -1, ""
+	for field := range strings.SplitSeq(output, "\x00") {
+		switch {
+		case field == "":
+		case description != "":
+			if answer >= 0 && answer < len(answers) {
+				*answers[answer] = append(*answers[answer], rawChange(description, field))
+			}
+			description = ""
+		case field[0] == ':':
+			description = field
+		default:
 			answer++
-		} else if i++; i < len(fields) && answer >= 0 && answer < len(answers) {
-			*answers[answer] = append(*answers[answer], rawChange(fields[i-1], fields[i]))
 		}
 	}
 	for _, commit := range commits {

@@ -60,13 +60,15 @@ func (h *History) sharedFiles(commits ...*git.Commit) []string {
 		return files
 	}
 	var changes []git.Change
-	for _, id := range ids {
-		changes = append(changes, h.changesToCode(id)...)
-	}
-	if len(ids) > 1 {
+	if len(ids) == 1 {
+		changes = h.changesToCode(ids[0])
+	} else {
+		for _, id := range ids {
+			changes = append(changes, h.changesToCode(id)...)
+		}
 		changes = git.Net(changes)
 	}
-	var files []string
+	files := slices.Grow([]string(nil), len(changes))
 	for _, change := range changes {
 		files = append(files, change.Path)
 	}

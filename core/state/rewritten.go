@@ -109,7 +109,8 @@ func (r *rewrite) load(repo *git.Repo, lost []Record) (err error) {
 	if r.fresh, err = repo.Graph([]string{h.Head}, floors); err != nil {
 		return err
 	}
-	diffs, err := repo.Diffs(slices.Concat(r.old.Commits, r.fresh.Commits))
+	isRead := func(commit *git.Commit) bool { return h.diffs[commit.ID] != nil }
+	diffs, err := repo.Diffs(slices.DeleteFunc(slices.Concat(r.old.Commits, r.fresh.Commits), isRead))
 	for id, diff := range diffs {
 		h.diffs[id] = diff
 	}
