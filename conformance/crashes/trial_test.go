@@ -153,7 +153,8 @@ func (r *trial) state(tree story.Tree) story.Tree {
 		ours := strings.HasPrefix(name, "home/") || strings.HasPrefix(name, "work/") && !strings.HasPrefix(name, "work/.git/") || gitState.MatchString(name)
 		// A spare copy that is missed fails no command, and the next write replaces it.
 		spare := strings.HasPrefix(name, "work/.git/pocketto/kept/")
-		if ours && !spare && !file.Mode.IsDir() && !store.IsScratch(path.Base(name)) {
+		noteOfFailure := strings.HasPrefix(name, "work/.git/pocketto/uncommitted/")
+		if ours && !spare && !noteOfFailure && !file.Mode.IsDir() && !store.IsScratch(path.Base(name)) {
 			if r.drains() {
 				// An interrupted attempt counts.
 				file.Content = attempts.ReplaceAllString(file.Content, "")

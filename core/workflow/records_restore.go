@@ -30,6 +30,10 @@ func RestoreRecords(w *world.World, dir string) (*diag.Report, error) {
 		if err := (&locked{snapshot, folder}).bringBack(records); err != nil {
 			return nil, err
 		}
+		// A copy that could not be read looks like none.
+		if lost := site.LostLog(); lost != nil {
+			return nil, diag.Fail("RECORD_VANISHED", "the log's copy could not be read").In(lost.Path()).Remedy("repeat the command")
+		}
 		if err := regenerateLayout(site, folder, log); err != nil {
 			return nil, err
 		}
