@@ -58,6 +58,7 @@ func TestEveryErrorCodeIsInTheManual(t *testing.T) {
 	literal := regexp.MustCompile(`"([A-Z][A-Z0-9]+(?:_[A-Z0-9]+)+)"`)
 	// Environment variables, names of git's and GitHub's, states and results.
 	noCode := regexp.MustCompile(`^(POCKETTO_.*|.*_(HEAD|IDENT|PATHSPECS|CONFIG_HOME)|GIT_(DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|PREFIX)|(CLAUDE_CONFIG|PI_CODING_AGENT)_DIR|` +
+		`CLAUDE_CODE_GIT_BASH_PATH|GIT_CEILING_DIRECTORIES|BISECT_LOG|` +
 		`NO_COLOR|CLICOLOR_FORCE|GH_DEBUG|GH_FORCE_TTY|RATE_LIMIT(ED)?|INSUFFICIENT_SCOPES|IN_PROGRESS|REVIEW_(PASS|FAIL|BLOCKED)|PHASE_PASS_(CLEAN|RESOLVED|FINDINGS)|` +
 		`PHASE_(BLOCKED|ADVANCED)|ALREADY_CLOSED|NEXT_PHASE_READY|NO_FILE_CHANGES|DONE_WITH_CONCERNS|NEEDS_CONTEXT)$`)
 	manual, rules := read(t, root, "docs/errors.md")+read(t, root, "docs/enterprise.md"), read(t, root, "docs/check.md")

@@ -27,6 +27,7 @@ func TestTestCommandsAreTheCodeAfterALabel(t *testing.T) {
 		"1. **Run and verify RED:** `a` and `b`":                                {"a", "b"},
 		"Exact command: ``echo `x` y``":                                         {"echo `x` y"},
 		"Verify: `a && b && git tag v1`":                                        {"a && b"},
+		"1.\u00a0Run\u00a0test:\u00a0`a`":                                       {"a"},
 		"Verify: `a` exits 0":                                                   {"a"},
 		"1. Run the tests\n   Command: `a`\n2. Commit\n   Command: `git push`":  {"a"},
 		"Verify:\n- `a`\n- `b`":                                                 {"a", "b"},

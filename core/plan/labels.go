@@ -72,6 +72,10 @@ func (r *labelReader) fence(lines []markdown.Line) {
 }
 
 func (r *labelReader) prose(line markdown.Line) {
+	// Text copied from a web page has no-break spaces. Those in the code are the command's own.
+	if words, _, _ := strings.Cut(line.Text, "`"); strings.Contains(words, "\u00a0") {
+		line.Text = strings.ReplaceAll(words, "\u00a0", " ") + line.Text[len(words):]
+	}
 	item := markdown.Unlisted(line.Text)
 	text, opensStep := strings.TrimLeft(item, "*"), isStep(line) || line.Kind == markdown.Heading
 	switch {
