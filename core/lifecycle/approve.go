@@ -177,7 +177,9 @@ func commitApproval(site *state.Site, artifacts []journal.Artifact, spec *specTe
 		if replayed || err != nil {
 			return nil, err
 		}
-		workflow.NoteMeanings(site.W, site.Dir, j, artifacts)
+		if err := workflow.NoteMeanings(site.W, site.Dir, j, artifacts); err != nil {
+			return nil, err
+		}
 		for _, earlier := range j.Events {
 			if earlier.Delivery().Text("superseded_by") == event.ID() {
 				superseded = append(superseded, earlier.ID())

@@ -41,7 +41,9 @@ func (p *locked) raise(report *diag.Report, draft drafter) (event *journal.Event
 		if !j.Approved() {
 			report.Warnings.Add(outOfOrder(j, "the spec was never approved"))
 		}
-		NoteMeanings(p.W, p.Dir, j, drafted.Artifacts)
+		if err := NoteMeanings(p.W, p.Dir, j, drafted.Artifacts); err != nil {
+			return nil, err
+		}
 		event, err = j.Append(drafted, now)
 		return j, err
 	})
@@ -49,12 +51,16 @@ func (p *locked) raise(report *diag.Report, draft drafter) (event *journal.Event
 }
 
 // NoteMeanings has the journal remember what an event's files mean. One that is gone keeps only its hash.
-func NoteMeanings(w *world.World, root string, j *journal.Journal, artifacts []journal.Artifact) {
+func NoteMeanings(w *world.World, root string, j *journal.Journal, artifacts []journal.Artifact) error {
 	for _, artifact := range artifacts {
-		if source, err := ReadArtifact(w, root, artifact.Path); err == nil {
+		source, err := ReadArtifact(w, root, artifact.Path)
+		if err == nil {
 			j.NoteMeaning(&source)
+		} else if diag.Of(err).Lead().Code == "LIFECYCLE_ARTIFACT_IO" {
+			return err
 		}
 	}
+	return nil
 }
 
 func outOfOrder(j *journal.Journal, why string) *diag.Finding {
