@@ -1,6 +1,7 @@
 package plans
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -121,7 +122,7 @@ func TestAFailingGitIsNotTakenForAnEmptyAnswer(t *testing.T) {
 		contains(t, f.Call(host.Request{Args: append(done, "--json")}, failingGit(reply...)).Code, "GIT_")
 		equal(t, f.Read(logFile), log)
 		f.remove(logFile)
-		f.remove(".git/pocketto")
+		equal(t, os.RemoveAll(f.Path(".git/pocketto")), nil)
 		contains(t, f.Call(host.Request{Args: []string{"log", "init", dir, "--json"}}, failingGit(reply...)).Code, "GIT_")
 		equal(t, f.files()[logFile], "")
 		f.Write(logFile, log)

@@ -1,6 +1,7 @@
 package plans
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -40,7 +41,7 @@ func TestThePlanDirectoryIsStoredFromTheProjectRootHoweverItIsTyped(t *testing.T
 	f := started(t, "[prereq]")
 	for typed, from := range map[string]string{f.Path(dir): ".", "./" + dir + "/": ".", indexFile: ".", ".": dir, "..": layoutDir} {
 		f.remove(logFile)
-		f.remove(".git/pocketto")
+		equal(t, os.RemoveAll(f.Path(".git/pocketto")), nil)
 		f.In(from).Must("log", "init", typed)
 		equal(t, f.log().Child("header").Text("plan_dir"), dir)
 	}
