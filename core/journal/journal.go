@@ -35,6 +35,9 @@ type Journal struct {
 	Plan   *jsondoc.Object
 	State  *jsondoc.Object
 	Events []*Event
+
+	meanings     *jsondoc.Object
+	meaningAdded bool
 }
 
 // New is the journal of a plan to which nothing has happened.
@@ -47,7 +50,10 @@ func New(planID, specDir string) *Journal {
 
 // Save writes the journal.
 func (j *Journal) Save(folder *store.Folder) error {
-	err := folder.Write(File, jsondoc.Pretty(j.Object))
+	err := j.saveMeanings(folder)
+	if err == nil {
+		err = folder.Write(File, jsondoc.Pretty(j.Object))
+	}
 	if failure := diag.Of(err).Lead(); failure != nil {
 		failure.Code = "LIFECYCLE_PERSISTENCE"
 	}

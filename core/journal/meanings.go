@@ -1,19 +1,38 @@
 package journal
 
-import "pocketto/core/store"
+import (
+	"pocketto/core/jsondoc"
+	"pocketto/core/store"
+	"pocketto/core/world"
+)
 
-// An event holds the hash of a file's bytes, which adapters check and so cannot
-// change. Beside the events, the journal keeps the meaning that each hash had.
-const meaningsKey = "meanings"
+// MeaningsFile lies beside the journal. An event holds the hash of a file's bytes,
+// which adapters check and so cannot change; this gives the meaning that each hash had.
+const MeaningsFile = "meanings.json"
+
+// readMeanings passes over a damaged file: without it, events vouch for the bytes alone.
+func (j *Journal) readMeanings(w *world.World, specDir string) {
+	if document, _ := store.ReadJSON(w, world.Join(specDir, MeaningsFile), corrupt, recovery); document != nil {
+		j.meanings = document.Object
+	}
+}
+
+func (j *Journal) saveMeanings(folder *store.Folder) error {
+	if !j.meaningAdded {
+		return nil
+	}
+	return folder.Write(MeaningsFile, jsondoc.Pretty(j.meanings))
+}
 
 // NoteMeaning lets the events that hold a text's hash vouch for it after a formatter too.
 func (j *Journal) NoteMeaning(source *store.Source) {
-	if meaning := source.Meaning(); meaning != "" {
-		j.EnsureChild(meaningsKey).Set(store.Hash(source.Raw), meaning)
+	hash, meaning := store.Hash(source.Raw), source.Meaning()
+	if meaning != j.meanings.Text(hash) {
+		j.meanings, j.meaningAdded = jsondoc.New().Merge(j.meanings).Set(hash, meaning), true
 	}
 }
 
 // Version is the text that an artifact's hash stands for.
 func (j *Journal) Version(hash string) store.Version {
-	return store.Version{Hash: hash, Meaning: j.Child(meaningsKey).Text(hash)}
+	return store.Version{Hash: hash, Meaning: j.meanings.Text(hash)}
 }

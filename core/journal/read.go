@@ -34,6 +34,7 @@ func Read(w *world.World, specDir string) (*Journal, error) {
 	if err := j.verify(); err != nil {
 		return nil, err
 	}
+	j.readMeanings(w, specDir)
 	return j, nil
 }
 

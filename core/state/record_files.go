@@ -46,7 +46,7 @@ func (s *Snapshot) recordFiles() (map[string]bool, error) {
 	for _, task := range s.Log.Tasks {
 		add(s.Dir, task.Text("file"), review.VerdictFile(task.ID), review.EvidenceFile(task.ID))
 	}
-	add(s.Spec.Dir, journal.File, journal.MetaFile, PitchFile)
+	add(s.Spec.Dir, journal.File, journal.MetaFile, journal.MeaningsFile, PitchFile)
 	if j != nil {
 		for _, event := range j.Events {
 			for _, artifact := range event.Artifacts() {

@@ -27,7 +27,8 @@ func (s *Snapshot) Own(file string) bool {
 		return true
 	}
 	rel, inside := world.Rel(s.Spec.Dir, abs)
-	return s.Spec.Dir != "" && inside && (s.dedicated(s.Spec.Dir) || abs == s.Spec.File || rel == journal.File || rel == journal.MetaFile || store.IsScratch(rel))
+	ofJournal := rel == journal.File || rel == journal.MetaFile || rel == journal.MeaningsFile || store.IsScratch(rel)
+	return s.Spec.Dir != "" && inside && (s.dedicated(s.Spec.Dir) || abs == s.Spec.File || ofJournal)
 }
 
 // dedicated tells a folder made for this plan from one that may also hold code.

@@ -18,6 +18,7 @@ var toolSettings = []toolSetting{
 	{".gitattributes", `# Written by Pocketto: pull requests fold these generated files.
 log.json linguist-generated=true
 lifecycle.json linguist-generated=true
+meanings.json linguist-generated=true
 .pocket-meta.json linguist-generated=true
 **/execution-plan/** linguist-generated=true
 **/reviews/** linguist-generated=true
