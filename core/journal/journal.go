@@ -50,10 +50,7 @@ func New(planID, specDir string) *Journal {
 
 // Save writes the journal.
 func (j *Journal) Save(folder *store.Folder) error {
-	err := j.saveMeanings(folder)
-	if err == nil {
-		err = folder.Write(File, jsondoc.Pretty(j.Object))
-	}
+	err := folder.Write(File, jsondoc.Pretty(j.Object))
 	if failure := diag.Of(err).Lead(); failure != nil {
 		failure.Code = "LIFECYCLE_PERSISTENCE"
 	}
@@ -216,8 +213,13 @@ func Commit(w *world.World, specDir string, change func(*store.Folder, *Journal)
 	if err != nil {
 		return err
 	}
-	if j, err = change(folder, j); j == nil || err != nil {
+	changed, err := change(folder, j)
+	if changed != nil && err == nil {
+		j, err = changed, changed.Save(folder)
+	}
+	if j == nil || err != nil {
 		return err
 	}
-	return j.Save(folder)
+	// These come second, so a repeat that finds its event committed may still have them to write.
+	return j.saveMeanings(folder)
 }

@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"pocketto/core/diag"
 	"pocketto/core/jsondoc"
 	"pocketto/core/store"
 	"pocketto/core/world"
@@ -11,10 +12,15 @@ import (
 const MeaningsFile = "meanings.json"
 
 // readMeanings passes over a damaged file: without it, events vouch for the bytes alone.
-func (j *Journal) readMeanings(w *world.World, specDir string) {
-	if document, _ := store.ReadJSON(w, world.Join(specDir, MeaningsFile), corrupt, recovery); document != nil {
+func (j *Journal) readMeanings(w *world.World, specDir string) error {
+	document, err := store.ReadJSON(w, world.Join(specDir, MeaningsFile), corrupt, recovery)
+	if document != nil {
 		j.meanings = document.Object
 	}
+	if isDamaged := diag.Of(err) != nil; isDamaged {
+		return nil
+	}
+	return err
 }
 
 func (j *Journal) saveMeanings(folder *store.Folder) error {

@@ -34,7 +34,9 @@ func Read(w *world.World, specDir string) (*Journal, error) {
 	if err := j.verify(); err != nil {
 		return nil, err
 	}
-	j.readMeanings(w, specDir)
+	if err := j.readMeanings(w, specDir); err != nil {
+		return nil, err
+	}
 	return j, nil
 }
 

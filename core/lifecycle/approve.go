@@ -157,7 +157,7 @@ func commitApproval(site *state.Site, artifacts []journal.Artifact, spec *specTe
 			event = last
 		}
 		if replayed = event != nil; replayed {
-			return nil, nil
+			return nil, workflow.NoteMeanings(site.W, site.Dir, j, event)
 		}
 		_, now, err := store.Clock(site.W)
 		if err != nil {
@@ -174,10 +174,10 @@ func commitApproval(site *state.Site, artifacts []journal.Artifact, spec *specTe
 		if edits && err == nil {
 			err = spec.save(site.W, folder)
 		}
-		if replayed || err != nil {
-			return nil, err
+		if err == nil {
+			err = workflow.NoteMeanings(site.W, site.Dir, j, event)
 		}
-		if err := workflow.NoteMeanings(site.W, site.Dir, j, artifacts); err != nil {
+		if replayed || err != nil {
 			return nil, err
 		}
 		for _, earlier := range j.Events {

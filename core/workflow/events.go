@@ -32,7 +32,7 @@ func (p *locked) raise(report *diag.Report, draft drafter) (event *journal.Event
 			return nil, err
 		}
 		if event = j.Replay(drafted); event != nil {
-			return nil, nil
+			return nil, NoteMeanings(p.W, p.Dir, j, event)
 		}
 		_, now, err := store.Clock(p.W)
 		if err != nil {
@@ -41,23 +41,24 @@ func (p *locked) raise(report *diag.Report, draft drafter) (event *journal.Event
 		if !j.Approved() {
 			report.Warnings.Add(outOfOrder(j, "the spec was never approved"))
 		}
-		if err := NoteMeanings(p.W, p.Dir, j, drafted.Artifacts); err != nil {
+		if event, err = j.Append(drafted, now); err != nil {
 			return nil, err
 		}
-		event, err = j.Append(drafted, now)
-		return j, err
+		return j, NoteMeanings(p.W, p.Dir, j, event)
 	})
 	return event, err
 }
 
-// NoteMeanings has the journal remember what an event's files mean. One that is gone keeps only its hash.
-func NoteMeanings(w *world.World, root string, j *journal.Journal, artifacts []journal.Artifact) error {
-	for _, artifact := range artifacts {
-		source, err := ReadArtifact(w, root, artifact.Path)
-		if err == nil {
-			j.NoteMeaning(&source)
-		} else if diag.Of(err).Lead().Code == "LIFECYCLE_ARTIFACT_IO" {
+// NoteMeanings has the journal remember the meaning of each file that is as an event has it.
+func NoteMeanings(w *world.World, root string, j *journal.Journal, event *journal.Event) error {
+	for _, artifact := range event.Artifacts() {
+		file := world.Join(root, w.Slashed(artifact.Path))
+		raw, _, err := store.ReadBytes(w, file)
+		if err != nil {
 			return err
+		}
+		if store.Hash(raw) == artifact.SHA256 {
+			j.NoteMeaning(&store.Source{Path: file, Raw: raw, Text: store.Normalise(raw)})
 		}
 	}
 	return nil
