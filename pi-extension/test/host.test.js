@@ -42,11 +42,11 @@ test("calls in a row share one warm instance, and nothing else", async (t) => {
     input: "secret",
   });
   assert.equal(first[first.indexOf("dir") + 1], dir);
-  assert.deepEqual(first.slice(-6), ["caller", "agent", "grant", "close", "grant", "push"]);
+  assert.deepEqual(first.slice(-8), ["caller", "agent", "offer", "move", "grant", "close", "grant", "push"]);
   assert.deepEqual(input, ["", "secret"]);
 
   const [second, noInput] = await ask(host, [["request"], ["input", 9]]);
-  assert.deepEqual(second.slice(-2), ["caller", ""]);
+  assert.deepEqual(second.slice(-4), ["caller", "", "offer", "move"]);
   assert.deepEqual(noInput, ["", ""]);
   assert.equal(threads.started, 1);
 });
