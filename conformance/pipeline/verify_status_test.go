@@ -18,10 +18,10 @@ var suiteFiles = map[string]string{"suite.sh": "echo ran\necho on\ntail -n 1 src
 
 func verifying(command string) Task { return Task{Steps: "1. Verify: `" + command + "`"} }
 
-func (f fixture) verifies(id, want string) {
+func (f fixture) verifies(want string) {
 	f.t.Helper()
-	if run := f.Must("verify", PlanDir, id); run.Text("status") != want {
-		f.t.Fatalf("want %s, got:\n%s", want, f.text("verify", PlanDir, id))
+	if run := f.Must("verify", PlanDir, "T1"); run.Text("status") != want {
+		f.t.Fatalf("want %s, got:\n%s", want, f.text("verify", PlanDir, "T1"))
 	}
 }
 
@@ -44,9 +44,9 @@ func TestVerifyGivesTheSuitesStatusAndPushesNothing(t *testing.T) {
 			f := startIn(t, ".", map[string]string{"suite.sh": suiteFiles["suite.sh"], "env.sh": "READY=1\n"}, task)
 			f.Git("init", "--quiet", "--bare", "../remote.git")
 			f.Commit(File("T1"), "try broken\n")
-			f.verifies("T1", "failed")
+			f.verifies("failed")
 			f.Commit(File("T1"), "try good\n")
-			f.verifies("T1", "passed")
+			f.verifies("passed")
 			f.is(f.Git("ls-remote", "../remote.git"), `""`)
 		})
 	}
@@ -60,7 +60,7 @@ func TestACommandThatRepairsATrackedFileFailsAndLosesNothing(t *testing.T) {
 	f.offers("fix T1")
 	f.has(f.text("packet", PlanDir, "T1"), "changed src/T1.txt", "UNCOMMITTED")
 	f.Git("commit", "--quiet", "-m", "Repair", File("T1"))
-	f.verifies("T1", "passed")
+	f.verifies("passed")
 }
 
 func TestVerifyFailsWhileGitIgnoresADeclaredFile(t *testing.T) {
@@ -68,14 +68,14 @@ func TestVerifyFailsWhileGitIgnoresADeclaredFile(t *testing.T) {
 	f := startIn(t, ".", map[string]string{".gitignore": "lib/\n*.log\n"}, task)
 	f.Commit(File("T1"), "try good\n")
 	f.Write("src/run.log", "")
-	f.verifies("T1", "passed")
+	f.verifies("passed")
 	f.Write("src/lib/impl.js", "")
 	f.has(f.text("verify", PlanDir, "T1"), "FAILED", "git ignores src/lib/impl.js")
 	f.offers("fix T1")
 	f.Commit(".gitignore", "*.log\n")
 	f.Git("add", "src/lib/impl.js")
 	f.Git("commit", "--quiet", "-m", "Add the file")
-	f.verifies("T1", "passed")
+	f.verifies("passed")
 }
 
 func TestThePathOfTheProjectMeansTheTasksWorktree(t *testing.T) {
@@ -126,9 +126,9 @@ func TestVitestInTheMainCheckoutSeesNoWorktree(t *testing.T) {
 	f.Git("worktree", "add", "--quiet", "--detach", ".worktree/verify-99999999-T1")
 
 	f.Commit("a.test.js", expecting(1))
-	f.verifies("T1", "passed")
+	f.verifies("passed")
 	f.Commit("a.test.js", expecting(3))
-	f.verifies("T1", "failed")
+	f.verifies("failed")
 	f.is(f.Read(".worktree/T2/b.test.js")+f.Read("node_modules/kept.txt"), fmt.Sprintf("%q", expecting(2)+"kept"))
 	f.lacks(f.Git("worktree", "list"), "verify-")
 }
@@ -186,7 +186,7 @@ func TestDoctorTriesTheShell(t *testing.T) {
 	f.Env = append(f.Env, "POCKETTO_SHELL_PREFIX=exit 0")
 	f.has(f.text("doctor"), "fail  shell")
 	f.Commit(File("T1"), "try good\n")
-	f.verifies("T1", "failed")
+	f.verifies("failed")
 	f.Env = append(f.Env, "POCKETTO_SHELL=/no/such/shell")
 	f.has(f.text("doctor"), "fail  shell", "/no/such/shell")
 	f.refused("SHELL_NOT_FOUND", "verify", PlanDir, "T1")
@@ -203,7 +203,7 @@ func TestTestsBesideAWorktreeStillFindSubmodulesAndIgnoredFiles(t *testing.T) {
 	f.Git("commit", "--quiet", "-m", "Add the library")
 	f.Write("src/.env", "")
 	f.Commit(File("T1"), "try good\n")
-	f.verifies("T1", "passed")
+	f.verifies("passed")
 	f.is([]any{f.exists("lib/part.txt"), f.exists("src/.env")}, "[true,true]")
 	f.lacks(f.Git("worktree", "list"), "verify-")
 }

@@ -108,8 +108,9 @@ func (s *Site) whereabouts(file, witness string, lost *Lost) *Vanished {
 
 // VanishedPlan finds a plan in execution whose whole folder is gone, though no commit deleted it, or is nil.
 func VanishedPlan(w *world.World, dir string) *diag.Finding {
-	here, err := At(w, dir)
-	if err != nil || here.Git == nil {
+	// This only explains a missing plan: the caller's own search reports a project that cannot be read.
+	here, _ := At(w, dir)
+	if here == nil || here.Git == nil {
 		return nil
 	}
 	for _, folder := range store.KeptFolders(here.Git, execlog.File) {

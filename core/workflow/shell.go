@@ -38,12 +38,11 @@ func (s Shell) run(w *world.World, dir, command string) (result *jsondoc.Object,
 // test is run for a test command, which also fails by a failure that its exit status hides.
 func (s Shell) test(site *testSite, test plan.Test) (result *jsondoc.Object, output string, err error) {
 	if test.Problem != nil {
-		summary := "was not run, and must be corrected in the plan: " + test.Problem.Error()
-		return fault(test.Command, "invalid", summary), "", nil
+		return notRun(test, "was not run, and must be corrected in the plan", test.Problem), "", nil
 	}
 	watch, err := shell.NewWatch(shell.Relocate(test.Command, site.moved))
 	if err != nil {
-		return fault(test.Command, "invalid", "was not run: "+err.Error()), "", nil
+		return notRun(test, "was not run", err), "", nil
 	}
 	outcome, err := s.start(site.W, site.dir(), test.Command, site.confinement()+watch.Script)
 	result = resultOf(test.Command, outcome)
@@ -53,6 +52,11 @@ func (s Shell) test(site *testSite, test plan.Test) (result *jsondoc.Object, out
 		result.Set("passed", false, "exit", failure.Status, "summary", summary)
 	}
 	return result, diag.WithoutColour(outcome.Stdout), err
+}
+
+// notRun is the result of a command that cannot be read, which fails its test and not the whole run.
+func notRun(test plan.Test, summary string, problem error) *jsondoc.Object {
+	return fault(test.Command, "invalid", summary+": "+problem.Error())
 }
 
 func resultOf(command string, outcome world.Outcome) *jsondoc.Object {
