@@ -6,6 +6,7 @@ package shell
 // what another program would print stays Unknown.
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"path"
@@ -30,6 +31,8 @@ type Command struct {
 
 	// The bytes of the script that hold it. For a script within a script, they hold the outer command.
 	Start, End int
+
+	script string // the outermost script within a script that holds it, with its variables filled in
 }
 
 // Unknown stands in a word for the output of another program.
@@ -161,7 +164,7 @@ func (l *lister) statement(statement *syntax.Stmt) {
 func (l *lister) place(command *Command, statement *syntax.Stmt) {
 	command.End = int(statement.End().Offset())
 	if l.outer != nil {
-		command.Start, command.End = l.outer.Start, l.outer.End
+		command.Start, command.End, command.script = l.outer.Start, l.outer.End, l.outer.script
 	}
 	if command.From == nil {
 		command.From = l.piped
@@ -285,6 +288,7 @@ func (l *lister) call(command *Command) {
 func (l *lister) inner(command *Command, script string) {
 	program := command.Program()
 	command.Wrappers = append(command.Wrappers, program)
+	command.script = cmp.Or(command.script, script)
 	if command.Outputs != nil || command.Assigns != nil {
 		command.Words = nil
 		l.commands = append(l.commands, command)

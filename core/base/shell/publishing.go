@@ -28,16 +28,22 @@ func (c *Command) publishes() bool {
 	return false
 }
 
+func (c *Command) onlyPublishes() bool {
+	return !slices.ContainsFunc(c.started(), func(started *Command) bool { return !started.publishes() })
+}
+
 // unwanted lists the commands that publish. A test may commit in a repository that it has made itself.
 func (s *script) unwanted() []*Command {
 	var found []*Command
 	ownRepository := false
 	for _, command := range s.commands {
-		git, isGit := command.Git()
-		ownRepository = ownRepository || among(git.Subcommand, "init clone")
-		staysInTest := isGit && ownRepository && git.Dir != "" && git.Subcommand != "push"
-		if command.publishes() && !staysInTest {
-			found = append(found, command)
+		for _, started := range command.started() {
+			git, isGit := started.Git()
+			ownRepository = ownRepository || among(git.Subcommand, "init clone")
+			staysInTest := isGit && ownRepository && git.Dir != "" && git.Subcommand != "push"
+			if started.publishes() && !staysInTest {
+				found = append(found, command)
+			}
 		}
 	}
 	return found
@@ -71,7 +77,8 @@ type pruner struct {
 
 func (p *pruner) isUnwanted(statement *syntax.Stmt) bool {
 	calls := p.calls(statement)
-	return len(calls) > 0 && !slices.ContainsFunc(calls, func(c *Command) bool { return !slices.Contains(p.unwanted, c) })
+	isWanted := func(c *Command) bool { return !slices.Contains(p.unwanted, c) || !c.onlyPublishes() }
+	return len(calls) > 0 && !slices.ContainsFunc(calls, isWanted)
 }
 
 // vanishes reports a statement of which nothing need be left.
@@ -109,8 +116,8 @@ func (p *pruner) prune(statement *syntax.Stmt) {
 	case p.isUnwanted(statement):
 		p.removed = append(p.removed, p.text[start:end])
 		p.replace(startOf(statement.Cmd), endOf(statement.Cmd), ":")
-	case p.innerWord(statement) != nil:
-		p.rewriteInner(p.innerWord(statement), func(inner string) string {
+	case p.inner(statement) != nil:
+		p.rewriteInner(p.inner(statement), func(inner string) string {
 			kept, removed, _ := WithoutPublishing(inner)
 			p.removed = append(p.removed, removed...)
 			return kept

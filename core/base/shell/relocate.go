@@ -14,8 +14,8 @@ func Relocate(text string, moved func(path string) string) string {
 		return text
 	}
 	each(s.statements, func(statement *syntax.Stmt) {
-		if word := s.innerWord(statement); word != nil {
-			s.rewriteInner(word, func(inner string) string { return Relocate(inner, moved) })
+		if inner := s.inner(statement); inner != nil {
+			s.rewriteInner(inner, func(text string) string { return Relocate(text, moved) })
 		}
 	})
 	each(s.statements, func(word *syntax.Word) {

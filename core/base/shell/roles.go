@@ -66,9 +66,16 @@ func (c *Command) hasArg(list string) bool {
 // showsState reports the commands with which people look around after a failure.
 func (c *Command) showsState() bool {
 	if git, isGit := c.Git(); isGit {
-		return among(git.Subcommand, "status log show diff") && !c.hasArg("--exit-code --quiet --check")
+		return among(git.Subcommand, "status log show diff grep") && !c.hasArg("--exit-code --quiet -q --check")
 	}
 	return c.Program() == "journalctl" || among(c.Program(), "docker docker-compose podman kubectl") && c.hasArg("logs ps")
+}
+
+// neverEnds reports a monitor or a server, which has no result to wait for.
+func (c *Command) neverEnds() bool {
+	serves := among(c.Program(), launchers) && c.hasArg("dev serve runserver http.server")
+	monitors := among(c.Program(), "ping watch top vmstat iostat tcpdump inotifywait") || c.hasArg("--follow")
+	return (serves || monitors) && !c.runsTests()
 }
 
 // fails reports a command that is written in order to fail.
@@ -117,6 +124,6 @@ func OnlyTests(text string) bool {
 	if err != nil {
 		return false
 	}
-	isOtherWork := func(c *Command) bool { return c.role() == work && !c.runsTests() && !c.publishes() }
+	isOtherWork := func(c *Command) bool { return c.role() == work && !c.runsTests() && !c.onlyPublishes() }
 	return slices.ContainsFunc(s.commands, (*Command).runsTests) && !slices.ContainsFunc(s.commands, isOtherWork)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"slices"
-	"strconv"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -24,7 +23,8 @@ type script struct {
 	text       string
 	statements []*syntax.Stmt
 	commands   []*Command
-	startingAt map[int][]*Command // by the offset of their statement
+	startingAt map[int][]*Command            // by the offset of their statement
+	feeders    map[*syntax.Stmt]*syntax.Stmt // the stage before each one of a pipeline
 	edits      []edit
 }
 
@@ -51,6 +51,7 @@ func readScript(text string) (*script, error) {
 	if len(s.startingAt) > maxTestCommands {
 		return nil, errTooLong
 	}
+	s.feeders = feedersIn(s.statements)
 	return s, nil
 }
 
@@ -90,7 +91,7 @@ func (s *script) calls(statement *syntax.Stmt) []*Command {
 
 // program is the name of a simple statement's program, or empty.
 func (s *script) program(statement *syntax.Stmt) string {
-	if calls := s.calls(statement); len(calls) > 0 && s.innerWord(statement) == nil {
+	if calls := s.calls(statement); len(calls) > 0 && s.inner(statement) == nil {
 		return calls[0].Program()
 	}
 	return ""
@@ -120,70 +121,19 @@ func (s *script) replace(start, end int, text string) {
 func (s *script) insert(at int, text string) { s.replace(at, at, text) }
 
 // edited is the text with its edits. One inside text that another has replaced is dropped.
-func (s *script) edited() string {
+func (s *script) edited() string { return s.editedBetween(0, len(s.text)) }
+
+func (s *script) editedBetween(start, end int) string {
 	slices.SortStableFunc(s.edits, func(a, b edit) int { return cmp.Compare(a.start, b.start) })
 	var out strings.Builder
-	done := 0
+	done := start
 	for _, e := range s.edits {
-		if e.start >= done {
+		if e.start >= done && e.end <= end {
 			out.WriteString(s.text[done:e.start] + e.text)
 			done = e.end
 		}
 	}
-	return out.String() + s.text[done:]
-}
-
-// innerWord is the script that a statement gives to `bash -c` or `eval`, or nil.
-func (s *script) innerWord(statement *syntax.Stmt) *syntax.Word {
-	call, isCall := statement.Cmd.(*syntax.CallExpr)
-	calls := s.calls(statement)
-	if !isCall || len(calls) == 0 {
-		return nil
-	}
-	wrappers := calls[0].Wrappers
-	if slices.Contains(wrappers, "eval") && len(call.Args) == 2 && call.Args[0].Lit() == "eval" {
-		return call.Args[1]
-	}
-	inShell, textFollows := false, false
-	for _, word := range call.Args {
-		switch literal := word.Lit(); {
-		case textFollows && !IsFlag(literal):
-			return word
-		case inShell:
-			textFollows = textFollows || runsText(literal)
-		default:
-			name := ProgramName(literal)
-			inShell = strings.HasSuffix(name, "sh") && name != "pwsh" && slices.Contains(wrappers, name)
-		}
-	}
-	return nil
-}
-
-// rewriteInner rewrites the script in a word. What the outer shell expands stays outside the quotes.
-func (s *script) rewriteInner(word *syntax.Word, rewrite func(string) string) {
-	var inner strings.Builder
-	var expansions []string
-	var add func(parts []syntax.WordPart, escapable string)
-	add = func(parts []syntax.WordPart, escapable string) {
-		for _, part := range parts {
-			switch part := part.(type) {
-			case *syntax.Lit:
-				inner.WriteString(unescaped(part.Value, escapable))
-			case *syntax.SglQuoted:
-				inner.WriteString(singleQuoted(part))
-			case *syntax.DblQuoted:
-				add(part.Parts, inQuotes)
-			default:
-				name := "__pocketto_" + strconv.Itoa(len(s.text)) + "_" + strconv.Itoa(startOf(part)) + "_"
-				expansions = append(expansions, name, `'"`+s.text[startOf(part):endOf(part)]+`"'`)
-				inner.WriteString(name)
-			}
-		}
-	}
-	add(word.Parts, unquoted)
-	if rewritten := rewrite(inner.String()); rewritten != inner.String() {
-		s.replace(startOf(word), endOf(word), strings.NewReplacer(expansions...).Replace(Quote(rewritten)))
-	}
+	return out.String() + s.text[done:end]
 }
 
 // Quote makes text one word of a POSIX shell.

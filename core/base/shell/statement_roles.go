@@ -1,6 +1,10 @@
 package shell
 
-import "mvdan.cc/sh/v3/syntax"
+import (
+	"slices"
+
+	"mvdan.cc/sh/v3/syntax"
+)
 
 // ownRole is the role of a simple statement; a compound one has none of its own, and so is talk.
 func (w *watcher) ownRole(statement *syntax.Stmt) role {
@@ -61,4 +65,29 @@ func (w *watcher) fails(statement *syntax.Stmt) bool {
 
 func (w *watcher) lastFails(statements []*syntax.Stmt) bool {
 	return len(statements) > 0 && w.fails(statements[len(statements)-1])
+}
+
+// isTheTest reports a part of the script that starts a known test runner, or does all of its work.
+func (w *watcher) isTheTest(part syntax.Node) bool {
+	worksWithin, worksElsewhere := false, false
+	for _, command := range w.commands {
+		within := startOf(part) <= command.Start && command.Start < endOf(part)
+		switch {
+		case within && command.runsTests():
+			return true
+		case command.role() != work || command.fails():
+		case within:
+			worksWithin = true
+		default:
+			worksElsewhere = true
+		}
+	}
+	return worksWithin && !worksElsewhere
+}
+
+// standsIn reports that other statements are a real alternative to one that failed. A probe is none to a suite.
+func (w *watcher) standsIn(failed *syntax.Stmt, others ...*syntax.Stmt) bool {
+	alternative := w.roleOf(others...)
+	judgesFailure := w.judges && slices.ContainsFunc(others, readsStatus)
+	return judgesFailure || alternative == work || alternative == probe && w.roleOf(failed) < work
 }

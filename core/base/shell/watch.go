@@ -21,7 +21,7 @@ import (
 type stance int
 
 const (
-	expected    stance = iota // it is a normal outcome: under `!`, or in a loop's condition
+	expected    stance = iota // it is a normal outcome: under `!`, or where a loop waits
 	handled                   // the status chooses a real alternative: `a || b`
 	conditional               // it only skips a branch: `if a; then …; fi`
 	excused                   // it is passed over on purpose: `a || true`
@@ -35,6 +35,7 @@ type setting struct {
 	pipeline   int  // of which it feeds a reader; 0 for none
 	background bool // it may be ended when the script is over
 	captured   bool // inside $(…)
+	examined   bool // its output is checked, so it may be meant to fail
 	retried    bool // only its last attempt counts
 }
 
@@ -63,10 +64,11 @@ type watcher struct {
 	consulted map[string]bool // programs and functions whose failure is an answer
 }
 
-// rewrite makes a script report its failures. One that cannot be read is left as it is.
+// rewrite makes a script report its failures. One that cannot be read is refused.
 func (watch *Watch) rewrite(text string, in setting) string {
 	s, err := readScript(text)
 	if err != nil {
+		watch.refuse(err)
 		return text
 	}
 	w := &watcher{script: s, watch: watch, firstKill: -1, functions: map[string]role{}, consulted: map[string]bool{}}
@@ -140,8 +142,13 @@ func (w *watcher) statement(statement *syntax.Stmt, in setting) {
 
 // command walks a statement as if it had no "!".
 func (w *watcher) command(statement *syntax.Stmt, in setting) {
+	w.captures(statement, in)
 	switch node := statement.Cmd.(type) {
 	case nil, *syntax.FuncDecl:
+	case *syntax.CoprocClause:
+		if w.firstKill < 0 {
+			w.watch.refuse(errCoprocess)
+		}
 	case *syntax.BinaryCmd:
 		w.chain(node, in)
 	case *syntax.Block:
@@ -193,6 +200,7 @@ func (w *watcher) simple(statement *syntax.Stmt, in setting) {
 	case among(program, "source ."):
 		// An `||` after it would turn off the `set -e` of the file that it reads.
 		w.insert(start, "{ ")
+		inside()
 		w.insert(end, "; __pocketto_failed "+w.watch.add(w.text[start:end], in)+" 0; }")
 	case among(program, "cd pushd") && in.stance == unhandled:
 		// What follows was not meant for this folder.
@@ -228,36 +236,6 @@ func (w *watcher) matters(statement *syntax.Stmt, in setting) bool {
 	return (role == probe || role == talk) && !w.hasWork
 }
 
-// inside walks the scripts that a simple statement runs or captures.
-func (w *watcher) inside(statement *syntax.Stmt, in setting) {
-	if in.stance == expected {
-		return
-	}
-	if word := w.innerWord(statement); word != nil {
-		w.rewriteInner(word, func(inner string) string { return w.watch.rewrite(inner, in) })
-		return
-	}
-	// Any other command takes the output as its data, and judges it by itself.
-	program := w.program(statement)
-	onlyPassesOn := w.ownRole(statement) == talk || among(program, "echo printf export local declare readonly")
-	onlyAssigns := program == "" && w.ownRole(statement) == chore
-	if !onlyPassesOn && !onlyAssigns {
-		return
-	}
-	in.captured = true
-	syntax.Walk(statement, func(node syntax.Node) bool {
-		switch node := node.(type) {
-		case *syntax.CmdSubst:
-			w.list(node.Stmts, in)
-		case *syntax.ProcSubst:
-			w.list(node.Stmts, in)
-		default:
-			return true
-		}
-		return false
-	})
-}
-
 // report wraps some bytes so that their failure is reported. inside edits what is between.
 func (w *watcher) report(start, end int, in setting, after string, inside func()) {
 	site, harmless := w.watch.add(w.text[start:end], in), ""
@@ -272,7 +250,11 @@ func (w *watcher) report(start, end int, in setting, after string, inside func()
 	if in.retried {
 		w.insert(end, " && __pocketto_passed "+site)
 	}
-	w.insert(end, " || __pocketto_failed "+site+harmless+after+"; }")
+	reporter := "__pocketto_failed"
+	if in.examined {
+		reporter = "__pocketto_failed_examined"
+	}
+	w.insert(end, " || "+reporter+" "+site+harmless+after+"; }")
 }
 
 func (watch *Watch) add(command string, in setting) string {

@@ -46,11 +46,11 @@ func (w *watcher) beforeOr(node *syntax.BinaryCmd, in setting) setting {
 	switch {
 	case w.fails(node.Y): // suite || exit 1
 		return in
-	case next >= probe, w.judges && readsStatus(node.Y): // a real alternative
+	case w.standsIn(node.X, node.Y):
 		return in.atMost(handled)
 	case next > talk && w.onlyAsks(node.X): // test -d out || mkdir out
 		return in.atMost(handled)
-	case in.captured && among(w.program(node.Y), "echo printf"): // $(git describe || echo dev)
+	case in.captured && among(w.program(node.Y), "echo printf") && !w.isTheTest(node.X): // $(git describe || echo dev)
 		return in.atMost(handled)
 	case in.stance == expected:
 		return in
@@ -92,7 +92,7 @@ func (w *watcher) condition(node *syntax.IfClause, in setting) {
 	case in.stance == expected:
 	case w.lastFails(onFailure):
 		in = in.atMost(conditional)
-	case w.lastFails(onPass), w.roleOf(onFailure...) >= probe, w.onlyAsks(question) && !onlyTalk:
+	case w.lastFails(onPass), w.standsIn(question, onFailure...), w.onlyAsks(question) && !onlyTalk:
 		in = in.with(handled)
 	default:
 		in = in.with(conditional)
@@ -102,15 +102,23 @@ func (w *watcher) condition(node *syntax.IfClause, in setting) {
 }
 
 // loop takes `until suite; do …` as attempts, of which the last counts, since the body may give up.
+// `while suite; do …` ends on a failure, which counts unless the loop waits for something to go away.
 func (w *watcher) loop(node *syntax.WhileClause, in setting) {
-	if len(node.Cond) == 1 && node.Until != node.Cond[0].Negated && w.roleOf(node.Cond...) == work {
-		attempt := in.atMost(conditional)
-		attempt.retried = true
-		w.command(node.Cond[0], attempt)
-	} else {
-		w.list(node.Cond, in.with(expected))
-	}
 	w.list(node.Do, in)
+	if len(node.Cond) == 0 {
+		return
+	}
+	last := len(node.Cond) - 1
+	question, asking := node.Cond[last], in.atMost(conditional)
+	endsOnFailure := node.Until == question.Negated
+	sleeps := holds(&syntax.Stmt{Cmd: node}, func(inner *syntax.Stmt) bool { return w.program(inner) == "sleep" })
+	onlyWaits := sleeps && !w.isTheTest(question)
+	if w.roleOf(node.Cond...) != work || endsOnFailure && (onlyWaits || w.lastFails(node.Do)) {
+		asking.stance = expected
+	}
+	asking.retried = !endsOnFailure
+	w.list(node.Cond[:last], asking)
+	w.command(question, asking)
 }
 
 func stagesOf(node *syntax.BinaryCmd) []*syntax.Stmt {
@@ -131,15 +139,16 @@ func (w *watcher) pipeline(stages []*syntax.Stmt, in setting) {
 	last := len(stages) - 1
 	onlyShows := w.roleOf(stages[last]) <= chore && !among(w.program(stages[last]), greps)
 	feeding := in
+	feeding.examined = in.examined || among(w.program(stages[last]), greps)
 	w.watch.pipelines++
 	feeding.pipeline = w.watch.pipelines
 	if in.stance == handled && onlyShows || in.stance == required {
 		feeding.stance = unhandled
 	}
-	fedByWork := false
+	fedByWork, endless := false, slices.ContainsFunc(w.calls(stages[0]), (*Command).neverEnds)
 	for i, stage := range stages {
 		start, end := extent(stage)
-		drains := fedByWork && feeding.stance > handled && !in.background
+		drains := fedByWork && !endless && feeding.stance > handled && !in.background
 		if drains {
 			w.insert(start, "{ ")
 		}

@@ -12,6 +12,12 @@ import (
 // passes runs a command under a real shell, with a `suite` that prints two lines and exits as told.
 func passes(t *testing.T, shell, command, status string) bool {
 	t.Helper()
+	passed, _ := watched(t, shell, command, status)
+	return passed
+}
+
+func watched(t *testing.T, shell, command, status string) (passed bool, output string) {
+	t.Helper()
 	watch, err := NewWatch(command)
 	if err != nil {
 		t.Fatalf("%s: %v", command, err)
@@ -25,7 +31,8 @@ func passes(t *testing.T, shell, command, status string) bool {
 	run.Dir, run.Env = dir, append(os.Environ(), "PATH="+dir+":"+os.Getenv("PATH"))
 	err = run.Run()
 	reports, _ := os.ReadFile(filepath.Join(dir, "reports"))
-	return err == nil && watch.Failure(string(reports)) == nil
+	printed, _ := os.ReadFile(filepath.Join(dir, "output"))
+	return err == nil && watch.Failure(string(reports)) == nil, string(printed)
 }
 
 func TestACommandPassesExactlyWhenItsSuiteDoes(t *testing.T) {
@@ -52,9 +59,22 @@ func TestACommandPassesExactlyWhenItsSuiteDoes(t *testing.T) {
 		"check() { suite; echo done; }; check", "say() { echo no; }; suite || say",
 		"cat <<E | suite | tail -1\nit's text\nE", "suite <<E; echo done\ntext\nE", ">log suite; true # remark",
 		"rm missing; mkdir . || true; suite", "[ -f .env ] && . ./.env; suite", "test -d out || mkdir out; suite",
-		"if [ -n \"$NONE\" ]; then echo set; fi; suite", "v=$(./missing || echo dev); suite", "! suite | grep -q fail && suite",
+		"if [ -n \"$NONE\" ]; then echo set; fi; suite", "v=$(./missing || echo dev); suite",
+		"! suite | grep -q fail && suite",
+		"sh <<E\nsuite\necho \\$? $PWD\nE", "bash -euo pipefail <<'E' | tail -1\nx=ok\nsuite || echo $x\nE\necho done",
+		"sh -s a <<-E\n\tsuite\n\ttrue\n\tE", "cat <<'E' | sh\nsuite; true\nE", "echo 'suite; true' | sh",
+		`eval suite \; true`, `eval "suite" "|" tail -1`, `eval "$(echo 'A=1;')"; suite`, `c='cd . && suite'; eval "$c"`,
+		"while suite; do break; done", "until ! suite; do break; done", "while suite; do sleep 0; break; done",
+		`n=0; while [ $n -lt 2 ] && suite; do n=$((n+1)); done`,
+		`test -n "$(suite)"`, `[ "$(suite | tail -1)" = more ] && echo ok`, `if [ "$(suite)" ]; then touch x; fi`,
+		"for w in $(suite); do :; done", "case $(suite) in *) ;; esac", "cat >log <<E\n$(suite)\nE",
+		`echo "$(suite || echo no)"`, `expr "$(suite)" : ok`, "touch $(suite)",
+		"suite || test -f suite", "suite || grep -q ok suite", "if suite; then :; else test -f suite; fi",
+		`find . -name suite -exec {} \;`, "sh <<E\necho '$(suite)'\nE", `sh -c "echo '$(suite)'"`, "sh -c \"echo '`suite`'\"",
 	}
 	bashOnly := []string{
+		"bash <<<'suite; true'", "[[ $(suite) == ok* ]]", `grep -q ok <<<"$(suite)"`, "grep -q ok <(suite)",
+		"head -1 <(suite)", "while read -r line; do :; done < <(suite)",
 		"time suite | tail -1", "suite |& tail -1", "set -o pipefail; suite | head -1", "[[ -x suite ]] && suite; true",
 		"suite | tee log; exit ${PIPESTATUS[0]}", "n=0; ((n++)); suite", "tail -1 <(suite)",
 		"echo 'set -e; suite; echo done' >all; source ./all; echo done",
@@ -84,6 +104,10 @@ func TestAFailureThatTheCommandDealsWithIsNone(t *testing.T) {
 		`od -v /dev/zero | head -1`, `test "$(grep -c absent suite)" = 0`, "grep absent suite | wc -l | grep -q 0",
 		"until test -f up; do touch up; done", "up() { test -f up; }; until up; do touch up; done",
 		"for n in 1 2; do cmp -s suite copy && break; cp suite copy; done", "make clean || true; uname",
+		`test "$(! suite)" != ""`, `test "$(suite >log; echo $?)" = 1`, `test -z "$(git grep absent)" && uname`,
+		"mkdir . || test -d .", "while suite; do sleep 1; done; uname", "echo uname >all; cat all | sh",
+		`find . -name suite -exec {} \; -print`, "coproc sleep 9; uname; kill $!",
+		`printf '#!/bin/sh\nwhile echo up; do sleep 0.05; done' >ping; chmod +x ping; ping host | head -1`,
 		"same() { cmp -s suite copy; }; until same; do cp suite copy; done",
 	} {
 		if !passes(t, "bash", command, "1") {
@@ -107,6 +131,35 @@ func TestAHiddenFailureOfAnyCheckCounts(t *testing.T) {
 	}
 }
 
+func TestACommandThatCannotBeWatchedIsRefused(t *testing.T) {
+	for _, command := range []string{
+		"coproc suite", "coproc S { suite; }; wait", `printf 'suite\ntrue\n' | sh`, "echo 'suite; true' | tee log | sh",
+		`c='suite; true'; eval "$c"`, `c='suite | tail'; sh -c "cd . && $c"`, `eval suite >log \; true`,
+		"bash <(echo 'suite; true')", ". /dev/stdin <<E\nsuite; true\nE", `sh -c 'printf "suite; true" | sh'`,
+	} {
+		if _, err := NewWatch(command); err != errUnseen && err != errCoprocess {
+			t.Errorf("%s: got %v", command, err)
+		}
+	}
+}
+
+func TestTheOutputSaysWhatToWriteInstead(t *testing.T) {
+	t.Parallel()
+	for command, advice := range map[string]string{
+		"suite 2>&1 | grep -q ok": meantToFail, `test -n "$(suite 2>&1)"`: meantToFail, "suite | true": stillWriting,
+	} {
+		if passed, output := watched(t, "sh", command, "1"); passed || !strings.Contains(output, advice) {
+			t.Errorf("%s: passed is %v, with %q", command, passed, output)
+		}
+		_, instead, _ := strings.Cut(advice, "write: ")
+		names := strings.NewReplacer("tool --bad", "suite", "usage", "ok", "program", "sleep 9", "sleep 2", ":")
+		instead = names.Replace(instead)
+		if !passes(t, "sh", "touch log; "+instead, "1") {
+			t.Errorf("fails: %s", instead)
+		}
+	}
+}
+
 func TestOnlyWhatPublishesIsTakenOut(t *testing.T) {
 	for command, want := range map[string]string{
 		"a; git push origin main":                  "a",
@@ -121,6 +174,18 @@ func TestOnlyWhatPublishesIsTakenOut(t *testing.T) {
 		"git add . && git commit -m x":             "",
 		"echo 'git push' && git tag -l":            "echo 'git push' && git tag -l",
 		"cd t && git init && git add . && a":       "cd t && git init && git add . && a",
+		"bash <<E\na\ngit push\nE":                 "bash <<E\na\nE",
+		`a; find . -exec git add {} \;`:            "a",
+		`a; find . -exec sh -c 'git push' \;`:      "a",
+		"a && npx -y -p x git push":                "a",
+		"a && npm exec -c 'git push'":              "a",
+		"a && uv run git commit -m x":              "a",
+		"a; ls | xargs -n 1 git push":              "a; ls | :",
+		"a; ls | xargs npx git add":                "a; ls | :",
+		"a; parallel -j 2 git push ::: x y":        "a",
+		"a; git submodule foreach 'git push'":      "a",
+		"a; flock lock git push":                   "a",
+		"npx vitest -t 'git push' git add":         "npx vitest -t 'git push' git add",
 		"cd t && git init && git push":             "cd t && git init",
 	} {
 		if got, _, err := WithoutPublishing(command); got != want || err != nil {
@@ -128,7 +193,8 @@ func TestOnlyWhatPublishesIsTakenOut(t *testing.T) {
 		}
 	}
 	for _, command := range []string{
-		"bash <<E\na\ngit push\nE", "a 'b; git push",
+		`find . -exec a {} \; -exec git add {} +`, "npx concurrently a 'git push'",
+		"a 'b; git push",
 		strings.Repeat("a", maxTestBytes+1), strings.Repeat("a;", maxTestCommands+1),
 	} {
 		if _, _, err := WithoutPublishing(command); err == nil {

@@ -153,10 +153,15 @@ func (l *lister) document(command *Command, redirect *syntax.Redirect) string {
 	if redirect.Hdoc == nil {
 		return ""
 	}
-	if delimiter := redirect.Word.Lit(); delimiter == "" || strings.Contains(delimiter, `\`) {
+	if isLiteralDocument(redirect) {
 		return redirect.Hdoc.Lit()
 	}
 	return l.joined(command, redirect.Hdoc.Parts, inDocument)
+}
+
+func isLiteralDocument(redirect *syntax.Redirect) bool {
+	delimiter := redirect.Word.Lit()
+	return delimiter == "" || strings.Contains(delimiter, `\`)
 }
 
 func (l *lister) joined(command *Command, parts []syntax.WordPart, escapable string) string {

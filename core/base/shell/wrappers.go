@@ -24,7 +24,7 @@ var wrappers = map[string]wrapper{
 	"sudo":    {valued: "-u --user -g --group -p -C -D --chdir -R -T -U", chdir: "-D --chdir"},
 	"time":    {valued: "-f --format -o --output"},
 	"timeout": {valued: "-k --kill-after -s --signal", operands: 1},
-	"xargs":   {valued: "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs"},
+	"xargs":   {valued: "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-chars"},
 }
 
 var shells = strings.Fields("sh bash zsh dash ksh ash pwsh powershell")
@@ -116,12 +116,32 @@ func scriptOf(command *Command) (script string, found bool) {
 		return operands[0], true
 	}
 	switch from := command.From; {
-	case len(Operands(args)) > 0:
+	case !readsScriptFromInput(args):
 		return "", false
-	case from != nil && from.Program() == "echo":
+	case command.Input != "" || from == nil:
+	case from.Program() == "echo":
 		return strings.Join(from.Args(), " "), true
+	case from.Program() == "cat" && len(from.Args()) == 0:
+		return from.Input, from.Input != ""
 	}
 	return command.Input, command.Input != ""
+}
+
+// readsScriptFromInput reports that a shell's arguments name no script file.
+func readsScriptFromInput(args []string) bool {
+	for i := 0; i < len(args); i++ {
+		arg := args[i]
+		isLetters := len(arg) > 1 && strings.IndexAny(arg, "-+") == 0 && arg[1] != '-'
+		switch {
+		case isLetters && strings.Contains(arg, "s"):
+			return true
+		case isLetters && strings.ContainsAny(arg, "oO"): // as in `-euo pipefail`
+			i++
+		case !isLetters && !IsFlag(arg):
+			return among(arg, "- /dev/stdin")
+		}
+	}
+	return true
 }
 
 func runsText(flag string) bool {
