@@ -28,18 +28,25 @@ const (
 	inLiteralDocument
 )
 
-func interprets(program string) bool { return among(program, "eval sh bash zsh dash ksh ash") }
+func interprets(program string) bool { return among(program, "eval "+posixShells) }
 
 // inner finds the script that a statement gives to a shell or to `eval`, or nil.
 func (s *script) inner(statement *syntax.Stmt) *innerScript {
+	if calls := s.calls(statement); len(calls) > 0 {
+		return s.innerOf(statement, calls[0].Wrappers)
+	}
+	return nil
+}
+
+// innerOf finds the script of the first shell among the programs that start a statement's command.
+func (s *script) innerOf(statement *syntax.Stmt, starters []string) *innerScript {
 	call, isCall := statement.Cmd.(*syntax.CallExpr)
-	calls := s.calls(statement)
-	if !isCall || len(calls) == 0 {
+	if !isCall {
 		return nil
 	}
 	at := slices.IndexFunc(call.Args, func(word *syntax.Word) bool {
 		name := ProgramName(word.Lit())
-		return interprets(name) && slices.Contains(calls[0].Wrappers, name)
+		return interprets(name) && slices.Contains(starters, name)
 	})
 	if at < 0 {
 		return nil

@@ -133,6 +133,9 @@ func (w *watcher) statement(statement *syntax.Stmt, in setting) {
 		return
 	}
 	_, end := extent(statement)
+	if !onlyAssigns(statement) { // the "!" is not about its substitutions
+		w.captures(statement, in)
+	}
 	if in.stance >= excused {
 		w.report(startOf(statement), end, in, "", func() { w.command(statement, in.with(expected)) })
 	} else {
@@ -143,6 +146,9 @@ func (w *watcher) statement(statement *syntax.Stmt, in setting) {
 // command walks a statement as if it had no "!".
 func (w *watcher) command(statement *syntax.Stmt, in setting) {
 	w.captures(statement, in)
+	if w.feedsInnerShell(statement) {
+		w.watch.refuse(errUnseen)
+	}
 	switch node := statement.Cmd.(type) {
 	case nil, *syntax.FuncDecl:
 	case *syntax.CoprocClause:

@@ -12,7 +12,9 @@ import (
 
 var (
 	errCoprocess = errors.New("the status of a `coproc` cannot be seen; run the command by itself, or as `command &`")
-	errUnseen    = errors.New("it builds a script as it runs, so a failure in that script cannot be seen; " +
+	errLaunched  = errors.New("a failure in a script that a launcher starts cannot be seen; " +
+		"launch each command by itself, as in `npx suite | tail`")
+	errUnseen = errors.New("it builds a script as it runs, so a failure in that script cannot be seen; " +
 		"write the commands themselves, or `bash -c 'commands'`")
 )
 
@@ -38,17 +40,21 @@ func (w *watcher) captures(statement *syntax.Stmt, in setting) {
 
 // capturing is the setting of a substitution. Only a bare assignment passes its status on.
 func (w *watcher) capturing(statement *syntax.Stmt, substitution syntax.Node, in setting) setting {
-	call, isCall := statement.Cmd.(*syntax.CallExpr)
 	role := w.ownRole(statement)
 	tidies := role == chore && !among(w.program(statement), "echo printf cat export local declare readonly")
 	in.captured, in.examined = true, role == probe
 	switch {
-	case isCall && len(call.Args) == 0:
+	case onlyAssigns(statement):
 		return in
 	case (in.stance == handled || tidies) && !w.isTheTest(substitution):
 		return in.with(handled)
 	}
 	return in.with(unhandled)
+}
+
+func onlyAssigns(statement *syntax.Stmt) bool {
+	call, isCall := statement.Cmd.(*syntax.CallExpr)
+	return isCall && len(call.Args) == 0
 }
 
 // process walks `<(…)`. Nothing waits for one, so a test's output is held back until the test has ended.
@@ -75,6 +81,8 @@ func (w *watcher) inside(statement *syntax.Stmt, in setting) {
 		w.watch.refuse(errUnseen)
 	case w.program(statement) == "find" && in.stance > handled:
 		w.findRunner(statement, in)
+	case in.stance > handled && slices.ContainsFunc(w.calls(statement), (*Command).launchesScript):
+		w.watch.refuse(errLaunched)
 	}
 }
 
@@ -97,7 +105,7 @@ func (w *watcher) innerScript(statement *syntax.Stmt, text string, in setting) s
 // breaksIn counts the signs in a script after which a status may be lost.
 func breaksIn(script string) (count int) {
 	script = strings.NewReplacer("&&", "", ">&", "", "&>", "").Replace(strings.TrimSpace(script))
-	for _, sign := range []string{";", "|", "&", "\n"} {
+	for _, sign := range []string{";", "|", "&", "\n", `\n`} {
 		count += strings.Count(script, sign)
 	}
 	return count
@@ -107,14 +115,31 @@ func breaksIn(script string) (count int) {
 func (w *watcher) runsUnseenScript(statement *syntax.Stmt) bool {
 	return slices.ContainsFunc(w.calls(statement), func(c *Command) bool {
 		if slices.ContainsFunc(c.Wrappers, interprets) {
-			return c.role() == work
+			return true
 		}
 		if !interprets(c.Program()) && !among(c.Program(), "source .") {
 			return false
 		}
 		readsInput := readsScriptFromInput(c.Args())
 		readsSubstitution := slices.Equal(Operands(c.Args()), []string{Unknown})
-		return readsInput && c.Input != "" || (readsInput || readsSubstitution) && printsOwnText(c.From)
+		if readsSubstitution {
+			return printsOwnText(c.From) && breaksIn(c.From.Input+strings.Join(c.From.Args(), " ")) > 0
+		}
+		return readsInput && (c.Input != "" || printsOwnText(c.From))
+	})
+}
+
+// feedsInnerShell reports `(sh) <<END` and the like.
+func (w *watcher) feedsInnerShell(statement *syntax.Stmt) bool {
+	readsInput := func(c *Command) bool { return interprets(c.Program()) && readsScriptFromInput(c.Args()) }
+	return w.calls(statement) == nil && w.input(statement) != nil &&
+		holds(statement, func(inner *syntax.Stmt) bool { return slices.ContainsFunc(w.calls(inner), readsInput) })
+}
+
+// launchesScript reports `npx sh -c 'suite; true'` and the like. A launcher may close the descriptor for reports.
+func (c *Command) launchesScript() bool {
+	return slices.ContainsFunc(c.started(), func(started *Command) bool {
+		return started != c && started.role() == work && breaksIn(started.script) > 0
 	})
 }
 
@@ -131,6 +156,9 @@ func printsOwnText(c *Command) bool {
 func (w *watcher) findRunner(statement *syntax.Stmt, in setting) {
 	call, isCall := statement.Cmd.(*syntax.CallExpr)
 	find := w.calls(statement)[0]
+	if inner := w.innerOf(statement, find.started()[0].Wrappers); inner != nil {
+		w.rewriteInner(inner, func(text string) string { return w.innerScript(statement, text, in) })
+	}
 	scripts := findScripts(find.Args())
 	if !isCall || len(scripts) == 0 || find.Words[len(find.Words)-1] != ";" {
 		return

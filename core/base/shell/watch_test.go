@@ -69,12 +69,13 @@ func TestACommandPassesExactlyWhenItsSuiteDoes(t *testing.T) {
 		`test -n "$(suite)"`, `[ "$(suite | tail -1)" = more ] && echo ok`, `if [ "$(suite)" ]; then touch x; fi`,
 		"for w in $(suite); do :; done", "case $(suite) in *) ;; esac", "cat >log <<E\n$(suite)\nE",
 		`echo "$(suite || echo no)"`, `expr "$(suite)" : ok`, "touch $(suite)",
+		`! test -z "$(suite)"`, `find . -name suite -exec sh -c '"$0"; true' {} \;`,
 		"suite || test -f suite", "suite || grep -q ok suite", "if suite; then :; else test -f suite; fi",
 		`find . -name suite -exec {} \;`, "sh <<E\necho '$(suite)'\nE", `sh -c "echo '$(suite)'"`, "sh -c \"echo '`suite`'\"",
 	}
 	bashOnly := []string{
 		"bash <<<'suite; true'", "[[ $(suite) == ok* ]]", `grep -q ok <<<"$(suite)"`, "grep -q ok <(suite)",
-		"head -1 <(suite)", "while read -r line; do :; done < <(suite)",
+		"source <(echo A=1); suite", "head -1 <(suite)", "while read -r line; do :; done < <(suite)",
 		"time suite | tail -1", "suite |& tail -1", "set -o pipefail; suite | head -1", "[[ -x suite ]] && suite; true",
 		"suite | tee log; exit ${PIPESTATUS[0]}", "n=0; ((n++)); suite", "tail -1 <(suite)",
 		"echo 'set -e; suite; echo done' >all; source ./all; echo done",
@@ -135,9 +136,10 @@ func TestACommandThatCannotBeWatchedIsRefused(t *testing.T) {
 	for _, command := range []string{
 		"coproc suite", "coproc S { suite; }; wait", `printf 'suite\ntrue\n' | sh`, "echo 'suite; true' | tee log | sh",
 		`c='suite; true'; eval "$c"`, `c='suite | tail'; sh -c "cd . && $c"`, `eval suite >log \; true`,
+		"{ echo suite; echo true; } | sh", "(sh) <<E\nsuite; true\nE", "uv run sh -c 'suite | tail'",
 		"bash <(echo 'suite; true')", ". /dev/stdin <<E\nsuite; true\nE", `sh -c 'printf "suite; true" | sh'`,
 	} {
-		if _, err := NewWatch(command); err != errUnseen && err != errCoprocess {
+		if _, err := NewWatch(command); !slices.Contains([]error{errUnseen, errCoprocess, errLaunched}, err) {
 			t.Errorf("%s: got %v", command, err)
 		}
 	}

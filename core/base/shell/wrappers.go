@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -14,26 +15,28 @@ type wrapper struct {
 	chdir    string // its options that name the command's folder
 }
 
-var wrappers = map[string]wrapper{
-	"builtin": {}, "busybox": {}, "command": {}, "nohup": {}, "setsid": {}, "cross-env": {},
-	"doas":    {valued: "-u -C"},
-	"env":     {valued: "-u --unset -C --chdir", chdir: "-C --chdir"},
-	"exec":    {valued: "-a"},
-	"nice":    {valued: "-n --adjustment"},
-	"stdbuf":  {valued: "-i -o -e"},
-	"sudo":    {valued: "-u --user -g --group -p -C -D --chdir -R -T -U", chdir: "-D --chdir"},
-	"time":    {valued: "-f --format -o --output"},
-	"timeout": {valued: "-k --kill-after -s --signal", operands: 1},
-	"xargs":   {valued: "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-chars"},
-}
+var wrappers = sync.OnceValue(func() map[string]wrapper {
+	return map[string]wrapper{
+		"builtin": {}, "busybox": {}, "command": {}, "nohup": {}, "setsid": {}, "cross-env": {},
+		"doas":    {valued: "-u -C"},
+		"env":     {valued: "-u --unset -C --chdir", chdir: "-C --chdir"},
+		"exec":    {valued: "-a"},
+		"nice":    {valued: "-n --adjustment"},
+		"stdbuf":  {valued: "-i -o -e"},
+		"sudo":    {valued: "-u --user -g --group -p -C -D --chdir -R -T -U", chdir: "-D --chdir"},
+		"time":    {valued: "-f --format -o --output"},
+		"timeout": {valued: "-k --kill-after -s --signal", operands: 1},
+		"xargs":   {valued: "-a -d -E -I -J -L -n -P -s --arg-file --delimiter --max-args --max-procs --max-chars"},
+	}
+})
 
-var shells = strings.Fields("sh bash zsh dash ksh ash pwsh powershell")
+const posixShells = "sh bash zsh dash ksh ash"
 
 // unwrap takes the wrappers off a command's words. If what is left runs a script that it is given, that is returned.
 func unwrap(command *Command) (script string, runsScript bool) {
 	for {
 		program := command.Program()
-		known, wraps := wrappers[program]
+		known, wraps := wrappers()[program]
 		if !wraps || !known.strip(command) {
 			break
 		}
@@ -42,7 +45,7 @@ func unwrap(command *Command) (script string, runsScript bool) {
 	switch program := command.Program(); {
 	case program == "eval":
 		return strings.Join(command.Args(), " "), true
-	case slices.Contains(shells, program):
+	case among(program, posixShells+" pwsh powershell"):
 		return scriptOf(command)
 	}
 	return "", false
