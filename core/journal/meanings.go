@@ -17,7 +17,7 @@ func (j *Journal) readMeanings(w *world.World, specDir string) error {
 	if document != nil {
 		j.meanings = document.Object
 	}
-	if isDamaged := diag.Of(err) != nil; isDamaged {
+	if isDamaged := len(diag.Of(err)) > 0; isDamaged {
 		return nil
 	}
 	return err

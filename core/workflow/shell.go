@@ -37,8 +37,8 @@ func (s Shell) run(w *world.World, dir, command string) (result *jsondoc.Object,
 
 // test is run for a test command, which also fails by a failure that its exit status hides.
 func (s Shell) test(site *testSite, test plan.Test) (result *jsondoc.Object, output string, err error) {
-	if test.Problem != nil {
-		return notRun(test, "was not run, and must be corrected in the plan", test.Problem), "", nil
+	if problem := test.Problem; problem != nil {
+		return notRun(test, "was not run, and must be corrected in the plan", problem), "", nil
 	}
 	watch, err := shell.NewWatch(shell.Relocate(test.Command, site.moved))
 	if err != nil {
