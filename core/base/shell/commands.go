@@ -104,7 +104,7 @@ func (l *lister) spend(bytes int) bool {
 	if l.expanded += bytes; l.expanded > maxExpansion {
 		l.err = ErrTooComplex
 	}
-	return l.err != ErrTooComplex
+	return !errors.Is(l.err, ErrTooComplex)
 }
 
 func (l *lister) statements(statements []*syntax.Stmt) {
