@@ -71,7 +71,8 @@ func TestHost(t *testing.T) {
 	t.Run("carries the caller and grants", func(t *testing.T) {
 		result, err := core.Run(t.Context(), host.Request{Args: []string{"request"}, Terminal: true, Agent: true, Grants: []string{"a", "b"}})
 		check(t, err)
-		if !strings.HasSuffix(result.Stdout, `"terminal" "1" "caller" "agent" "grant" "a" "grant" "b"`+"\n") {
+		want := `"terminal" "1" "caller" "agent" "offer" "move" "grant" "a" "grant" "b"` + "\n"
+		if !strings.HasSuffix(result.Stdout, want) {
 			t.Errorf("the request was %s", result.Stdout)
 		}
 	})

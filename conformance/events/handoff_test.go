@@ -114,7 +114,7 @@ func TestASpecAmongCodeMakesNoneOfThatCodeARecord(t *testing.T) {
 	p.Write("src/main.go", "")
 	p.says(p.refused("DIRTY_OUTSIDE_PLAN", handoff...), "src/main.go")
 	p.remove("src/main.go")
-	p.Git("add", story.Journal)
+	p.Git("add", story.Journal, spec+"/meanings.json")
 	p.Git("commit", "--quiet", "-m", "Keep the journal")
 	p.says(p.Must(handoff...).Get("warnings"), "not this plan's own")
 }

@@ -126,7 +126,10 @@ test("the brief status is in the model's context, and is current after a compact
   const world = await createWorld(t, script, { settings: { compaction: { keepRecentTokens: 1 } } });
   const pi = world.attended();
   await pi.prompt("Block it");
-  assert.match(world.requests[0].everything, /executing, 0\/3 tasks\n- Give an implementer the packet of T1/);
+  assert.match(
+    world.requests[0].everything,
+    /executing, 0\/3 tasks\n- Commit the plan's records\n.* records commit .*\n- Give an implementer the packet of T1/,
+  );
   assert.match(world.requests.at(-1).everything, /Things happened.*T1 blocked: no key/s);
   await pi.prompt("Where were we?");
   assert.match(world.requests.at(-1).everything, /T1 blocked: no key/);
