@@ -32,5 +32,5 @@ func Redact(text string) string {
 		return ""
 	}
 	text = tokens().ReplaceAllString(diag.WithoutEscapes(text), mark)
-	return passwords().ReplaceAllString(text, "${1}"+mark+"@")
+	return redactNamed(passwords().ReplaceAllString(text, "${1}"+mark+"@"))
 }
