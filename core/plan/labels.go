@@ -33,6 +33,9 @@ type labelReader struct {
 	label    labelled // what the latest label says of its code
 	expected bool     // that label's code may follow below
 	testing  bool     // the step is about tests
+	// The label is a list item with this indent, or -1.
+	labelDepth int
+	afterFence bool // a fence of the label's has been read, and another may follow
 	// The step, and the section under a heading, is marked as opt-in.
 	optInStep, optInSection bool
 }
@@ -63,11 +66,13 @@ func (r *labelReader) fence(lines []markdown.Line) {
 	for end < len(lines) && lines[end].Kind == markdown.Fenced && lines[end].Opener == opener.Opener {
 		end++
 	}
-	if r.expected && !opener.Open {
+	follows := r.afterFence && continuesCommands(lines[r.line:end])
+	if (r.expected || follows) && !opener.Open {
 		always, optIn := script(lines[r.line:end])
 		r.add(false, always...)
 		r.add(true, optIn...)
 	}
+	r.afterFence = r.afterFence || r.expected
 	r.line, r.expected = end-1, false
 }
 
@@ -78,8 +83,11 @@ func (r *labelReader) prose(line markdown.Line) {
 	}
 	item := markdown.Unlisted(line.Text)
 	text, opensStep := strings.TrimLeft(item, "*"), isStep(line) || line.Kind == markdown.Heading
+	mayList := r.expected || r.afterFence
+	r.afterFence = r.afterFence && (text == "" || joinsFences(text))
 	switch {
 	case text == "":
+	case mayList && r.namedItem(line, item):
 	case r.expected && text[0] == '`' && !isStep(line):
 		codes := spans(item, false)
 		r.add(marksOptIn(item), codes...)
@@ -97,6 +105,7 @@ func (r *labelReader) prose(line markdown.Line) {
 			r.testing = aboutTests(label) && certaintyOf(label, false) != vague
 			r.optInStep = marksOptIn(text)
 		}
+		r.labelDepth = itemDepth(line)
 		r.announce(label, item)
 	}
 	if !isStep(line) {
@@ -107,6 +116,7 @@ func (r *labelReader) prose(line markdown.Line) {
 	before := strings.TrimSuffix(item, rest)
 	isOneLabel := r.label.certainty == vague && strings.HasSuffix(before, " and ") && !strings.Contains(before, ":")
 	if found && !isOneLabel {
+		r.labelDepth = itemDepth(line)
 		r.announce("verify", rest)
 	}
 }

@@ -21,15 +21,45 @@ func marksOptIn(line string) bool {
 		prose.WriteString(before + ";")
 	}
 	text := strings.NewReplacer(" - ", ";", "opt in", "opt-in", "opt‑in", "opt-in", "*", "").Replace(prose.String())
-	clauses := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("()[]—–,;:.#", r) })
-	return slices.ContainsFunc(clauses, func(clause string) bool {
+	return slices.ContainsFunc(strings.Split(text, ". "), marksSentence)
+}
+
+func marksSentence(sentence string) bool {
+	var lead []string
+	for clause := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return strings.ContainsRune("()[]—–,;:.#", r) }) {
 		words := strings.Fields(clause)
 		if len(words) == 0 {
-			return false
+			continue
 		}
 		first, last := words[0], words[len(words)-1]
-		return first == "opt-in" || last == "opt-in" || first == "optionally" || last == "optional"
-	})
+		opens := first == "opt-in" || first == "optionally"
+		closes := last == "opt-in" || last == "optional"
+		subject := slices.Concat(lead, wordsOf(strings.Join(words[:len(words)-1], " ")))
+		if opens && !describesProduct(lead) || closes && !describesProduct(subject) {
+			return true
+		}
+		lead = append(lead, wordsOf(clause)...)
+	}
+	return false
+}
+
+var (
+	buildingVerbs = strings.Fields("add implement create make write update change extend introduce support accept " +
+		"allow expose show render mark define give rename")
+	productParts = strings.Fields("parameter parameters param argument arguments field fields property prop attribute " +
+		"column flag option setting checkbox toggle banner button input header")
+	runningWords = strings.Fields("run verify verification test tests check live smoke paid benchmark")
+)
+
+// describesProduct reports that a mark after these words is about what is being built, and not about the step.
+func describesProduct(words []string) bool {
+	if len(words) > 0 && (words[0] == "task" || words[0] == "step") {
+		words = words[1:]
+	}
+	if len(words) == 0 || anyAmong(words, runningWords) {
+		return false
+	}
+	return slices.Contains(buildingVerbs, words[0]) || slices.Contains(productParts, words[len(words)-1])
 }
 
 // markOptIn spreads the marks. A command that one step marks is opt-in in every step. The task's own
