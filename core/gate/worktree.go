@@ -96,16 +96,6 @@ func InTheWay(merge state.Merge) *diag.Finding {
 			"otherwise move yours out of the way")
 }
 
-// MergeRejected says why git last failed at this very merge, or is nil. Asking again unchanged would not help.
-func MergeRejected(s *state.Snapshot, tree *state.Worktree) *diag.Finding {
-	rejected := tree.Note.Child("rejected")
-	if rejected.Text("tip") != tree.Tip || rejected.Text("head") != s.History.Head {
-		return nil
-	}
-	return diag.Fail("GIT_MERGE_FAILED", "the merge of %s failed, and was undone. %s", tree.ID, rejected.Text("reason")).
-		In(s.Top).Remedy("remove the cause, and then: %s", s.Command("worktree", "merge", s.Arg(), tree.ID))
-}
-
 // Removable says why a worktree must be kept, given what is uncommitted in it, or is nil.
 func Removable(s *state.Snapshot, tree *state.Worktree, dirt []string) *diag.Finding {
 	h, task := s.History, s.Log.Task(tree.ID)

@@ -139,7 +139,7 @@ func (p *locked) mergeFailed(
 	if len(conflicts) > 0 {
 		return p.recordConflict(work, conflicts)
 	}
-	failure := p.Git.Failure("GIT_MERGE_FAILED", "merge", outcome)
+	failure := p.Git.Failure("GIT_MERGE_FAILED", "merge", git.Excerpt(outcome))
 	tree.Note.Set("rejected", jsondoc.New("tip", tree.Tip, "head", p.History.Head, "reason", failure.Message))
 	// On a full disk the note may not be saved either, and git's words are the ones that help.
 	_ = saveNote(p.Snapshot, tree)
