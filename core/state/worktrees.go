@@ -162,12 +162,12 @@ func Stamp(w *world.World, file string) string {
 // Dirt lists what is uncommitted in a worktree or, for nil, the main checkout,
 // but for what set-up provided.
 func (s *Snapshot) Dirt(tree *Worktree) ([]string, error) {
-	repo := s.Git
+	repo, status := s.Git, (*git.Repo).Status
 	var provided *jsondoc.Object
 	if tree != nil {
-		repo, provided = tree.Repo(s.W), tree.Note.Child("provided")
+		repo, provided, status = tree.Repo(s.W), tree.Note.Child("provided"), (*git.Repo).FullStatus
 	}
-	dirt, err := repo.Status()
+	dirt, err := status(repo)
 	var paths []string
 	for _, d := range dirt {
 		if !provided.Has(d.Path) || provided.Text(d.Path) != Stamp(s.W, world.Join(repo.Top, d.Path)) {

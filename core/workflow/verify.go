@@ -28,6 +28,13 @@ func Verify(w *world.World, planDir, id string, shell Shell) (*diag.Report, erro
 			return nil, err
 		}
 	}
+	overlooked, err := s.Overlooked(work, dirt)
+	if err != nil {
+		return nil, err
+	}
+	if refusal := gate.Overlooked(s, work, overlooked); refusal != nil {
+		return nil, refusal
+	}
 	if err := gate.Verify(s, work, dirt).Err(); err != nil {
 		return nil, err
 	}

@@ -164,7 +164,7 @@ func (t *testSite) altered() ([]string, error) {
 	if len(dirt) == 0 || err != nil {
 		return nil, err
 	}
-	status, err := (&git.Repo{W: t.W, Top: t.top()}).Status()
+	status, err := (&git.Repo{W: t.W, Top: t.top()}).FullStatus()
 	tracked := map[string]bool{}
 	for _, entry := range status {
 		tracked[entry.Path] = tracked[entry.Path] || !entry.Untracked

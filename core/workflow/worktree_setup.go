@@ -36,7 +36,7 @@ func setUp(s *state.Snapshot, tree *state.Worktree, setup state.WorktreeSetup, s
 		if err := noteMade(s, tree, before); err != nil {
 			return err
 		}
-		dirt, err := tree.Repo(s.W).Status()
+		dirt, err := tree.Repo(s.W).FullStatus()
 		if err != nil {
 			return err
 		}
