@@ -61,6 +61,9 @@ func (c invocation) gitDiscards(call shell.Git) {
 		}
 	case "clean":
 		c.discard(func() []string { return c.cleaned(args) })
+		c.cleanWorktrees(args)
+	case "worktree":
+		c.removeWorktree(args)
 	case "stash":
 		c.stash(args)
 	case "reset":

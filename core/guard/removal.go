@@ -22,6 +22,7 @@ func (j *judge) remove(file string) {
 // removeTree judges deleting a folder with all that is in it.
 func (j *judge) removeTree(dir string) {
 	j.remove(dir)
+	j.loseWorktrees(func() []string { return []string{dir} })
 	for record := range j.records(dir) {
 		j.lose(dir, record)
 		return
