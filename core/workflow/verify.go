@@ -108,6 +108,9 @@ func (r *testRun) all(s *state.Snapshot, work *state.Work, packet *plan.Task, sh
 	if err != nil {
 		return err
 	}
+	if err := site.linkOwnPackages(); err != nil {
+		return err
+	}
 	for _, test := range tests {
 		result, output, err := shell.test(site, test)
 		if err != nil {

@@ -87,14 +87,19 @@ func (t *testSite) borrow() error {
 		if !parent.IsDir() {
 			script.WriteString("mkdir -p " + shell.Quote("./"+path.Dir(name)) + "\n")
 		}
-		script.WriteString("ln -s " + shell.Quote(world.Join(t.Top, name)) + " " + shell.Quote("./"+name) + "\n")
+		script.WriteString("ln -s " + shell.Quote(world.Join(lender.Top, name)) + " " + shell.Quote("./"+name) + "\n")
 	}
+	return t.link(script.String())
+}
+
+// link runs a script that makes links in the tree.
+func (t *testSite) link(script string) error {
 	agents, err := state.FindAgentShell(t.W)
-	if err != nil || script.Len() == 0 {
+	if err != nil || script == "" {
 		return err
 	}
 	outcome, err := t.W.Run(world.Program{
-		Argv: []string{agents.Program, "-es"}, Dir: t.top(), Input: script.String(),
+		Argv: []string{agents.Program, "-es"}, Dir: t.top(), Input: script,
 		Timeout: git.HookTimeout, Limit: 4096, Tail: true,
 	})
 	if err == nil && !outcome.Succeeded() {
