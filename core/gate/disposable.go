@@ -34,5 +34,8 @@ func Cache(name string) bool {
 // BuildOutput reports a folder that is named like a build's, and bulky.
 func BuildOutput(name string, extent state.Extent) bool {
 	bulky := extent.Files >= bulkyFiles || extent.Bytes >= bulkyBytes
-	return bulky && slices.Contains(buildNames, path.Base(name))
+	return bulky && BuildName(name)
 }
+
+// BuildName reports a folder that is named like a build's.
+func BuildName(name string) bool { return slices.Contains(buildNames, path.Base(name)) }

@@ -127,6 +127,9 @@ func (r *testRun) all(s *state.Snapshot, work *state.Work, packet *plan.Task, sh
 			r.add(result.Set("passed", false, "summary", summary), output)
 			return nil
 		}
+		if !result.Bool("passed") {
+			result.Set("summary", result.Text("summary")+site.withheldNote())
+		}
 		r.add(result, output)
 	}
 	return nil

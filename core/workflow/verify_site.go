@@ -32,14 +32,23 @@ type testSite struct {
 	*state.Snapshot
 	tree      *state.Worktree // nil for the main checkout
 	isScratch bool
+	withheld  []string // ignored source of the worktree, which the tests must do without
 }
 
 // openTestSite returns a site that must be closed, also with an error.
 func openTestSite(s *state.Snapshot, work *state.Work) (*testSite, error) {
 	site := &testSite{Snapshot: s, tree: work.Worktree}
 	holdsWorktrees, err := site.sweep()
-	if err != nil || work.Worktree != nil || !holdsWorktrees {
+	if err == nil {
+		site.withheld, err = ignoredSource(s, work)
+	}
+	needsScratch := work.Worktree == nil && holdsWorktrees || len(site.withheld) > 0
+	if err != nil || !needsScratch {
 		return site, err
+	}
+	lender := s.Git
+	if work.Worktree != nil {
+		lender = work.Worktree.Repo(s.W)
 	}
 	name := scratchPrefix + strconv.Itoa(s.W.PID) + "-" + work.Task.ID
 	site.tree, site.isScratch = &state.Worktree{Path: world.Join(s.Top, store.WorktreeDir, name)}, true
@@ -47,7 +56,7 @@ func openTestSite(s *state.Snapshot, work *state.Work) (*testSite, error) {
 	if err := s.Git.AddScratchCheckout(site.tree.Path, work.Head); err != nil {
 		return site, err
 	}
-	return site, site.borrow()
+	return site, site.borrow(lender, work.Worktree)
 }
 
 // sweep removes the scratch checkouts of processes that have ended, and reports whether any checkout is left.
@@ -72,12 +81,16 @@ func (t *testSite) close() {
 	}
 }
 
-// borrow links what the main checkout has and a commit lacks: dependencies, settings and submodules.
-func (t *testSite) borrow() error {
-	paths, err := t.Git.OutsideCommits()
+// borrow links what another checkout has and a commit lacks: dependencies, settings and submodules.
+func (t *testSite) borrow(lender *git.Repo, worktree *state.Worktree) error {
+	paths, err := lender.OutsideCommits()
 	if err != nil {
 		return err
 	}
+	if worktree != nil {
+		paths = append(paths, t.provided(worktree, paths)...)
+	}
+	paths = slices.DeleteFunc(paths, func(name string) bool { return slices.Contains(t.withheld, name) })
 	var script strings.Builder
 	for _, name := range paths {
 		parent, _ := t.W.Stat(world.Join(t.top(), path.Dir(name)))

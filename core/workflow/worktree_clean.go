@@ -59,7 +59,8 @@ func CleanWorktrees(w *world.World, planDir string) (*diag.Report, error) {
 			return nil, err
 		}
 		var salvaged diag.List
-		removed, err := p.removeWorktrees(removable, &salvaged)
+		var dropped []string
+		removed, err := p.removeWorktrees(removable, &salvaged, &dropped)
 		if err != nil {
 			return nil, withWarnings(err, salvaged)
 		}
@@ -69,12 +70,18 @@ func CleanWorktrees(w *world.World, planDir string) (*diag.Report, error) {
 		report := &diag.Report{Warnings: kept, Data: jsondoc.New("planDir", p.Typed, "removed", removed, "kept", len(kept))}
 		report.Warnings.Add(salvaged...)
 		report.Text.Line("Removed %s, kept %d.", diag.Count(len(removed), "worktree"), len(kept))
+		if dropped != nil {
+			report.Data.Set("deleted", dropped)
+			report.Text.Line("Deleted as caches or build output: %s", diag.Some(dropped))
+		}
 		return report, nil
 	})
 }
 
 // removeWorktrees takes the notes last, since with them a repeat finds a branch whose folder is gone.
-func (p *locked) removeWorktrees(trees []*state.Worktree, warnings *diag.List) (removed []string, err error) {
+func (p *locked) removeWorktrees(
+	trees []*state.Worktree, warnings *diag.List, dropped *[]string,
+) (removed []string, err error) {
 	var deletions []string
 	for _, tree := range trees {
 		if tree.Note == nil {
@@ -82,7 +89,7 @@ func (p *locked) removeWorktrees(trees []*state.Worktree, warnings *diag.List) (
 				return nil, err
 			}
 		}
-		if err := p.salvage(tree, warnings); err != nil {
+		if err := p.salvage(tree, warnings, dropped); err != nil {
 			return nil, err
 		}
 		// --force is for what is left after that. It also drops the registration of a deleted folder.

@@ -19,6 +19,7 @@ import (
 // salvage is what to save of a worktree. Paths are from its top.
 type salvage struct {
 	files   []string // to set aside
+	dropped []string // caches and build output
 	commits []strayCommits
 	settled []string // the git folders of submodules whose commits the main checkout has, or will have
 }
@@ -38,8 +39,16 @@ func findSalvage(s *state.Snapshot, tree *state.Worktree) (found salvage, err er
 		return found, err
 	}
 	made, covered, discarded := tree.Made(), map[string]bool{}, map[string]bool{}
+	var declared []string
+	if task := s.Log.Task(tree.ID); task != nil {
+		declared = s.Declared(task)
+	}
 	for _, name := range contents.Unsaved {
-		if discarded[name] = gate.Cache(name); discarded[name] {
+		isDeclared := touchesDeclared(declared, name)
+		// People keep modules of their own in a node_modules that no package manager fills.
+		mayBeOwn := isDeclared && path.Base(name) == modulesDir && !s.AtPackageTop(tree, name)
+		if discarded[name] = gate.Cache(name) && !mayBeOwn; discarded[name] {
+			found.dropped = append(found.dropped, name)
 			continue
 		}
 		extent, err := state.Measure(s.W, world.Join(tree.Path, name))
@@ -48,8 +57,9 @@ func findSalvage(s *state.Snapshot, tree *state.Worktree) (found salvage, err er
 			return found, err
 		case made[name] == extent.Fingerprint:
 			covered[name] = true
-		case gate.BuildOutput(name, extent):
-			discarded[name] = true
+		case gate.BuildOutput(name, extent) && !isDeclared && s.AtPackageTop(tree, name):
+			// These go first, since a long list is shown only in part.
+			discarded[name], found.dropped = true, slices.Insert(found.dropped, 0, name)
 		default:
 			covered[name], found.files = true, append(found.files, name)
 		}
@@ -96,10 +106,13 @@ func (found *salvage) addSubmodule(s *state.Snapshot, tree *state.Worktree, name
 }
 
 // salvage saves it all, and adds a warning for each place where something went.
-func (p *locked) salvage(tree *state.Worktree, warnings *diag.List) error {
+func (p *locked) salvage(tree *state.Worktree, warnings *diag.List, dropped *[]string) error {
 	found, err := findSalvage(p.Snapshot, tree)
 	if err != nil {
 		return err
+	}
+	for _, name := range found.dropped {
+		*dropped = append(*dropped, path.Join(store.WorktreeDir, tree.ID, name))
 	}
 	for _, stray := range found.commits {
 		if err := stray.into.Take(stray.from, stray.tips...); err != nil {
