@@ -44,6 +44,9 @@ func (c *Command) launchedScripts() []string {
 		}
 		return nil
 	}
+	if script, found := c.calledScript(); found {
+		return []string{script}
+	}
 	switch rest := pastOptions(args, packageValued); {
 	case program == "find":
 		return findScripts(args)
@@ -65,6 +68,16 @@ func (c *Command) launchedScripts() []string {
 		return asScript(args[slices.Index(args, "--")+1:])
 	}
 	return nil
+}
+
+// calledScript is the text of `npx --call=…`.
+func (c *Command) calledScript() (script string, found bool) {
+	for _, arg := range c.Args() {
+		if script, found = strings.CutPrefix(arg, "--call="); found && among(c.Program(), "npx npm") {
+			return script, true
+		}
+	}
+	return "", false
 }
 
 func pastOptions(args []string, valued string) []string {

@@ -113,6 +113,9 @@ func (p *pruner) prune(statement *syntax.Stmt) {
 	case isChain && !isPipe(chain) && p.vanishes(chain.Y) && !holds(chain.X, hasDocument):
 		_, leftEnd := extent(chain.X)
 		p.replace(leftEnd, end, "")
+	case isChain && chain.Op == syntax.OrStmt && p.vanishes(chain.X) && p.works(chain.Y):
+		// A ":" in its place would keep the right side from running.
+		p.replace(startOf(chain.X), startOf(chain.Y), "")
 	case p.isUnwanted(statement):
 		p.removed = append(p.removed, p.text[start:end])
 		p.replace(startOf(statement.Cmd), endOf(statement.Cmd), ":")

@@ -88,6 +88,9 @@ func (w *watcher) isTheTest(part syntax.Node) bool {
 // standsIn reports that other statements are a real alternative to one that failed. A probe is none to a suite.
 func (w *watcher) standsIn(failed *syntax.Stmt, others ...*syntax.Stmt) bool {
 	alternative := w.roleOf(others...)
+	if alternative == work && w.onlyInline(others...) && w.roleOf(failed) == work && !w.onlyInline(failed) {
+		alternative = talk
+	}
 	judgesFailure := w.judges && slices.ContainsFunc(others, readsStatus)
 	return judgesFailure || alternative == work || alternative == probe && w.roleOf(failed) < work
 }

@@ -33,6 +33,8 @@ func (w *watcher) beforeAnd(node *syntax.BinaryCmd, in setting) setting {
 	case w.breaks(node.Y): // for …; do curl … && break; sleep 1; done
 		in.retried = true
 		return in
+	case w.looksForProgram(node.X) && !w.isTheTest(node.Y) && in.stance != required: // which lint && lint; suite
+		return in.atMost(handled)
 	case next >= probe && in.stance >= excused:
 		return in.with(required)
 	case next > talk && w.onlyAsks(node.X) && in.stance != required: // [ -f .env ] && . ./.env

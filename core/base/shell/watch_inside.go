@@ -138,7 +138,12 @@ func (w *watcher) feedsInnerShell(statement *syntax.Stmt) bool {
 
 // launchesScript reports `npx sh -c 'suite; true'` and the like. A launcher may close the descriptor for reports.
 func (c *Command) launchesScript() bool {
-	return slices.ContainsFunc(c.started(), func(started *Command) bool {
+	hidesStatus := func(script string) bool {
+		commands, _ := Commands(script)
+		works := slices.ContainsFunc(commands, func(c *Command) bool { return c.role() == work })
+		return works && len(commands) > 1 && breaksIn(script) > 0
+	}
+	return slices.ContainsFunc(c.launchedScripts(), hidesStatus) || slices.ContainsFunc(c.started(), func(started *Command) bool {
 		return started != c && started.role() == work && breaksIn(started.script) > 0
 	})
 }
