@@ -15,7 +15,8 @@ func TestAWorktreesTestsImportItsOwnWorkspacePackages(t *testing.T) {
 			f := startIn(t, ".", map[string]string{
 				".gitignore": "node_modules/\n", setupFile: setup, core: "exports.ok = true",
 				"node_modules/dep/index.js": "",
-				"test.js":                   `require("dep"); process.exit(require("core").ok || require("@app/core").ok ? 0 : 1)`,
+
+				"test.js": `require("dep"); process.exit(require("core").ok || require("@app/core").ok ? 0 : 1)`,
 			}, task, Task{})
 			f.must(os.Mkdir(f.Path("node_modules/@app"), 0o777))
 			f.must(os.Symlink("../packages/core", f.Path("node_modules/core")))

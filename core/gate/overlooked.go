@@ -18,6 +18,7 @@ func Overlooked(s *state.Snapshot, work *state.Work, files []string) *diag.Findi
 	unmark := func(option string) string {
 		return s.Words(append([]string{"git", "-C", s.W.Show(top), "update-index", option, "--"}, files...)...)
 	}
-	return Uncommitted(files).Remedy("git is told to overlook them. Run these, and then commit or restore the files:\n%s\n%s",
+	return Uncommitted(files).Remedy(
+		"git is told to overlook them. Run these, and then commit or restore the files:\n%s\n%s",
 		unmark("--no-assume-unchanged"), unmark("--no-skip-worktree"))
 }

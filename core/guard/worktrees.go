@@ -92,7 +92,8 @@ func (c invocation) removeWorktree(args []string) {
 	c.loseWorktrees(func() (dirs []string) {
 		c.each(operands[1:], func(dir string) { dirs = append(dirs, dir) })
 		for _, tree := range c.taskTrees() {
-			if slices.ContainsFunc(operands[1:], func(end string) bool { return strings.HasSuffix(tree.checkout, "/"+end) }) {
+			namesIt := func(end string) bool { return strings.HasSuffix(tree.checkout, "/"+end) }
+			if slices.ContainsFunc(operands[1:], namesIt) {
 				dirs = append(dirs, tree.checkout)
 			}
 		}

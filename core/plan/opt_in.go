@@ -26,7 +26,8 @@ func marksOptIn(line string) bool {
 
 func marksSentence(sentence string) bool {
 	var lead []string
-	for clause := range strings.FieldsFuncSeq(sentence, func(r rune) bool { return strings.ContainsRune("()[]—–,;:.#", r) }) {
+	endsClause := func(r rune) bool { return strings.ContainsRune("()[]—–,;:.#", r) }
+	for clause := range strings.FieldsFuncSeq(sentence, endsClause) {
 		words := strings.Fields(clause)
 		if len(words) == 0 {
 			continue

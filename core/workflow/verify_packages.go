@@ -58,7 +58,8 @@ func (t *testSite) linkOwnPackages() error {
 			return err
 		}
 		if tracked {
-			return diag.Fail("WORKTREE_SETUP_FAILED", "this is committed, and leads the tests to the main checkout's code").
+			const why = "this is committed, and leads the tests to the main checkout's code"
+			return diag.Fail("WORKTREE_SETUP_FAILED", why).
 				In(world.Join(t.top(), folder)).Remedy("`git rm -r --cached` it there, ignore it, and commit")
 		}
 		script.WriteString("own " + shell.Quote("./"+folder) + "\n" + commands)

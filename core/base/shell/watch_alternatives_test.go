@@ -17,7 +17,9 @@ func TestNoFallbackOrLauncherHidesTheSuite(t *testing.T) {
 	if passes(t, "bash", "command -v nope && nope; echo done", "0") {
 		t.Error("a command passes whose only test is not installed")
 	}
-	for _, command := range []string{"npx -c './suite | tail'", "npm exec --call='suite; true'", "npx --call 'a || true'"} {
+	for _, command := range []string{
+		"npx -c './suite | tail'", "npm exec --call='suite; true'", "npx --call 'a || true'",
+	} {
 		if _, err := NewWatch(command); err == nil {
 			t.Errorf("%s may run", command)
 		}

@@ -143,7 +143,10 @@ func (c *Command) launchesScript() bool {
 		works := slices.ContainsFunc(commands, func(c *Command) bool { return c.role() == work })
 		return works && len(commands) > 1 && breaksIn(script) > 0
 	}
-	return slices.ContainsFunc(c.launchedScripts(), hidesStatus) || slices.ContainsFunc(c.started(), func(started *Command) bool {
+	if slices.ContainsFunc(c.launchedScripts(), hidesStatus) {
+		return true
+	}
+	return slices.ContainsFunc(c.started(), func(started *Command) bool {
 		return started != c && started.role() == work && breaksIn(started.script) > 0
 	})
 }
