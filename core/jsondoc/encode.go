@@ -1,6 +1,7 @@
 package jsondoc
 
 import (
+	"reflect"
 	"strconv"
 	"strings"
 )
@@ -39,17 +40,15 @@ func (e *encoder) value(value any, depth int) {
 		e.text(v)
 	case *Object:
 		e.object(v, depth)
-	default:
-		list, ok := asList(v)
-		if !ok {
-			panic("jsondoc: not a JSON value")
-		}
+	case []any:
 		e.WriteByte('[')
-		for i, item := range list {
+		for i, item := range v {
 			e.separate(i, depth+1)
 			e.value(item, depth+1)
 		}
-		e.end(']', len(list), depth)
+		e.end(']', len(v), depth)
+	default:
+		e.value(plain(reflect.ValueOf(v)), depth)
 	}
 }
 

@@ -2,7 +2,7 @@
 // keys we do not know, so that a rewrite changes only what it means to.
 //
 // A value is nil, a bool, a string, an int, a Number, a []any or an *Object.
-// The encoder also takes []string and []*Object.
+// The encoder also takes values of declared types, such as a command's result.
 package jsondoc
 
 import (
