@@ -28,10 +28,10 @@ func (r *run) state(site *state.Site, log *execlog.Log) {
 	if r.failed(err, "unreadable") {
 		return
 	}
-	if _, err := s.ReadReviews(log.Phases); r.failed(err, "unreadable") {
+	if r.failed(s.GatherFiles(), "unreadable") {
 		return
 	}
-	r.under("verdict", gate.Invariants(s)...)
+	r.under("verdict", gate.Invariants(s.Snapshot)...)
 	if log.Generation() == execlog.Pipeline {
 		r.history(s)
 		if j, _, _ := s.Journal(); j != nil {
@@ -50,7 +50,7 @@ func (r *run) journalOf(specDir string) {
 	}
 }
 
-func (r *run) history(s *state.Snapshot) {
+func (r *run) history(s *state.Plan) {
 	commits := recorded{log: s.Log.Source.Path, running: state.Active(s.Log)}
 	for _, record := range state.Records(s.Log) {
 		if git.IsID(record.Stored) && (record.Task != nil || record.Correction != nil) {
@@ -73,12 +73,12 @@ func (r *run) history(s *state.Snapshot) {
 		return
 	}
 	r.commits[s.Top] = append(r.commits[s.Top], commits)
-	if gate.NeedsAncestry(s) && !r.gitFailed(s.Gather(s.Log.Phases)) {
-		r.report(gate.Freshness(s)...)
+	if gate.NeedsAncestry(s.Snapshot) && !r.gitFailed(s.Gather()) {
+		r.report(gate.Freshness(s.Snapshot)...)
 	}
 }
 
-func (r *run) againstJournal(s *state.Snapshot, j *journal.Journal) {
+func (r *run) againstJournal(s *state.Plan, j *journal.Journal) {
 	log := s.Log
 	repair := s.Command("lifecycle", "repair", r.w.Show(s.Spec.Dir))
 	for _, phase := range log.Phases {

@@ -174,7 +174,7 @@ func startDecision(c *call) gate.Decision {
 			return gate.Decision{}
 		}
 		if s, err := site.Load(nil); err == nil {
-			return gate.Starting(s)
+			return gate.Starting(s.Arg(), s.Unapproved())
 		}
 	}
 	return gate.Start(c.arg(0))

@@ -5,7 +5,6 @@ import (
 
 	"pocketto/core/diag"
 	"pocketto/core/plan"
-	"pocketto/core/state"
 	"pocketto/core/store"
 )
 
@@ -51,11 +50,11 @@ func testsOf(source *store.Source) string {
 // Start asks for execution to begin.
 func Start(planDir string) Decision { return Decision{"start", "Start executing " + planDir + "?"} }
 
-// Starting is Start for a plan with no log, which the user may not have seen as it is.
-func Starting(s *state.Snapshot) Decision {
-	decision := Start(s.Arg())
-	if source, _ := s.Source(); source != nil && !s.Approved(source) {
-		decision.Question += " Its present text has not been approved." + testsOf(source)
+// Starting is Start for a plan with no log. Unapproved is its text, if the user has not seen it as it is.
+func Starting(planDir string, unapproved *store.Source) Decision {
+	decision := Start(planDir)
+	if unapproved != nil {
+		decision.Question += " Its present text has not been approved." + testsOf(unapproved)
 	}
 	return decision
 }

@@ -23,10 +23,10 @@ func Invariants(s *state.Snapshot) diag.List {
 	for _, phase := range s.Log.Phases {
 		if tasks := phase.Unfinished(); phase.Reviewed() && len(tasks) > 0 {
 			findings.Add(diag.Fail("PHASE_STATE", "phase %d is %s, but has unfinished tasks: %s", phase.Order(), phase.Status(), diag.Some(execlog.IDs(tasks))).
-				At(at(s, phase.Object, "status")).Remedy("%s", untrusted(s)))
+				At(s.Log.Where(phase.Object, "status")).Remedy("%s", untrusted(s)))
 		}
 		if s.Log.Status() == execlog.Done && phase.Status() != execlog.Done {
-			findings.Add(diag.Fail("PHASE_STATE", "the plan is DONE, but phase %d is %s", phase.Order(), phase.Status()).At(at(s, phase.Object, "status")).Remedy(byHand))
+			findings.Add(diag.Fail("PHASE_STATE", "the plan is DONE, but phase %d is %s", phase.Order(), phase.Status()).At(s.Log.Where(phase.Object, "status")).Remedy(byHand))
 		}
 		if gated {
 			findings.Add(phaseInvariants(s, phase)...)
@@ -52,10 +52,10 @@ func untrusted(s *state.Snapshot) string {
 
 func phaseInvariants(s *state.Snapshot, phase *execlog.Phase) diag.List {
 	var findings diag.List
-	early := earlierPhases(s, phase) != nil
+	early := earlierPhases(s.Ledger, phase) != nil
 	for _, task := range phase.Tasks {
 		if problem := taskProblem(s, task, early); problem != "" {
-			findings.Add(diag.Fail("TASK_STATE", "%s %s", task.ID, problem).At(at(s, task.Object, "status")).Remedy(byHand))
+			findings.Add(diag.Fail("TASK_STATE", "%s %s", task.ID, problem).At(s.Log.Where(task.Object, "status")).Remedy(byHand))
 		}
 		if verdict := s.Verdict(task); task.IsDone() {
 			refusal := passing(s, task)
@@ -68,7 +68,7 @@ func phaseInvariants(s *state.Snapshot, phase *execlog.Phase) diag.List {
 	}
 	for _, correction := range phase.Corrections {
 		if task := s.Log.Task(correction.ForTask()); correction.ForTask() != "" && (task == nil || !task.IsDone()) {
-			findings.Add(diag.Fail("TASK_STATE", "this correction is for %s, which is not a DONE task", correction.ForTask()).At(at(s, correction.Object, "for_task")).Remedy(byHand))
+			findings.Add(diag.Fail("TASK_STATE", "this correction is for %s, which is not a DONE task", correction.ForTask()).At(s.Log.Where(correction.Object, "for_task")).Remedy(byHand))
 		}
 	}
 	// A phase with unfinished tasks cannot be given a pass, and is reported for those.
@@ -141,7 +141,7 @@ func borrowedCommits(s *state.Snapshot, gated bool) diag.List {
 		} else {
 			continue
 		}
-		findings.Add(finding.At(at(s, last.Object, "done_sha")).
+		findings.Add(finding.At(s.Log.Where(last.Object, "done_sha")).
 			Remedy("find out whether the work was done; %s", untrusted(s)))
 	}
 	return findings
@@ -173,7 +173,7 @@ func Freshness(s *state.Snapshot) diag.List {
 			}
 		}
 		for _, correction := range UnreviewedCorrections(s, phase) {
-			finding := diag.Fail("VERDICT_STALE", "nobody has reviewed the correction %s", git.Short(correction.Commit())).At(at(s, correction.Object, "sha"))
+			finding := diag.Fail("VERDICT_STALE", "nobody has reviewed the correction %s", git.Short(correction.Commit())).At(s.Log.Where(correction.Object, "sha"))
 			finding.Warning = open || !verifiable
 			findings.Add(finding.Remedy("it belongs to the pass of this phase; %s", auditRemedy(s, phase.Key())))
 		}

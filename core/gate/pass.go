@@ -32,7 +32,7 @@ func PhasePass(s *state.Snapshot, phase *execlog.Phase, j *review.Judgement, rev
 		findings.Add(diag.Fail("PHASE_CLOSED", "phase %d is closed, and its reviews are frozen", phase.Order()).Remedy("%s", s.Command("next", s.Arg())))
 		return findings
 	}
-	findings.Add(unfinished(s, phase), earlierPhases(s, phase), OnPhaseBranch(s, phase), NeedCommit(s), moved(s, revision, PhaseTip(s, phase)))
+	findings.Add(unfinished(s, phase), earlierPhases(s.Ledger, phase), OnPhaseBranch(s, phase), NeedCommit(s), moved(s, revision, PhaseTip(s, phase)))
 	if j == nil || j.ByUser == "" {
 		findings.Add(checkpoint(s, phase.Key(), s.Pass(phase).Budget()))
 	}

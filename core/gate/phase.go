@@ -16,7 +16,7 @@ func PhaseStatus(s *state.Snapshot, phase *execlog.Phase, status string) diag.Li
 		return nil
 	}
 	var findings diag.List
-	invalid := diag.Fail("INVALID_PHASE_TRANSITION", "phase %d cannot go from %s to %s", phase.Order(), from, status).At(at(s, phase.Object, "status"))
+	invalid := diag.Fail("INVALID_PHASE_TRANSITION", "phase %d cannot go from %s to %s", phase.Order(), from, status).At(s.Log.Where(phase.Object, "status"))
 	switch {
 	case from == execlog.Done:
 		findings.Add(invalid.Remedy("DONE is final; record a fix as a --correction of the open phase, or put it in a new plan"))
@@ -25,23 +25,23 @@ func PhaseStatus(s *state.Snapshot, phase *execlog.Phase, status string) diag.Li
 	case status == execlog.Done && from != execlog.Review:
 		findings.Add(invalid.Remedy("it must be in REVIEW first; %s says what is left", s.Command("next", s.Arg())), unfinished(s, phase))
 	case status == execlog.Review:
-		findings.Add(unfinished(s, phase), earlierPhases(s, phase), PassCurrent(s, phase), OnPhaseBranch(s, phase))
+		findings.Add(unfinished(s, phase), earlierPhases(s.Ledger, phase), PassCurrent(s, phase), OnPhaseBranch(s, phase))
 		findings.Add(regressions(s, phase)...)
 		findings.Add(unaccounted(s, phase)...)
 	case status == execlog.Done:
 		findings.Add(closing(s, phase)...)
 	}
-	findings.Add(PlanOpen(s))
+	findings.Add(PlanOpen(s.Ledger))
 	return findings
 }
 
 func unfinished(s *state.Snapshot, phase *execlog.Phase) *diag.Finding {
 	if tasks := phase.Unfinished(); len(tasks) > 0 {
 		return diag.Fail("TASKS_NOT_DONE", "phase %d has unfinished tasks: %s", phase.Order(), diag.Some(execlog.IDs(tasks))).
-			At(at(s, tasks[0].Object, "status")).Remedy("finish them: %s", s.Command("next", s.Arg()))
+			At(s.Log.Where(tasks[0].Object, "status")).Remedy("finish them: %s", s.Command("next", s.Arg()))
 	}
 	if len(phase.Tasks) == 0 && phase.Status() != execlog.Done {
-		return diag.Fail("NO_TASKS", "phase %d lists no tasks", phase.Order()).At(at(s, phase.Object, "tasks")).
+		return diag.Fail("NO_TASKS", "phase %d lists no tasks", phase.Order()).At(s.Log.Where(phase.Object, "tasks")).
 			Remedy("fill them in: %s", s.Command("log", "init", s.Arg()))
 	}
 	return nil
@@ -49,20 +49,20 @@ func unfinished(s *state.Snapshot, phase *execlog.Phase) *diag.Finding {
 
 func closing(s *state.Snapshot, phase *execlog.Phase) diag.List {
 	var findings diag.List
-	if findings.Add(unfinished(s, phase), earlierPhases(s, phase), s.NeedGit()); s.History == nil {
+	if findings.Add(unfinished(s, phase), earlierPhases(s.Ledger, phase), s.NeedGit()); s.History == nil {
 		return findings
 	}
 	for _, task := range phase.Tasks {
 		if task.Commit() != "" {
 			findings.Add(Fresh(s, task))
 		} else if task.IsDone() {
-			findings.Add(diag.Fail("SHA_REQUIRED", "%s is DONE with no commit", task.ID).At(at(s, task.Object, "status")).
-				Remedy("%s", s.Command(Finish(s, task, "<commit>")...)))
+			findings.Add(diag.Fail("SHA_REQUIRED", "%s is DONE with no commit", task.ID).At(s.Log.Where(task.Object, "status")).
+				Remedy("%s", s.Command(Finish(s.Ledger, task, "<commit>")...)))
 		}
 	}
 	for _, correction := range UnreviewedCorrections(s, phase) {
 		findings.Add(diag.Fail("CORRECTION_UNREVIEWED", "nobody has reviewed the correction %s", git.Short(correction.Commit())).
-			At(at(s, correction.Object, "sha")).Remedy("it belongs to the pass of this phase; %s", auditRemedy(s, phase.Key())))
+			At(s.Log.Where(correction.Object, "sha")).Remedy("it belongs to the pass of this phase; %s", auditRemedy(s, phase.Key())))
 	}
 	return slices.Concat(findings, regressions(s, phase), unaccounted(s, phase))
 }
@@ -114,17 +114,17 @@ func OnPhaseBranch(s *state.Snapshot, phase *execlog.Phase) *diag.Finding {
 		return s.NeedGit()
 	case phase.Branch() == "":
 		previous := s.Log.Phases[max(phase.Position-1, 0)]
-		return diag.Fail("LIFECYCLE_BRANCH_REQUIRED", "phase %d has no branch yet", phase.Order()).At(at(s, phase.Object, "branch")).
+		return diag.Fail("LIFECYCLE_BRANCH_REQUIRED", "phase %d has no branch yet", phase.Order()).At(s.Log.Where(phase.Object, "branch")).
 			Remedy("hand off the phase before it: %s", s.Command("log", "handoff", s.Arg(), previous.File()))
 	case s.History.Branch != phase.Branch():
 		return diag.Fail("PHASE_BRANCH_MISMATCH", "phase %d belongs on the branch %s, which is not checked out", phase.Order(), phase.Branch()).
-			At(at(s, phase.Object, "branch")).Remedy("%s", SwitchTo(s.Shell, phase.Branch())+"\nor, if that branch is gone, make it here: "+s.Words("git", "switch", "-c", phase.Branch()))
+			At(s.Log.Where(phase.Object, "branch")).Remedy("%s", SwitchTo(s.Shell, phase.Branch())+"\nor, if that branch is gone, make it here: "+s.Words("git", "switch", "-c", phase.Branch()))
 	}
 	return nil
 }
 
 // PlanClose judges closing the plan. Awaiting is the phase whose handoff is due, or nil.
-func PlanClose(s *state.Snapshot, awaiting *execlog.Phase) diag.List {
+func PlanClose(s *state.Ledger, awaiting *execlog.Phase) diag.List {
 	var findings diag.List
 	if s.Log.Status() == execlog.Done {
 		return nil
@@ -134,7 +134,7 @@ func PlanClose(s *state.Snapshot, awaiting *execlog.Phase) diag.List {
 		if open.Status() == execlog.Done {
 			refusal.Message += ", but has unfinished tasks: " + diag.Some(execlog.IDs(open.Unfinished()))
 		}
-		findings.Add(refusal.At(at(s, open.Object, "status")).Remedy("go on with it: %s", s.Command("next", s.Arg())))
+		findings.Add(refusal.At(s.Log.Where(open.Object, "status")).Remedy("go on with it: %s", s.Command("next", s.Arg())))
 	} else if awaiting != nil {
 		findings.Add(diag.Fail("HANDOFF_REQUIRED", "phase %d is not handed off, which must come before the plan closes", awaiting.Order()).
 			Remedy("%s", s.Command("log", "handoff", s.Arg(), awaiting.File())))
@@ -161,7 +161,7 @@ func Correction(s *state.Snapshot, phase *execlog.Phase, revision string, forTas
 		if open != nil {
 			remedy = "record it in " + open.File()
 		}
-		findings.Add(PlanOpen(s), diag.Fail("PHASE_NOT_OPEN", "a correction belongs to the open phase, and phase %d is not it", phase.Order()).Remedy("%s", remedy))
+		findings.Add(PlanOpen(s.Ledger), diag.Fail("PHASE_NOT_OPEN", "a correction belongs to the open phase, and phase %d is not it", phase.Order()).Remedy("%s", remedy))
 	}
 	files := h.Changed(commit)
 	switch sharers := Sharers(s, nil, commit); {
@@ -171,7 +171,7 @@ func Correction(s *state.Snapshot, phase *execlog.Phase, revision string, forTas
 		invalid("it is from before the plan started", "commit the fix, and give that commit")
 	case slices.Contains(files, s.FromTop(s.Path(execlog.File))):
 		invalid("it changes "+execlog.File, "take the log out of it; for the newest commit: "+
-			s.Words("git", "reset", "-q", "HEAD~1", "--", s.W.Show(s.Path(execlog.File)))+" && git commit --amend --no-edit")
+			s.Words("git", "reset", "-q", "HEAD~1", "--", s.Show(s.Path(execlog.File)))+" && git commit --amend --no-edit")
 	case forTask != nil && forTask.Commit() == "":
 		invalid(forTask.ID+" is not DONE", "a fix before DONE is an ordinary commit of the task; have it audited with the rest")
 	case forTask != nil && h.Saw(h.Current(forTask.Commit()), commit):

@@ -16,7 +16,7 @@ import (
 )
 
 // PlanID refuses a folder whose name cannot be part of a branch's.
-func PlanID(s *state.Site) *diag.Finding {
+func PlanID(s *state.Location) *diag.Finding {
 	if store.IsSlug(s.ID()) {
 		return nil
 	}
@@ -25,12 +25,12 @@ func PlanID(s *state.Site) *diag.Finding {
 }
 
 // IsRegistration reports whether a path from the repository's top is the adapter's registration.
-func IsRegistration(s *state.Snapshot, file string) bool {
+func IsRegistration(s *state.Ledger, file string) bool {
 	return world.Join(s.Top, file) == world.Join(s.Root, store.Registration)
 }
 
 // ForeignDirt refuses uncommitted changes that a change of branch would carry along.
-func ForeignDirt(s *state.Snapshot, dirt []git.Dirt) *diag.Finding {
+func ForeignDirt(s *state.Ledger, dirt []git.Dirt) *diag.Finding {
 	paths := dirtyPaths(dirt, func(d git.Dirt) bool { return !s.Own(d.Path) && !IsRegistration(s, d.Path) })
 	if paths == nil {
 		return nil
@@ -73,7 +73,7 @@ func Handoff(s *state.Snapshot, phase *execlog.Phase, h *state.Handoff, closing 
 	var findings diag.List
 	if !closing && phase.Status() != execlog.Done {
 		findings.Add(diag.Fail("HANDOFF_PHASE_NOT_DONE", "phase %d is %s, and only a DONE phase is handed off", phase.Order(), phase.Status()).
-			At(at(s, phase.Object, "status")).Remedy("%s", s.Command("close", s.Arg())))
+			At(s.Log.Where(phase.Object, "status")).Remedy("%s", s.Command("close", s.Arg())))
 	}
 	if !closing || h.Closeout.Has(phase.Key()) {
 		findings.Add(section(s, phase, h))
@@ -84,7 +84,7 @@ func Handoff(s *state.Snapshot, phase *execlog.Phase, h *state.Handoff, closing 
 	}
 	findings.Add(branch)
 	findings.Add(otherWorktrees(s, h)...)
-	findings.Add(foreignStaged(s, h.Dirt), ForeignDirt(s, h.Dirt))
+	findings.Add(foreignStaged(s, h.Dirt), ForeignDirt(s.Ledger, h.Dirt))
 	if branch == nil {
 		findings.Add(LostCommits(s, state.PhaseRecords(phase)))
 	}

@@ -8,27 +8,21 @@ import (
 	"pocketto/core/diag"
 	"pocketto/core/execlog"
 	"pocketto/core/git"
-	"pocketto/core/jsondoc"
 	"pocketto/core/state"
 )
 
-// at points at a key of the log.
-func at(s *state.Snapshot, object *jsondoc.Object, key string) diag.Place {
-	return s.Log.Where(object, key)
-}
-
 // PlanOpen refuses a change to a closed plan.
-func PlanOpen(s *state.Snapshot) *diag.Finding {
+func PlanOpen(s *state.Ledger) *diag.Finding {
 	if s.Log.Status() != execlog.Done {
 		return nil
 	}
-	return diag.Fail("PLAN_CLOSED", "this plan is closed").At(at(s, s.Log.Header, "status")).Remedy("put further work in a new plan")
+	return diag.Fail("PLAN_CLOSED", "this plan is closed").At(s.Log.Where(s.Log.Header, "status")).Remedy("put further work in a new plan")
 }
 
 // TaskStatus judges a move to any status but DONE.
-func TaskStatus(s *state.Snapshot, task *execlog.Task, status string) diag.List {
+func TaskStatus(s *state.Ledger, task *execlog.Task, status string) diag.List {
 	var findings diag.List
-	refusal := diag.Fail("INVALID_TASK_TRANSITION", "").At(at(s, task.Object, "status"))
+	refusal := diag.Fail("INVALID_TASK_TRANSITION", "").At(s.Log.Where(task.Object, "status"))
 	switch {
 	case status == execlog.Review:
 		refusal.Message = "REVIEW is a status of phases; a task is WAITING, BLOCKED or DONE"
@@ -43,11 +37,11 @@ func TaskStatus(s *state.Snapshot, task *execlog.Task, status string) diag.List 
 }
 
 // Finish is the command that marks a task DONE.
-func Finish(s *state.Snapshot, task *execlog.Task, commit string) []string {
+func Finish(s *state.Ledger, task *execlog.Task, commit string) []string {
 	return s.Update(task.Phase, execlog.Done, "--task", task.ID, "--sha", commit)
 }
 
-func correctionRemedy(s *state.Snapshot, task *execlog.Task) string {
+func correctionRemedy(s *state.Ledger, task *execlog.Task) string {
 	open := s.Log.Open()
 	if open == nil {
 		return "put further work in a new plan"
@@ -61,10 +55,10 @@ func TaskDone(s *state.Snapshot, task *execlog.Task, revision string, allowDupli
 		return repeatedDone(s, task, revision)
 	}
 	var findings diag.List
-	findings.Add(PlanOpen(s), s.Underway(task).Refusal(s.Shell))
+	findings.Add(PlanOpen(s.Ledger), s.Underway(task).Refusal(s.Shell))
 	commit := ""
 	if revision == "" {
-		findings.Add(diag.Fail("SHA_REQUIRED", "DONE needs the commit that was audited").Remedy("%s", s.Command(Finish(s, task, "<commit>")...)))
+		findings.Add(diag.Fail("SHA_REQUIRED", "DONE needs the commit that was audited").Remedy("%s", s.Command(Finish(s.Ledger, task, "<commit>")...)))
 	} else {
 		var refusal *diag.Finding
 		commit, refusal = liveCommit(s, revision)
@@ -73,7 +67,7 @@ func TaskDone(s *state.Snapshot, task *execlog.Task, revision string, allowDupli
 	if commit != "" && !allowDuplicate {
 		findings.Add(duplicate(s, task, commit))
 	}
-	findings.Add(Ready(s, task)...)
+	findings.Add(Ready(s.Ledger, task)...)
 	if commit != "" {
 		findings.Add(admits(s, task, commit))
 	}
@@ -90,8 +84,8 @@ func repeatedDone(s *state.Snapshot, task *execlog.Task, revision string) diag.L
 		}
 	}
 	return diag.List{diag.Fail("DONE_SHA_FIXED", "%s is DONE at %s, and a done_sha never moves", task.ID, git.Short(task.Commit())).
-		At(at(s, task.Object, "done_sha")).
-		Remedy("%s\nafter a rebase or an amended commit: %s", correctionRemedy(s, task), s.Command("log", "relink", s.Arg()))}
+		At(s.Log.Where(task.Object, "done_sha")).
+		Remedy("%s\nafter a rebase or an amended commit: %s", correctionRemedy(s.Ledger, task), s.Command("log", "relink", s.Arg()))}
 }
 
 // liveCommit resolves a revision that must be in HEAD's history.
@@ -135,21 +129,21 @@ func duplicate(s *state.Snapshot, task *execlog.Task, commit string) *diag.Findi
 }
 
 // Ready refuses a task whose turn has not come.
-func Ready(s *state.Snapshot, task *execlog.Task) diag.List {
+func Ready(s *state.Ledger, task *execlog.Task) diag.List {
 	var findings diag.List
 	if waiting := slices.DeleteFunc(s.Depends(task), (*execlog.Task).IsDone); len(waiting) > 0 {
-		findings.Add(diag.Fail("DEPENDENCY_NOT_DONE", "%s waits for %s", task.ID, diag.Some(execlog.IDs(waiting))).At(at(s, waiting[0].Object, "status")).
+		findings.Add(diag.Fail("DEPENDENCY_NOT_DONE", "%s waits for %s", task.ID, diag.Some(execlog.IDs(waiting))).At(s.Log.Where(waiting[0].Object, "status")).
 			Remedy("finish that first: %s", s.Command("next", s.Arg())))
 	}
 	findings.Add(earlierPhases(s, task.Phase))
 	return findings
 }
 
-func earlierPhases(s *state.Snapshot, phase *execlog.Phase) *diag.Finding {
+func earlierPhases(s *state.Ledger, phase *execlog.Phase) *diag.Finding {
 	for _, earlier := range s.Log.Phases[:phase.Position] {
 		if earlier.Status() != execlog.Done {
 			return diag.Fail("EARLIER_PHASE_NOT_DONE", "phase %d is %s, and phase %d waits for it", earlier.Order(), earlier.Status(), phase.Order()).
-				At(at(s, earlier.Object, "status")).Remedy("finish and close it first: %s", s.Command("next", s.Arg()))
+				At(s.Log.Where(earlier.Object, "status")).Remedy("finish and close it first: %s", s.Command("next", s.Arg()))
 		}
 	}
 	return nil

@@ -29,9 +29,9 @@ func inTurn(s *state.Snapshot, task *execlog.Task) diag.List {
 		findings.Add(diag.Fail("PHASE_CLOSED", "the phase of %s is closed, and its verdict is frozen", task.ID).Remedy("%s", remedy))
 		return findings
 	}
-	findings.Add(PlanOpen(s))
+	findings.Add(PlanOpen(s.Ledger))
 	if !task.IsDone() {
-		findings.Add(Ready(s, task)...)
+		findings.Add(Ready(s.Ledger, task)...)
 	}
 	if findings == nil {
 		findings.Add(OnPhaseBranch(s, task.Phase))
@@ -46,7 +46,7 @@ func Budget(s *state.Snapshot, task *execlog.Task) review.Budget {
 }
 
 // ReopenCommand opens another recovery window for a task or a phase's pass.
-func ReopenCommand(s *state.Snapshot, subject string) []string {
+func ReopenCommand(s *state.Ledger, subject string) []string {
 	return []string{"review", "reopen", s.Arg(), subject}
 }
 
@@ -55,7 +55,7 @@ func checkpoint(s *state.Snapshot, subject string, budget review.Budget) *diag.F
 		return nil
 	}
 	return diag.Fail("RECOVERY_CHECKPOINT", "%s has used its first attempt and both fix rounds", subject).
-		Remedy("the user decides whether to go on: %s", s.Command(ReopenCommand(s, subject)...))
+		Remedy("the user decides whether to go on: %s", s.Command(ReopenCommand(s.Ledger, subject)...))
 }
 
 // Judged reports whether a task's verdict is of its work as it now is.
@@ -114,11 +114,11 @@ func noChanges(s *state.Snapshot, work *state.Work) *diag.Finding {
 		return nil
 	}
 	return diag.Fail("NO_CHANGES", "%s has no committed change to audit, and an empty diff never passes by itself", work.Task.ID).
-		Remedy("commit the work; if it rightly changes nothing, the user says so: %s", s.Command(ByUserCommand(s, work.Task.ID)...))
+		Remedy("commit the work; if it rightly changes nothing, the user says so: %s", s.Command(ByUserCommand(s.Ledger, work.Task.ID)...))
 }
 
 // ByUserCommand is the user's own pass of a task or a phase.
-func ByUserCommand(s *state.Snapshot, subject string) []string {
+func ByUserCommand(s *state.Ledger, subject string) []string {
 	return []string{"review", "record", s.Arg(), subject, "--by-user", "<reason>"}
 }
 

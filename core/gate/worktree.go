@@ -36,7 +36,7 @@ func WorktreeOpen(s *state.Snapshot, task *execlog.Task) diag.List {
 			Remedy("check that branch out there, or take the folder away: `git worktree move`, `git worktree remove`, or for a plain folder `mv`"))
 	case s.Foreign(tree):
 		findings.Add(diag.Fail("WORKTREE_BRANCH_TAKEN", "the branch %s is that of another plan", tree.Branch).In(tree.Path).
-			Remedy("finish or abandon that plan, and then: %s", s.Command("worktree", "clean", s.W.Show(world.Join(s.Top, tree.Note.Text("plan"))))))
+			Remedy("finish or abandon that plan, and then: %s", s.Command("worktree", "clean", s.Show(world.Join(s.Top, tree.Note.Text("plan"))))))
 	case tree.Elsewhere || tree.Note == nil && !tree.Present() && tree.Tip != "" && !h.Live(tree.Tip):
 		findings.Add(diag.Fail("WORKTREE_BRANCH_TAKEN", "the branch %s is checked out elsewhere, or holds work that is not this plan's", tree.Branch).
 			Remedy("finish that work, or rename it: %s", s.Words("git", "branch", "-m", tree.Branch, tree.Branch+"-old")))
@@ -70,7 +70,7 @@ func WorktreeMerge(s *state.Snapshot, work *state.Work, merge state.Merge) diag.
 		return findings
 	}
 	if len(merge.Ignored) > 0 {
-		add := append([]string{"git", "-C", s.W.Show(tree.Path), "add", "-f", "--"}, merge.Ignored...)
+		add := append([]string{"git", "-C", s.Show(tree.Path), "add", "-f", "--"}, merge.Ignored...)
 		findings.Add(diag.Fail("DECLARED_FILE_IGNORED",
 			"%s declares files that git ignores, so the merge would lack them: %s",
 			task.ID, diag.Some(merge.Ignored)).In(tree.Path).With("paths", merge.Ignored).

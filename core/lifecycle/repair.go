@@ -91,7 +91,7 @@ func Repair(w *world.World, specDir string) (*diag.Report, error) {
 }
 
 // obstacle says why a phase cannot follow the journal, or is empty.
-func obstacle(s *state.Snapshot, phase *execlog.Phase, status string) (string, error) {
+func obstacle(s *state.Plan, phase *execlog.Phase, status string) (string, error) {
 	switch {
 	case status == phase.Status():
 		return "", nil
@@ -101,17 +101,17 @@ func obstacle(s *state.Snapshot, phase *execlog.Phase, status string) (string, e
 		return "", nil
 	}
 	// After a reset, the event is about work that the log no longer holds.
-	if err := s.Gather([]*execlog.Phase{phase}); err != nil {
+	if err := s.Gather(); err != nil {
 		return "", err
 	}
-	if refusal := gate.PassCurrent(s, phase); refusal != nil && !refusal.Warning {
+	if refusal := gate.PassCurrent(s.Snapshot, phase); refusal != nil && !refusal.Warning {
 		return refusal.Message, nil
 	}
 	return "", nil
 }
 
 // project only ever moves the log forward, and never past unfinished or unreviewed work.
-func project(s *state.Snapshot, j *journal.Journal, warnings *diag.List) (changes []string, err error) {
+func project(s *state.Plan, j *journal.Journal, warnings *diag.List) (changes []string, err error) {
 	log := s.Log
 	for _, phase := range log.Phases {
 		status := phase.Status()

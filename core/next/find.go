@@ -48,7 +48,7 @@ func eventsDue(site *state.Site, log *execlog.Log) bool {
 		return false
 	}
 	s, err := site.Load(log)
-	o := &Outlook{Snapshot: s}
+	o := &Outlook{Plan: s}
 	return err == nil && o.deliveries() == nil && len(o.Steps) > 0
 }
 

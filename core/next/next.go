@@ -20,7 +20,7 @@ import (
 
 // Outlook is what can be done with a plan now.
 type Outlook struct {
-	*state.Snapshot
+	*state.Plan
 	Steps    []Step
 	Ready    []*execlog.Task // the tasks that can start, critical path first
 	Group    []string        // those that run side by side, in worktrees
@@ -100,7 +100,7 @@ func look(site *state.Site, serial bool) (*Outlook, error) {
 		return nil, err
 	}
 	o := &Outlook{serial: serial}
-	if o.Snapshot, err = site.Load(log); err != nil {
+	if o.Plan, err = site.Load(log); err != nil {
 		return nil, err
 	}
 	switch {
@@ -155,7 +155,7 @@ func (o *Outlook) beforeStart() error {
 	if _, _, err = o.Outlines(); err == nil && o.Git == nil {
 		err = o.NeedGit()
 	}
-	return o.offerUnless(o.decide("start", "", gate.Starting(o.Snapshot), "log", "init", o.Arg()), err)
+	return o.offerUnless(o.decide("start", "", gate.Starting(o.Arg(), o.Unapproved()), "log", "init", o.Arg()), err)
 }
 
 // offerUnless is offer for a refusal that comes as an error.
@@ -209,7 +209,7 @@ func (o *Outlook) execution() error {
 	if awaiting != nil {
 		phase = awaiting
 	}
-	if err := o.GatherWork(phase); err != nil {
+	if err := o.GatherWork(); err != nil {
 		return err
 	}
 	if stopped, err := o.repository(phase, awaiting != nil); stopped || err != nil {
@@ -252,7 +252,7 @@ func warnings(err error) diag.List {
 }
 
 func (o *Outlook) close(what string) error {
-	closing, err := workflow.JudgeClosing(o.Snapshot)
+	closing, err := workflow.JudgeClosing(o.Plan)
 	if err == nil {
 		err = closing.Findings.Err()
 	}

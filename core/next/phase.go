@@ -105,7 +105,7 @@ func (o *Outlook) pass(phase *execlog.Phase) error {
 		findings := gate.PhaseStatus(o.Snapshot, phase, execlog.Review)
 		j, _, err := o.Journal()
 		if findings.Add(diag.Of(err)...); j != nil {
-			findings.Add(workflow.CompletionRefusals(o.Snapshot, phase, j)...)
+			findings.Add(workflow.CompletionRefusals(o.Plan, phase, j)...)
 		}
 		o.offer(Step{Kind: "review", Subject: key, Summary: "Put " + key + " up for review", Args: o.Update(phase, execlog.Review)}, findings)
 	case pass.Budget().Exhausted():
@@ -135,7 +135,7 @@ func (o *Outlook) pass(phase *execlog.Phase) error {
 }
 
 func (o *Outlook) checkpoint(subject string, findings []review.Finding, run review.Run) Step {
-	step := o.decide("checkpoint", subject, gate.Reopen(subject), gate.ReopenCommand(o.Snapshot, subject)...)
+	step := o.decide("checkpoint", subject, gate.Reopen(subject), gate.ReopenCommand(o.Ledger, subject)...)
 	var open []string
 	for _, failure := range run.Failures() {
 		open = append(open, diag.Shorten(failure.Text("command"), 200)+" "+failure.Text("summary"))
@@ -154,5 +154,5 @@ func (o *Outlook) checkpoint(subject string, findings []review.Finding, run revi
 }
 
 func (o *Outlook) accept(subject string) Alternative {
-	return Alternative{"accept", "the user accepts the findings", gate.ByUserCommand(o.Snapshot, subject)}
+	return Alternative{"accept", "the user accepts the findings", gate.ByUserCommand(o.Ledger, subject)}
 }

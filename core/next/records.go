@@ -57,7 +57,7 @@ func (o *Outlook) atRest() bool {
 		return len(o.Steps) == 0 && underway.Operation == "" && o.RanHere()
 	}
 	// An unfinished handoff makes the commit itself.
-	if awaiting, _ := o.AwaitingHandoff(); awaiting != nil || o.History == nil || o.History.Head == "" {
+	if awaiting, _ := o.AwaitingHandoff(); awaiting != nil || o.Snapshot == nil || o.History == nil || o.History.Head == "" {
 		return false
 	}
 	agentsBusy := slices.ContainsFunc(o.Steps, func(step Step) bool { return !step.Users() })

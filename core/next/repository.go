@@ -36,7 +36,7 @@ func (o *Outlook) repository(phase *execlog.Phase, handingOff bool) (stopped boo
 	}
 	// With every phase closed, history no longer matters.
 	if phase != nil && (!handingOff || o.History.Branch == phase.Branch()) {
-		successors, err := o.Successors()
+		successors, err := o.History.Successors(o.Git, o.Declared)
 		if err != nil || len(successors) > 0 {
 			o.relink(successors)
 			return true, err
@@ -49,7 +49,7 @@ func (o *Outlook) repository(phase *execlog.Phase, handingOff bool) (stopped boo
 	}) {
 		return false, nil
 	}
-	removable, _, err := workflow.Cleanable(o.Snapshot)
+	removable, _, err := workflow.Cleanable(o.Plan)
 	if len(removable) > 0 {
 		o.offer(Step{Kind: "clean", Summary: "Remove the worktrees whose work is merged", Args: []string{"worktree", "clean", o.Arg()}}, nil)
 		o.Ready = o.startable(phase)

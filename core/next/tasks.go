@@ -49,7 +49,7 @@ func (o *Outlook) tasks(phase *execlog.Phase) error {
 	}
 	if o.blockers(phase); len(o.Steps) == 0 {
 		task := phase.Unfinished()[0]
-		o.offer(Step{Subject: task.ID}, gate.Ready(o.Snapshot, task))
+		o.offer(Step{Subject: task.ID}, gate.Ready(o.Ledger, task))
 	}
 	return nil
 }
@@ -119,5 +119,5 @@ func (o *Outlook) open(ids ...string) error {
 func (o *Outlook) manual(task *execlog.Task) Step {
 	packet, _ := o.Packet(task)
 	question := task.ID + " (" + task.Name() + ") is yours: see " + o.W.Show(packet.Place.File) + ". Commit any changes for an audit; if it makes none, is it done?"
-	return o.decide("manual", task.ID, gate.Decision{ID: "pass", Question: question}, gate.ByUserCommand(o.Snapshot, task.ID)...)
+	return o.decide("manual", task.ID, gate.Decision{ID: "pass", Question: question}, gate.ByUserCommand(o.Ledger, task.ID)...)
 }

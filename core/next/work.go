@@ -28,7 +28,7 @@ func (o *Outlook) dispatch(work *state.Work, kind, summary string) error {
 		step.Otherwise = []Alternative{{"blocked", "only a person can unblock it", o.Update(task.Phase, execlog.Blocked, "--task", task.ID, "--reason", "<reason>")}}
 	}
 	if gate.Empty(work) && o.History.Head != "" && work.Run.Status() != review.RunFailed {
-		step.Otherwise = append(step.Otherwise, Alternative{"no-change", "the user agrees that it needs no change", gate.ByUserCommand(o.Snapshot, task.ID)})
+		step.Otherwise = append(step.Otherwise, Alternative{"no-change", "the user agrees that it needs no change", gate.ByUserCommand(o.Ledger, task.ID)})
 	}
 	if work.Run.Status() == review.RunFailed {
 		step.Otherwise = append(step.Otherwise, Alternative{"retest", "the failure was not the code's", []string{"verify", o.Arg(), task.ID}})
@@ -74,7 +74,7 @@ func (o *Outlook) advance(work *state.Work) error {
 	case gate.Conflicted(tree):
 		return o.dispatch(work, "resolve", "Give an implementer the merge conflict of "+task.ID)
 	case gate.Empty(work) && (task.IsDone() || o.Manual(task)):
-		o.offer(o.decide("manual", task.ID, gate.PassByUser(task.ID, "it changed no file"), gate.ByUserCommand(o.Snapshot, task.ID)...),
+		o.offer(o.decide("manual", task.ID, gate.PassByUser(task.ID, "it changed no file"), gate.ByUserCommand(o.Ledger, task.ID)...),
 			gate.Record(o.Snapshot, work, &review.Judgement{ByUser: "reason"}, ""))
 	case gate.Empty(work):
 		return o.dispatch(work, "implement", "Give an implementer the packet of "+task.ID+": "+task.Name())
@@ -108,7 +108,7 @@ func (o *Outlook) finish(work *state.Work) error {
 		if slices.ContainsFunc(o.Steps, func(step Step) bool { return step.Kind == "merge" }) {
 			return nil
 		}
-		findings, err := workflow.MergeRefusals(o.Snapshot, work)
+		findings, err := workflow.MergeRefusals(o.Plan, work)
 		if refusal := findings.Lead(); refusal != nil && refusal.Code == "UNCOMMITTED_CHANGES" {
 			return o.dispatch(work, "implement", "Have an implementer commit or remove what is left in the worktree of "+task.ID)
 		}
@@ -117,7 +117,7 @@ func (o *Outlook) finish(work *state.Work) error {
 		return err
 	}
 	commit = h.MergeOf(commit)
-	step := Step{Kind: "done", Subject: task.ID, Summary: "Log " + task.ID + " as DONE", Args: gate.Finish(o.Snapshot, task, git.Short(commit))}
+	step := Step{Kind: "done", Subject: task.ID, Summary: "Log " + task.ID + " as DONE", Args: gate.Finish(o.Ledger, task, git.Short(commit))}
 	borrowed := gate.Borrowed(o.Snapshot, task, commit)
 	if borrowed {
 		step = o.decide("done", task.ID, gate.NoCommit(task.ID), append(step.Args, "--allow-duplicate-sha")...)

@@ -61,7 +61,7 @@ func Build(w *world.World, planDir, subject, role string) (*diag.Report, error) 
 	return report, err
 }
 
-func (p *prompt) forTask(s *state.Snapshot, id, role string, data *jsondoc.Object) error {
+func (p *prompt) forTask(s *state.Plan, id, role string, data *jsondoc.Object) error {
 	work, err := s.FindWork(id)
 	if err != nil {
 		return err
@@ -72,13 +72,13 @@ func (p *prompt) forTask(s *state.Snapshot, id, role string, data *jsondoc.Objec
 	}
 	data.Set("taskId", work.Task.ID, "role", role, "dir", s.WorkDir(work.Worktree))
 	if role == Auditor {
-		if err := gate.Audit(s, work, packet).Err(); err != nil {
+		if err := gate.Audit(s.Snapshot, work, packet).Err(); err != nil {
 			return err
 		}
 		data.Set("sha", work.Commit, "range", p.audit(s, work, packet))
 		return nil
 	}
-	if err := gate.Dispatch(s, work, packet).Err(); err != nil {
+	if err := gate.Dispatch(s.Snapshot, work, packet).Err(); err != nil {
 		return err
 	}
 	dirt, err := s.CodeDirt(work.Worktree)
@@ -86,7 +86,7 @@ func (p *prompt) forTask(s *state.Snapshot, id, role string, data *jsondoc.Objec
 	return err
 }
 
-func (p *prompt) implement(s *state.Snapshot, work *state.Work, packet *plan.Task, dirt []string) {
+func (p *prompt) implement(s *state.Plan, work *state.Work, packet *plan.Task, dirt []string) {
 	p.line("Implement one task of %q. Work in %s, and only on what this packet asks.\n", s.Feature(), s.WorkDir(work.Worktree))
 	p.line("%s\n\n%s", packet.Heading(), packet.Body())
 	if tree := work.Worktree; tree != nil {
@@ -111,8 +111,8 @@ func (p *prompt) implement(s *state.Snapshot, work *state.Work, packet *plan.Tas
 	p.closing()
 }
 
-func (p *prompt) fixRound(s *state.Snapshot, work *state.Work) {
-	if gate.Empty(work) || !gate.NeedsFix(s, work) {
+func (p *prompt) fixRound(s *state.Plan, work *state.Work) {
+	if gate.Empty(work) || !gate.NeedsFix(s.Snapshot, work) {
 		return
 	}
 	p.section("FIX ROUND")
@@ -132,7 +132,7 @@ func (p *prompt) closing() {
 }
 
 // diff is the command that shows some commits, newest first, and no others' changes.
-func diff(s *state.Snapshot, commits []*git.Commit) (command, base string) {
+func diff(s *state.Plan, commits []*git.Commit) (command, base string) {
 	var ids []string
 	line := true
 	for i, commit := range commits {

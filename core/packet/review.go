@@ -11,7 +11,7 @@ import (
 	"pocketto/core/state"
 )
 
-func (p *prompt) audit(s *state.Snapshot, work *state.Work, packet *plan.Task) *jsondoc.Object {
+func (p *prompt) audit(s *state.Plan, work *state.Work, packet *plan.Task) *jsondoc.Object {
 	command, base := diff(s, work.Commits)
 	p.line("Audit one task of %q. You did not write it, and you change nothing. Read the code in %s; trust no report of it.", s.Feature(), s.WorkDir(work.Worktree))
 	p.line("\n%s", packet.Heading())
@@ -25,7 +25,7 @@ func (p *prompt) audit(s *state.Snapshot, work *state.Work, packet *plan.Task) *
 	for _, result := range work.Run.Children("commands") {
 		p.line("  %s: %s", result.Text("summary"), diag.Shorten(diag.Printable(result.Text("command")), 200))
 	}
-	if outside := gate.OutOfScope(s, work); outside != nil {
+	if outside := gate.OutOfScope(s.Snapshot, work); outside != nil {
 		p.line("Not declared by the task: %s", diag.Printable(diag.Some(outside.Details.Texts("paths"))))
 	}
 	texts := packet.FieldTexts()
@@ -58,22 +58,22 @@ func (p *prompt) answer(more string) {
 	p.line("Optional keys: \"resolved\" and \"strengths\", arrays of strings%s.", more)
 }
 
-func (p *prompt) forPhase(s *state.Snapshot, phase *execlog.Phase, role string, data *jsondoc.Object) error {
-	if err := s.GatherWork(phase); err != nil {
+func (p *prompt) forPhase(s *state.Plan, phase *execlog.Phase, role string, data *jsondoc.Object) error {
+	if err := s.GatherWork(); err != nil {
 		return err
 	}
-	if err := gate.PhasePass(s, phase, nil, "").Err(); err != nil {
+	if err := gate.PhasePass(s.Snapshot, phase, nil, "").Err(); err != nil {
 		return err
 	}
-	broken := gate.BrokenTasks(s, phase)
-	if role == Implementer && !gate.PassNeedsFix(s, phase) && len(broken) == 0 || role == Auditor {
+	broken := gate.BrokenTasks(s.Snapshot, phase)
+	if role == Implementer && !gate.PassNeedsFix(s.Snapshot, phase) && len(broken) == 0 || role == Auditor {
 		role = PhasePass
 	}
 	data.Set("phaseKey", phase.Key(), "role", role, "dir", s.Home, "sha", s.History.Head)
 	if role == Implementer {
 		p.line("Fix what the review of phase %d of %q found across its tasks. Work in %s, make one commit for each fix, and keep the tasks' tests passing.", phase.Order(), s.Feature(), s.Home)
 		p.section("FINDINGS")
-		if gate.PassNeedsFix(s, phase) {
+		if gate.PassNeedsFix(s.Snapshot, phase) {
 			p.findings(s.Pass(phase).Findings())
 		}
 		for _, retest := range broken {
@@ -100,7 +100,7 @@ func (p *prompt) forPhase(s *state.Snapshot, phase *execlog.Phase, role string, 
 	return nil
 }
 
-func (p *prompt) phaseWork(s *state.Snapshot, phase *execlog.Phase) error {
+func (p *prompt) phaseWork(s *state.Plan, phase *execlog.Phase) error {
 	h := s.History
 	p.section("TASKS")
 	for _, task := range phase.Tasks {

@@ -35,3 +35,11 @@ func (s *Site) EditedSinceApproval(source *store.Source) bool {
 func (s *Site) Approved(source *store.Source) bool {
 	return plan.Approved(source) && !s.EditedSinceApproval(source)
 }
+
+// Unapproved is the plan's text, unless that is approved or cannot be read.
+func (s *Plan) Unapproved() *store.Source {
+	if source, _ := s.Source(); source != nil && !s.Approved(source) {
+		return source
+	}
+	return nil
+}

@@ -12,7 +12,7 @@ import (
 // DeclaredButIgnored lists the task's declared paths that exist in a worktree or, for nil, the
 // main checkout, and that no commit holds because git ignores them. A declared folder counts
 // only when it is ignored itself: ignored files inside one are usually build output.
-func (s *Snapshot) DeclaredButIgnored(task *execlog.Task, tree *Worktree) ([]string, error) {
+func (s *Plan) DeclaredButIgnored(task *execlog.Task, tree *Worktree) ([]string, error) {
 	repo := s.Git
 	if tree != nil {
 		repo = &git.Repo{W: s.W, Top: tree.Path}

@@ -10,7 +10,7 @@ import (
 )
 
 // StackBranch is the branch of a stacked phase.
-func (s *Site) StackBranch(phaseKey string) string { return "pocket/" + s.ID() + "/" + phaseKey }
+func (s *Location) StackBranch(phaseKey string) string { return "pocket/" + s.ID() + "/" + phaseKey }
 
 // HandoffMarker is a file that exists from the first step of a handoff to its last.
 func HandoffMarker(repo *git.Repo, planID, phaseKey string) string {
@@ -18,7 +18,7 @@ func HandoffMarker(repo *git.Repo, planID, phaseKey string) string {
 }
 
 // HandedOff reports whether a stacked phase's handoff has run to its end.
-func (s *Snapshot) HandedOff(phase *execlog.Phase) (bool, error) {
+func (s *Plan) HandedOff(phase *execlog.Phase) (bool, error) {
 	if next := s.Log.After(phase); phase.Status() != execlog.Done || next != nil && next.Branch() == "" {
 		return false, nil
 	}
@@ -32,7 +32,7 @@ func (s *Snapshot) HandedOff(phase *execlog.Phase) (bool, error) {
 }
 
 // AwaitingHandoff is the first DONE phase of an open, stacked plan that is not handed off, or nil.
-func (s *Snapshot) AwaitingHandoff() (*execlog.Phase, error) {
+func (s *Plan) AwaitingHandoff() (*execlog.Phase, error) {
 	for _, phase := range s.Log.Phases {
 		if s.Log.Stacked() && s.Log.Status() != execlog.Done && phase.Status() == execlog.Done {
 			if done, err := s.HandedOff(phase); !done {
@@ -65,12 +65,12 @@ type Handoff struct {
 const HandoffTrailer = "Pocket-Handoff"
 
 // AtHandoffCommit reports whether HEAD carries the phase's trailer.
-func (s *Snapshot) AtHandoffCommit(phase *execlog.Phase) (bool, error) {
+func (s *Plan) AtHandoffCommit(phase *execlog.Phase) (bool, error) {
 	value, err := s.Git.Trailer(HandoffTrailer)
 	return value == s.Label()+"/"+phase.Key() || value == s.ID()+"/"+phase.Key(), err
 }
 
-func (s *Snapshot) gatherNextBranch(h *Handoff, phase *execlog.Phase) (err error) {
+func (s *Plan) gatherNextBranch(h *Handoff, phase *execlog.Phase) (err error) {
 	if h.NextTip = s.History.Resolve(git.BranchRef(h.NextBranch)); h.NextTip == "" {
 		h.InTheWay, err = s.Git.BranchBelow(h.NextBranch)
 		return err
@@ -87,7 +87,7 @@ func (s *Snapshot) gatherNextBranch(h *Handoff, phase *execlog.Phase) (err error
 }
 
 // GatherHandoff gathers the phase and everything that its handoff needs.
-func (s *Snapshot) GatherHandoff(phase *execlog.Phase) (*Handoff, error) {
+func (s *Plan) GatherHandoff(phase *execlog.Phase) (*Handoff, error) {
 	if refusal := s.NeedGit(); refusal != nil {
 		return nil, refusal
 	}
@@ -95,7 +95,7 @@ func (s *Snapshot) GatherHandoff(phase *execlog.Phase) (*Handoff, error) {
 	if next := s.Log.After(phase); next != nil {
 		h.NextBranch = s.StackBranch(next.Key())
 	}
-	err := s.Gather([]*execlog.Phase{phase}, git.BranchRef(h.NextBranch))
+	err := s.Gather(git.BranchRef(h.NextBranch))
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"pocketto/core/execlog"
 	"pocketto/core/git"
 	"pocketto/core/jsondoc"
+	"pocketto/core/review"
 )
 
 // Other people's work arrives on these branches, and on a stack's root base.
@@ -29,14 +30,27 @@ type History struct {
 	onTrunk bool              // HEAD is a trunk, or detached
 	diffs   map[string]*git.Diff
 	relinks map[string][]*jsondoc.Object // by the start of the stored commit
-	// underway is what git has half done in each task's worktree.
-	underway map[string]git.Underway
 	ownership
 	fileCache
 }
 
-func loadHistory(s *Snapshot, revisions []string) (*History, error) {
-	h := &History{log: s.Log, logFile: s.FromTop(s.Path(execlog.File)), isCode: s.IsCode, Shallow: s.Git.Shallow(), trunk: map[string]bool{}}
+// Subject is the plan whose history is wanted.
+type Subject struct {
+	Log     *execlog.Log
+	LogFile string                 // from the repository's top
+	IsCode  func(file string) bool // tells work from records
+	Reviews Reviewed
+}
+
+// Reviewed is what ownership needs to know of the reviews.
+type Reviewed interface {
+	Verdict(*execlog.Task) *review.Verdict
+	Pass(*execlog.Phase) *review.Pass
+}
+
+// loadHistory reads the commits since the plan started, and those that the revisions name.
+func loadHistory(repo *git.Repo, s Subject, revisions []string) (*History, error) {
+	h := &History{log: s.Log, logFile: s.LogFile, isCode: s.IsCode, Shallow: repo.Shallow(), trunk: map[string]bool{}}
 	h.fileCache = newFileCache()
 	h.relinks = map[string][]*jsondoc.Object{}
 	for _, link := range s.Log.Relinks() {
@@ -44,10 +58,7 @@ func loadHistory(s *Snapshot, revisions []string) (*History, error) {
 		h.relinks[key] = append(h.relinks[key], link)
 	}
 	var err error
-	if h.Branch, err = s.Git.Branch(); err != nil {
-		return nil, err
-	}
-	if h.underway, err = stoppedWorktrees(s); err != nil {
+	if h.Branch, err = repo.Branch(); err != nil {
 		return nil, err
 	}
 	names := append(slices.Clone(trunkNames), s.Log.Header.Child("phase_branches").Child("root_base").Text("branch"))
@@ -62,7 +73,7 @@ func loadHistory(s *Snapshot, revisions []string) (*History, error) {
 			asked = append(asked, h.aliases(record.Stored)...)
 		}
 	}
-	if h.ids, err = s.Git.Commits(asked...); err != nil {
+	if h.ids, err = repo.Commits(asked...); err != nil {
 		return nil, err
 	}
 	h.Head = h.ids["HEAD"]
@@ -72,12 +83,12 @@ func loadHistory(s *Snapshot, revisions []string) (*History, error) {
 			tips = append(tips, id)
 		}
 	}
-	if err := h.standOn(s.Git, tips, h.Latest(s.Log.Baseline())); err != nil {
+	if err := h.standOn(repo, tips, h.Latest(s.Log.Baseline())); err != nil {
 		return nil, err
 	}
 	// When a relinked rebase is undone, an earlier baseline holds again.
 	if baseline := h.Current(s.Log.Baseline()); baseline != "" && baseline != h.floor {
-		if err := h.standOn(s.Git, tips, baseline); err != nil {
+		if err := h.standOn(repo, tips, baseline); err != nil {
 			return nil, err
 		}
 	}
@@ -90,7 +101,7 @@ func loadHistory(s *Snapshot, revisions []string) (*History, error) {
 			h.markTrunk(commit.Parents[1])
 		}
 	}
-	needed := h.claim(s)
+	needed := h.claim(s.Reviews)
 	for _, revision := range revisions {
 		if commit := h.Get(h.ids[revision]); commit != nil {
 			needed = append(needed, commit)
@@ -99,7 +110,7 @@ func loadHistory(s *Snapshot, revisions []string) (*History, error) {
 			}
 		}
 	}
-	h.diffs, err = s.Git.Diffs(append(needed, h.Unclaimed(h.Head)...))
+	h.diffs, err = repo.Diffs(append(needed, h.Unclaimed(h.Head)...))
 	return h, err
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 // IgnoredRecords warns of this plan's records that git would leave behind, or is nil.
-func (s *Snapshot) IgnoredRecords(phaseKey string) *diag.Finding {
+func (s *Plan) IgnoredRecords(phaseKey string) *diag.Finding {
 	return s.IgnoredAmong([]string{s.Dir}, []string{s.Spec.Dir}, phaseKey)
 }
 
@@ -41,7 +41,7 @@ func (s *Site) IgnoredAmong(planDirs, specDirs []string, phaseKey string) *diag.
 	for _, file := range ignored {
 		abs := world.Join(s.Top, file)
 		if paths = append(paths, abs); len(paths) <= 10 {
-			names, fix = append(names, path.Base(abs)), append(fix, s.Words("git", "add", "-f", "--", s.W.Show(abs)))
+			names, fix = append(names, path.Base(abs)), append(fix, s.Words("git", "add", "-f", "--", s.Show(abs)))
 		}
 	}
 	const consequence = "they will be missing from commits and pull requests"

@@ -98,7 +98,7 @@ func keptReview(kept store.Kept) review.Record {
 
 // reviewCounts reports whether a kept review is of this run of the plan, and of this line of work.
 // On its own branch a failure outlasts its commit, since an amended commit gets no rounds back.
-func (s *Snapshot) reviewCounts(kept store.Kept, _ string) bool {
+func (s *Plan) reviewCounts(kept store.Kept, _ string) bool {
 	record := keptReview(kept)
 	commit := record.Examined()
 	if !git.IsID(commit) {
@@ -111,7 +111,7 @@ func (s *Snapshot) reviewCounts(kept store.Kept, _ string) bool {
 }
 
 // LostFailures lists the lost reviews that hold a failure.
-func (s *Snapshot) LostFailures() (failures []*Lost) {
+func (s *Plan) LostFailures() (failures []*Lost) {
 	for _, copies := range byFile(s.kept(s.Dir, "")) {
 		if !isReview(copies[0].File) {
 			continue
@@ -137,7 +137,7 @@ func byFile(copies []store.Kept) (groups [][]store.Kept) {
 }
 
 // KeepTexts keeps the plan and its spec as they now are.
-func (s *Snapshot) KeepTexts() {
+func (s *Plan) KeepTexts() {
 	source, _ := s.SourcePlan(s.Index)
 	for _, file := range []string{source, s.Spec.File} {
 		if file != "" && s.Git != nil {
@@ -148,7 +148,7 @@ func (s *Snapshot) KeepTexts() {
 
 // LostRecords lists all that `records restore` brings back, the log last. A journal or a closeout
 // that was wound back comes back only with the log, and the plan's and the spec's text only with the whole folder.
-func (s *Snapshot) LostRecords() (records []*Lost) {
+func (s *Plan) LostRecords() (records []*Lost) {
 	log := s.LostLog()
 	source, _ := s.SourcePlan(s.Index)
 	counts := func(kept store.Kept, present string) bool {
@@ -178,7 +178,7 @@ func (s *Snapshot) LostRecords() (records []*Lost) {
 }
 
 // LostPass finds the lost verdict of a finished task, or is nil.
-func (s *Snapshot) LostPass(task *execlog.Task) *Vanished {
+func (s *Plan) LostPass(task *execlog.Task) *Vanished {
 	file := review.VerdictFile(task.ID)
 	if !task.IsDone() || s.Verdict(task).Passes() {
 		return nil

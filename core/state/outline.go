@@ -18,7 +18,7 @@ import (
 // Outlines reads the phases that a new log would have, from the layout, from
 // the phase files that came before it, or from the plan alone. FromHeadings is
 // false where pocketto-pi would read the index's table.
-func (s *Snapshot) Outlines() (outlines []execlog.Outline, fromHeadings bool, err error) {
+func (s *Plan) Outlines() (outlines []execlog.Outline, fromHeadings bool, err error) {
 	if s.Index != nil {
 		outlines, err = s.indexOutlines()
 		return outlines, len(outlines) > 1, err
@@ -53,7 +53,7 @@ func NoPlanHere(s *Site) error {
 func noFile(*plan.Task) string { return "" }
 
 // Source reads the plan that the folder was made from, or is nil.
-func (s *Snapshot) Source() (*store.Source, error) {
+func (s *Plan) Source() (*store.Source, error) {
 	if s.source != nil {
 		return s.source, nil
 	}
@@ -65,11 +65,11 @@ func (s *Snapshot) Source() (*store.Source, error) {
 }
 
 // OutOfDate refuses a layout that is behind its plan, which may be nil, or that lacks a file.
-func (s *Snapshot) OutOfDate(source *store.Source) (*diag.Finding, error) {
+func (s *Plan) OutOfDate(source *store.Source) (*diag.Finding, error) {
 	refuse := func(problem string) (*diag.Finding, error) {
 		remedy := "restore the plan and run `structure` on it"
 		if source != nil {
-			remedy = s.Command("structure", s.W.Show(source.Path))
+			remedy = s.Command("structure", s.Show(source.Path))
 		}
 		if source != nil && s.Log != nil {
 			remedy += "\nwith --amend, if tasks or dependencies have changed"
@@ -104,7 +104,7 @@ func (s *Snapshot) OutOfDate(source *store.Source) (*diag.Finding, error) {
 	return nil, nil
 }
 
-func (s *Snapshot) indexOutlines() ([]execlog.Outline, error) {
+func (s *Plan) indexOutlines() ([]execlog.Outline, error) {
 	source, err := s.Source()
 	if err != nil {
 		return nil, err
@@ -134,7 +134,7 @@ func refusalOr(refusal *diag.Finding, err error) error {
 }
 
 // oldPhaseFiles lists execution-plan-phase-<N>.md by number.
-func (s *Snapshot) oldPhaseFiles() ([]string, error) {
+func (s *Plan) oldPhaseFiles() ([]string, error) {
 	number := func(name string) int {
 		rest, found := strings.CutPrefix(name, "execution-plan-phase-")
 		n, err := strconv.Atoi(strings.TrimSuffix(rest, ".md"))
@@ -154,7 +154,7 @@ func (s *Snapshot) oldPhaseFiles() ([]string, error) {
 	return files, err
 }
 
-func (s *Snapshot) fileOutlines(files []string) ([]execlog.Outline, error) {
+func (s *Plan) fileOutlines(files []string) ([]execlog.Outline, error) {
 	var tasks []*plan.Task
 	position := map[*plan.Task]int{}
 	for i, file := range files {

@@ -25,7 +25,7 @@ type ownership struct {
 }
 
 // claim gives each DONE task its range, and returns every commit given out.
-func (h *History) claim(s *Snapshot) []*git.Commit {
+func (h *History) claim(reviews Reviewed) []*git.Commit {
 	h.ranges, h.claimed, h.corrected = map[*execlog.Task][]*git.Commit{}, map[string]bool{}, map[string]bool{}
 	h.closed = map[string]bool{}
 	var given []*git.Commit
@@ -48,7 +48,7 @@ func (h *History) claim(s *Snapshot) []*git.Commit {
 	}
 	h.markUpstream()
 	for _, phase := range h.log.Phases {
-		if pass := s.Pass(phase); phase.Status() == execlog.Done && pass.Passes() {
+		if pass := reviews.Pass(phase); phase.Status() == execlog.Done && pass.Passes() {
 			h.Walk(h.Stored(pass.Commit()), func(commit *git.Commit) bool {
 				seen := h.closed[commit.ID]
 				h.closed[commit.ID] = true
@@ -56,7 +56,7 @@ func (h *History) claim(s *Snapshot) []*git.Commit {
 			})
 		}
 	}
-	borrows := func(task *execlog.Task) bool { return task.Bool(SharedKey) || s.Verdict(task).Stub() }
+	borrows := func(task *execlog.Task) bool { return task.Bool(SharedKey) || reviews.Verdict(task).Stub() }
 	sort.SliceStable(h.order, func(a, b int) bool {
 		if first, second := tips[h.order[a]], tips[h.order[b]]; first != second {
 			return first.Age > second.Age

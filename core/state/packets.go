@@ -11,47 +11,78 @@ import (
 	"pocketto/core/world"
 )
 
-// packets caches what is read of the plan's text.
+// Texts is what people wrote of a plan, as read. A snapshot parses a file when it is first asked about.
+type Texts struct {
+	Plan    *store.Source         // nil when it cannot be read
+	Packets map[string]PacketFile // by path from the plan's folder
+}
+
+// PacketFile is a file that should hold packets.
+type PacketFile struct {
+	Raw     string
+	Found   bool
+	Failure error
+}
+
+// packets is what has been parsed of the texts.
 type packets struct {
 	parsed   map[string]*plan.Plan // by file
 	declares map[string][]string   // by task
 	mapped   map[string][]plan.File
 }
 
-// Packet reads a task's packet from its file or, in a plan with no layout, from its phase's.
-func (s *Snapshot) Packet(task *execlog.Task) (*plan.Task, error) {
-	file := task.Text("file")
-	if file == "" && s.Index != nil {
+// PacketFile is a task's own file or, in a plan with no layout, its phase's.
+func (s *Ledger) PacketFile(task *execlog.Task) string {
+	if file := task.Text("file"); file != "" {
+		return file
+	}
+	if s.Index != nil {
 		for _, row := range s.Index.Rows {
-			if row.ID == task.ID {
-				file = row.File
+			if row.ID == task.ID && row.File != "" {
+				return row.File
 			}
 		}
 	}
-	if file == "" {
-		file = task.Phase.File()
+	return task.Phase.File()
+}
+
+// Packet is a task's packet.
+func (s *Snapshot) Packet(task *execlog.Task) (*plan.Task, error) {
+	file := s.PacketFile(task)
+	p, err := s.parse(file)
+	if err != nil {
+		return nil, err
 	}
-	if s.parsed[file] == nil {
-		source, err := store.Read(s.W, s.Path(file), "PLAN_NOT_UTF8")
-		if err != nil {
-			return nil, err
-		}
-		if source != nil {
-			parse := plan.ParseTasks
-			if s.Index == nil && !strings.HasPrefix(file, "execution-plan-phase-") {
-				parse = plan.Parse
-			}
-			s.parsed[file], _ = parse(source)
-		}
-	}
-	if p := s.parsed[file]; p != nil && p.Task(task.ID) != nil {
+	if p != nil && p.Task(task.ID) != nil {
 		return p.Task(task.ID), nil
 	}
-	return nil, diag.Fail("LAYOUT_OUT_OF_DATE", "the packet of %s is not here", task.ID).In(s.Path(file)).Remedy("run `structure --amend` on the plan")
+	return nil, diag.Fail("LAYOUT_OUT_OF_DATE", "the packet of %s is not here", task.ID).In(s.Path(file)).
+		Remedy("run `structure --amend` on the plan")
+}
+
+// parse is nil for a file that is missing, or that holds no plan.
+func (s *Snapshot) parse(file string) (*plan.Plan, error) {
+	text := s.Texts.Packets[file]
+	if s.parsed[file] != nil || !text.Found || text.Failure != nil {
+		return s.parsed[file], text.Failure
+	}
+	source, err := store.Decode(s.Path(file), text.Raw, "PLAN_NOT_UTF8")
+	if err != nil {
+		return nil, err
+	}
+	parse := plan.ParseTasks
+	if s.Index == nil && !strings.HasPrefix(file, "execution-plan-phase-") {
+		parse = plan.Parse
+	}
+	if s.parsed == nil {
+		s.parsed = map[string]*plan.Plan{}
+	}
+	s.parsed[file], _ = parse(source)
+	return s.parsed[file], nil
 }
 
 // CurrentPacket is Packet, refused when the plan has changed since it was generated.
-func (s *Snapshot) CurrentPacket(task *execlog.Task) (*plan.Task, error) {
+func (s *Plan) CurrentPacket(task *execlog.Task) (*plan.Task, error) {
 	if stale, err := s.Stale(); stale != nil || err != nil {
 		return nil, refusalOr(stale, err)
 	}
@@ -64,10 +95,10 @@ func (s *Snapshot) Declared(task *execlog.Task) []string {
 	if paths, known := s.declares[task.ID]; known {
 		return paths
 	}
-	if s.mapped == nil {
-		s.mapped = map[string][]plan.File{}
-		if source, _ := s.Source(); source != nil {
-			s.mapped = plan.MappedFiles(source)
+	if s.declares == nil {
+		s.declares = map[string][]string{}
+		if s.Texts.Plan != nil {
+			s.mapped = plan.MappedFiles(s.Texts.Plan)
 		}
 	}
 	files := s.mapped[task.ID]
@@ -97,7 +128,7 @@ func (s *Snapshot) Manual(task *execlog.Task) bool {
 }
 
 // Feature is the plan's title.
-func (s *Snapshot) Feature() string {
+func (s *Ledger) Feature() string {
 	if s.Index != nil && s.Index.Feature != "" {
 		return s.Index.Feature
 	}
@@ -106,7 +137,7 @@ func (s *Snapshot) Feature() string {
 
 // Stale refuses a layout that is behind its plan. A plan with no layout is
 // stale when it has tasks that the log lacks.
-func (s *Snapshot) Stale() (*diag.Finding, error) {
+func (s *Plan) Stale() (*diag.Finding, error) {
 	source, err := s.Source()
 	if s.Index != nil {
 		if err != nil {
@@ -114,10 +145,10 @@ func (s *Snapshot) Stale() (*diag.Finding, error) {
 		}
 		return s.OutOfDate(source)
 	}
-	for id := range s.declared {
+	for id := range s.Dependencies {
 		if s.Log.Task(id) == nil && source != nil {
 			return diag.Fail("LAYOUT_OUT_OF_DATE", "the plan has tasks that its log lacks").In(source.Path).
-				Remedy("%s", s.Command("structure", s.W.Show(source.Path), "--amend")), nil
+				Remedy("%s", s.Command("structure", s.Show(source.Path), "--amend")), nil
 		}
 	}
 	return nil, nil

@@ -18,7 +18,7 @@ import (
 
 // recordFiles is the one list of what our commits may hold, by absolute path.
 // Anything else in the same folders may be private, and an adapter would push it.
-func (s *Snapshot) recordFiles() (map[string]bool, error) {
+func (s *Plan) recordFiles() (map[string]bool, error) {
 	files := map[string]bool{s.Spec.File: true}
 	add := func(dir string, names ...string) {
 		for _, name := range names {
@@ -67,7 +67,7 @@ type Uncommitted struct {
 }
 
 // SortDirt divides what `git status` found. Locks and the adapter's registration are in no list.
-func (s *Snapshot) SortDirt(dirt []git.Dirt) (sorted Uncommitted, err error) {
+func (s *Plan) SortDirt(dirt []git.Dirt) (sorted Uncommitted, err error) {
 	records, err := s.recordFiles()
 	if err != nil {
 		return sorted, err
@@ -96,7 +96,7 @@ func (s *Snapshot) SortDirt(dirt []git.Dirt) (sorted Uncommitted, err error) {
 }
 
 // retired reports a deleted file of the kind that `structure` clears away, unless it is only lost.
-func (s *Snapshot) retired(abs string) bool {
+func (s *Plan) retired(abs string) bool {
 	rel, inside := world.Rel(s.Dir, abs)
 	generated := strings.HasPrefix(rel, layout.Dir+"/") || isReview(rel) || strings.HasPrefix(path.Base(rel), "closeout")
 	if !inside || !generated || rel == layout.IndexFile || s.Log.FindPhase(rel) != nil {
@@ -111,7 +111,7 @@ func (s *Snapshot) retired(abs string) bool {
 }
 
 // UncommittedRecords asks git what is left to commit.
-func (s *Snapshot) UncommittedRecords() (Uncommitted, error) {
+func (s *Plan) UncommittedRecords() (Uncommitted, error) {
 	dirt, err := s.Git.Status()
 	if len(dirt) == 0 || err != nil {
 		return Uncommitted{}, err
@@ -148,7 +148,7 @@ func (s *Site) GivenUpOn(paths []string) bool {
 }
 
 // Label is the plan's name as a commit message has it: plain, and short enough for commitlint's 100 columns.
-func (s *Site) Label() string {
+func (s *Location) Label() string {
 	const longest, hashed = 68, 8
 	id := s.ID()
 	if store.IsSlug(id) && len(id) <= longest {

@@ -7,7 +7,6 @@ import (
 
 	"pocketto/core/closeout"
 	"pocketto/core/execlog"
-	"pocketto/core/guide"
 	"pocketto/core/journal"
 	"pocketto/core/layout"
 	"pocketto/core/review"
@@ -17,7 +16,7 @@ import (
 
 // Own reports whether a path from the repository's top is one of this plan's
 // records: a file of its folder or of its spec's, or the tools' settings for them.
-func (s *Snapshot) Own(file string) bool {
+func (s *Ledger) Own(file string) bool {
 	// This is asked of every changed file, and world.Join would take most of the time.
 	abs := strings.TrimSuffix(s.Top, "/") + "/" + path.Clean(file)
 	if store.IsToolSetting(file) {
@@ -32,12 +31,12 @@ func (s *Snapshot) Own(file string) bool {
 }
 
 // dedicated tells a folder made for this plan from one that may also hold code.
-func (s *Snapshot) dedicated(dir string) bool {
+func (s *Ledger) dedicated(dir string) bool {
 	return dir != s.Root && (path.Base(dir) == s.ID() || world.Within(world.Join(s.Home, store.Artifacts), dir))
 }
 
 // Generated reports whether a path from the plan's folder is one that the pipeline writes there.
-func (s *Snapshot) Generated(rel string) bool {
+func (s *Ledger) Generated(rel string) bool {
 	first, _, _ := strings.Cut(rel, "/")
 	switch first {
 	case execlog.File, closeout.File, review.Dir, layout.Dir, layout.Dir + ".md", store.BackupDir:
@@ -52,7 +51,7 @@ var recordFolders = []string{"plans", "spec", "learning", "research"}
 // IsCode reports whether a path from the repository's top is work.
 func (s *Snapshot) IsCode(file string) bool { return !s.isRecord(file) && !s.isProfile(file) }
 
-func (s *Snapshot) isRecord(file string) bool {
+func (s *Ledger) isRecord(file string) bool {
 	rooted := "/" + file
 	inRecordFolder := strings.Contains(rooted, store.Artifacts) && slices.ContainsFunc(recordFolders, func(folder string) bool {
 		return strings.Contains(rooted, "/"+store.Artifacts+"/"+folder+"/")
@@ -63,22 +62,12 @@ func (s *Snapshot) isRecord(file string) bool {
 
 // isProfile reports the file of a learner's profile, which changes in mid-task, unless a task declares it.
 func (s *Snapshot) isProfile(file string) bool {
-	if name := path.Base(file); name != guide.Agents && name != guide.Claude {
-		return false
-	}
-	if s.profiles == nil {
-		s.profiles = map[string]bool{}
-		_, sections, _ := guide.Nearest(s.W, s.Home)
-		for _, section := range sections {
-			own := s.FromTop(section.File)
-			s.profiles[own] = !slices.ContainsFunc(s.Log.Tasks, func(task *execlog.Task) bool { return Declares(s.Declared(task), own) })
-		}
-	}
-	return s.profiles[file]
+	declares := func(task *execlog.Task) bool { return Declares(s.Declared(task), file) }
+	return slices.Contains(s.Profiles, file) && !slices.ContainsFunc(s.Log.Tasks, declares)
 }
 
 // FromTop is a path as git names it.
-func (s *Site) FromTop(abs string) string {
+func (s *Location) FromTop(abs string) string {
 	rel, _ := world.Rel(s.Top, abs)
 	return rel
 }

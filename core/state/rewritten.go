@@ -47,9 +47,8 @@ type pairing struct {
 }
 
 // Successors matches each lost commit with its rewritten self, in a fixed number of git processes.
-func (s *Snapshot) Successors() ([]Successor, error) {
-	h := s.History
-	lost := h.Lost(Records(s.Log))
+func (h *History) Successors(repo *git.Repo, declared Declarations) ([]Successor, error) {
+	lost := h.Lost(Records(h.log))
 	if len(lost) == 0 || h.Head == "" {
 		return nil, nil
 	}
@@ -57,7 +56,7 @@ func (s *Snapshot) Successors() ([]Successor, error) {
 		h: h, byPatch: map[string][]*git.Commit{}, files: map[string][]string{}, taken: map[string]bool{},
 		became: map[string]string{}, isTwin: map[string]bool{}, aboveTwin: map[string]bool{}, judged: map[string]bool{},
 	}
-	if err := r.load(s.Git, lost); err != nil {
+	if err := r.load(repo, lost); err != nil {
 		return nil, err
 	}
 	pairings := r.pairAll()
@@ -78,7 +77,7 @@ func (s *Snapshot) Successors() ([]Successor, error) {
 		}
 		if successor.Commit == "" {
 			if successor.Files = h.Files(p.own...); p.tip == "" {
-				successor.Files = s.filesOf(p.Record)
+				successor.Files = filesOf(p.Record, declared)
 			}
 			successor.Likely = r.likeliest(p, successor.Files)
 		} else if len(p.twins) > 0 {

@@ -3,6 +3,7 @@ package state
 import (
 	"slices"
 
+	"pocketto/core/execlog"
 	"pocketto/core/git"
 )
 
@@ -84,11 +85,14 @@ func (h *History) Choose(successor *Successor, id string) {
 	}
 }
 
+// Declarations gives the paths that a task says it will write.
+type Declarations func(*execlog.Task) []string
+
 // filesOf is all that is known of a record whose commits are gone.
-func (s *Snapshot) filesOf(record Record) []string {
+func filesOf(record Record, declared Declarations) []string {
 	switch {
 	case record.Task != nil:
-		return s.Declared(record.Task)
+		return declared(record.Task)
 	case record.Correction != nil:
 		return record.Correction.Texts("files")
 	}

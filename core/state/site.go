@@ -15,14 +15,23 @@ import (
 	"pocketto/core/world"
 )
 
-// Site is a plan's or a spec's folder and the project around it.
-type Site struct {
+// Location is where a plan's or a spec's folder lies, and how the caller names things.
+type Location struct {
 	store.Project
 	diag.Shell
-	W     *world.World
-	Dir   string
-	Typed string    // Dir as the caller spelled it
-	Git   *git.Repo // nil outside a repository
+	Dir        string
+	Typed      string // Dir as the caller spelled it
+	WorkingDir string
+}
+
+// Show is a path as the caller would type it.
+func (s *Location) Show(abs string) string { return world.ShowFrom(s.WorkingDir, abs) }
+
+// Site is a folder, with the means to read it and the project around it.
+type Site struct {
+	Location
+	W   *world.World
+	Git *git.Repo // nil outside a repository
 }
 
 // At is the site of a folder that exists.
@@ -39,7 +48,8 @@ func At(w *world.World, dir string) (*Site, error) {
 			}
 		}
 	}
-	site := &Site{Project: project, Shell: Shell(w), W: w, Dir: dir, Typed: w.Show(dir)}
+	site := &Site{W: w}
+	site.Location = Location{Project: project, Shell: Shell(w), Dir: dir, Typed: w.Show(dir), WorkingDir: w.Dir}
 	if project.Top != "" {
 		site.Git = &git.Repo{W: w, Top: project.Top}
 	}
@@ -62,13 +72,13 @@ func Shell(w *world.World) diag.Shell {
 }
 
 // ID is the folder's name, which a plan and its spec share.
-func (s *Site) ID() string { return path.Base(s.Dir) }
+func (s *Location) ID() string { return path.Base(s.Dir) }
 
 // Arg is the folder as a suggested command names it.
-func (s *Site) Arg() string { return s.W.Show(s.Dir) }
+func (s *Location) Arg() string { return s.Show(s.Dir) }
 
 // Path is a file of the folder.
-func (s *Site) Path(rel string) string { return world.Join(s.Dir, rel) }
+func (s *Location) Path(rel string) string { return world.Join(s.Dir, rel) }
 
 // LogPath is the log's path as the caller would spell it.
 func (s *Site) LogPath() string { return s.W.Below(s.Typed, execlog.File) }
@@ -80,8 +90,8 @@ func (s *Site) Registered() bool {
 }
 
 // NeedGit refuses outside a repository.
-func (s *Site) NeedGit() *diag.Finding {
-	if s.Git != nil {
+func (s *Location) NeedGit() *diag.Finding {
+	if s.Top != "" {
 		return nil
 	}
 	return diag.Fail("NOT_A_REPOSITORY", "this folder is not in a git repository, and work is recorded by commit").In(s.Dir).

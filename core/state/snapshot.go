@@ -1,12 +1,15 @@
 package state
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"pocketto/core/diag"
 	"pocketto/core/execlog"
+	"pocketto/core/git"
+	"pocketto/core/guide"
 	"pocketto/core/layout"
 	"pocketto/core/plan"
 	"pocketto/core/review"
@@ -14,29 +17,68 @@ import (
 	"pocketto/core/world"
 )
 
-// Snapshot is a plan in execution. Load reads what every command needs, and
-// Gather adds the evidence that the gates judge.
-type Snapshot struct {
-	*Site
-	Log   *execlog.Log
+// Ledger is a plan as its log and its index have it.
+type Ledger struct {
+	*Location
+	Log   *execlog.Log  // nil before the plan starts
 	Index *layout.Index // nil when the plan was never structured
 	Spec  Spec
+	// Dependencies are those of each task, as the index or the plan has them.
+	Dependencies map[string][]plan.Reference
 
-	History *History // nil outside a repository
+	heights map[*execlog.Task]int
+}
 
-	declared  map[string][]plan.Reference // dependencies, as the index or the plan has them
-	verdicts  map[string]*review.Verdict
-	evidence  map[string]*review.Evidence
-	passes    map[string]*review.Pass
-	worktrees map[string]*Worktree
-	source    *store.Source
-	heights   map[*execlog.Task]int
-	profiles  map[string]bool
+// Snapshot is all that the gates judge a plan by. It is read whole, and cannot read more.
+type Snapshot struct {
+	*Ledger
+	*Reviews
+	Texts    Texts
+	Profiles []string // the files that hold an Education profile, from the repository's top
+
+	// These are nil outside a repository, and where git may not run.
+	History *History
+	Trees   map[string]*Worktree    // by task
+	Stopped map[string]git.Underway // what git has half done in each task's worktree
+
 	packets
 }
 
+// Reviews is what a plan's reviews/ holds, for every phase.
+type Reviews struct {
+	PlanDir   string
+	Verdicts  map[string]*review.Verdict  // by task
+	Evidences map[string]*review.Evidence // by task
+	Passes    map[string]*review.Pass     // by phase key
+}
+
+// Commits lists those that the reviews name.
+func (s *Reviews) Commits() (commits []string) {
+	for _, pass := range s.Passes {
+		commits = append(commits, pass.Commit())
+	}
+	for _, verdict := range s.Verdicts {
+		commits = append(commits, verdict.Commit())
+	}
+	for _, evidence := range s.Evidences {
+		commits = append(commits, evidence.Commits()...)
+	}
+	slices.Sort(commits)
+	return slices.Compact(commits)
+}
+
+// Plan is a plan that a command has opened: its ledger, and the means to read the rest.
+type Plan struct {
+	*Location // the site's and the ledger's, which are the same
+	*Site
+	*Ledger
+	*Snapshot // nil until it is gathered
+
+	source *store.Source
+}
+
 // Open finds and loads a plan, for a command that only reads it.
-func Open(w *world.World, planDir string) (*Snapshot, error) {
+func Open(w *world.World, planDir string) (*Plan, error) {
 	site, err := Find(w, planDir)
 	if err != nil {
 		return nil, err
@@ -45,7 +87,7 @@ func Open(w *world.World, planDir string) (*Snapshot, error) {
 }
 
 // Open loads a plan that commands may work on.
-func (s *Site) Open() (*Snapshot, error) {
+func (s *Site) Open() (*Plan, error) {
 	log, err := s.ReadLog()
 	if err != nil {
 		return nil, err
@@ -81,29 +123,29 @@ func (s *Site) Usable(log *execlog.Log) error {
 }
 
 // Load reads the index and finds the spec. The log may be nil.
-func (s *Site) Load(log *execlog.Log) (*Snapshot, error) {
+func (s *Site) Load(log *execlog.Log) (*Plan, error) {
 	index, err := layout.ReadIndex(s.W, s.Dir)
 	if err != nil {
 		return nil, err
 	}
-	snapshot := &Snapshot{Site: s, Log: log, Index: index, Spec: Spec{Dir: s.Dir}, declared: map[string][]plan.Reference{}}
-	snapshot.packets = packets{parsed: map[string]*plan.Plan{}, declares: map[string][]string{}}
+	ledger := &Ledger{Location: &s.Location, Log: log, Index: index, Spec: Spec{Dir: s.Dir}}
+	ledger.Dependencies = map[string][]plan.Reference{}
 	tasks := index.Tasks()
 	if index == nil {
 		if source := s.sourceIfReadable(log != nil); source != nil {
 			tasks = source.Tasks
 			// A journal beside a plan with no layout is where pocketto-pi looks.
 			if beside, _ := s.W.Stat(s.Path("lifecycle.json")); !beside.Exists() {
-				snapshot.Spec, err = s.FindSpec(source.Spec, source.SpecPlace)
+				ledger.Spec, err = s.FindSpec(source.Spec, source.SpecPlace)
 			}
 		}
 	} else if index.Spec != "" {
-		snapshot.Spec, err = s.FindSpec(index.Spec, index.SpecPlace)
+		ledger.Spec, err = s.FindSpec(index.Spec, index.SpecPlace)
 	}
 	for _, task := range tasks {
-		snapshot.declared[task.ID] = task.Depends
+		ledger.Dependencies[task.ID] = task.Depends
 	}
-	return snapshot, err
+	return &Plan{Location: &s.Location, Site: s, Ledger: ledger}, err
 }
 
 func (s *Site) sourceIfReadable(withTasks bool) *plan.Plan {
@@ -124,9 +166,9 @@ func (s *Site) sourceIfReadable(withTasks bool) *plan.Plan {
 
 // Depends lists what a task waits for. pocketto-pi's logs leave out some or
 // all of it, so the index counts too.
-func (s *Snapshot) Depends(task *execlog.Task) []*execlog.Task {
+func (s *Ledger) Depends(task *execlog.Task) []*execlog.Task {
 	ids := task.Depends()
-	for _, reference := range s.declared[task.ID] {
+	for _, reference := range s.Dependencies[task.ID] {
 		ids = append(ids, reference.ID)
 	}
 	var tasks []*execlog.Task
@@ -140,7 +182,7 @@ func (s *Snapshot) Depends(task *execlog.Task) []*execlog.Task {
 }
 
 // FindTask resolves a task argument.
-func (s *Snapshot) FindTask(id string) (*execlog.Task, error) {
+func (s *Ledger) FindTask(id string) (*execlog.Task, error) {
 	if task := s.Log.Task(id); task != nil {
 		return task, nil
 	}
@@ -148,7 +190,7 @@ func (s *Snapshot) FindTask(id string) (*execlog.Task, error) {
 }
 
 // PhaseNamed is the phase that an argument such as phase-2 names in place of a task, or nil.
-func (s *Snapshot) PhaseNamed(name string) *execlog.Phase {
+func (s *Ledger) PhaseNamed(name string) *execlog.Phase {
 	for _, phase := range s.Log.Phases {
 		if strings.EqualFold(name, phase.Key()) {
 			return phase
@@ -158,7 +200,7 @@ func (s *Snapshot) PhaseNamed(name string) *execlog.Phase {
 }
 
 // FindPhase resolves a phase argument, which must not lead into another plan.
-func (s *Snapshot) FindPhase(typed string) (*execlog.Phase, error) {
+func (s *Plan) FindPhase(typed string) (*execlog.Phase, error) {
 	name := s.W.Below(typed, ".")
 	abs, err := store.Argument(s.W, typed)
 	if err != nil {
@@ -183,7 +225,7 @@ func (s *Snapshot) FindPhase(typed string) (*execlog.Phase, error) {
 		Remedy("name one of: %s", diag.Some(files))
 }
 
-func (s *Snapshot) sameFolder(typed string) bool {
+func (s *Plan) sameFolder(typed string) bool {
 	own, _ := s.W.Resolve(s.Dir)
 	candidates := []string{s.W.Abs(typed)}
 	if !world.IsAbs(typed) {
@@ -195,20 +237,66 @@ func (s *Snapshot) sameFolder(typed string) bool {
 	})
 }
 
-// Gather reads the reviews of some phases, and the history in which they and
-// the given revisions stand. The number of git processes is fixed.
-func (s *Snapshot) Gather(phases []*execlog.Phase, revisions ...string) error {
-	reviewed, err := s.ReadReviews(phases)
-	if err != nil || s.Git == nil {
+// Gather takes the plan's snapshot. Its history holds the given revisions too,
+// and comes from a fixed number of git processes.
+func (s *Plan) Gather(revisions ...string) error {
+	if err := s.GatherFiles(); err != nil || s.Git == nil {
 		return err
 	}
-	s.History, err = loadHistory(s, append(reviewed, revisions...))
-	return err
+	if err := s.findWorktrees(); err != nil {
+		return err
+	}
+	revisions = slices.Concat(s.Commits(), revisions)
+	for _, id := range slices.Sorted(maps.Keys(s.Trees)) {
+		revisions = append(revisions, git.BranchRef(s.Trees[id].Branch))
+	}
+	subject := Subject{Log: s.Log, LogFile: s.FromTop(s.Path(execlog.File)), IsCode: s.IsCode, Reviews: s.Reviews}
+	loaded, err := loadHistory(s.Git, subject, revisions)
+	if err != nil {
+		return err
+	}
+	s.History = loaded
+	return s.findCheckouts()
 }
 
-// ReadReviews reads the reviews of some phases, and returns the commits that they name.
-func (s *Snapshot) ReadReviews(phases []*execlog.Phase) (commits []string, err error) {
-	s.verdicts, s.evidence, s.passes = map[string]*review.Verdict{}, map[string]*review.Evidence{}, map[string]*review.Pass{}
+// GatherWork is Gather for a command that cannot do without git.
+func (s *Plan) GatherWork(revisions ...string) error {
+	if refusal := s.NeedGit(); refusal != nil {
+		return refusal
+	}
+	return s.Gather(revisions...)
+}
+
+// GatherFiles takes a snapshot that has no history, and so starts no program.
+func (s *Plan) GatherFiles() error {
+	reviews, err := s.ReadReviews()
+	if err != nil {
+		return err
+	}
+	s.Snapshot = &Snapshot{Ledger: s.Ledger, Reviews: reviews, Texts: s.readTexts()}
+	_, sections, _ := guide.Nearest(s.W, s.Home)
+	for _, section := range sections {
+		s.Profiles = append(s.Profiles, s.FromTop(section.File))
+	}
+	return nil
+}
+
+// readTexts keeps each failure with its file, so that it stops only what needs that packet.
+func (s *Plan) readTexts() Texts {
+	texts := Texts{Packets: map[string]PacketFile{}}
+	texts.Plan, _ = s.Source()
+	for _, task := range s.Log.Tasks {
+		file := s.PacketFile(task)
+		if _, read := texts.Packets[file]; !read {
+			raw, found, err := store.ReadBytes(s.W, s.Path(file))
+			texts.Packets[file] = PacketFile{Raw: raw, Found: found, Failure: err}
+		}
+	}
+	return texts
+}
+
+// ReadReviews reads the reviews of every phase. A failure that the work tree has lost is read from its copy.
+func (s *Plan) ReadReviews() (*Reviews, error) {
 	entries, err := s.W.List(s.Path(review.Dir))
 	if err != nil {
 		return nil, err
@@ -222,63 +310,64 @@ func (s *Snapshot) ReadReviews(phases []*execlog.Phase) (commits []string, err e
 		present[lost.File], copies[lost.Path()] = true, lost.Content
 	}
 	w := s.W.Showing(copies)
-	for _, phase := range phases {
-		// The pass before it says which earlier commits are accounted for.
-		for _, passed := range s.Log.Phases[max(phase.Position-1, 0) : phase.Position+1] {
-			if present[review.PassFile(passed.Key())] && s.passes[passed.Key()] == nil {
-				if s.passes[passed.Key()], err = review.ReadPass(w, s.Dir, passed.Key()); err != nil {
-					return nil, err
-				}
-				commits = append(commits, s.Pass(passed).Commit())
-			}
-		}
-		tasks := phase.Tasks
-		if len(phase.Corrections) > 0 {
-			tasks = s.Log.Tasks // a correction may touch any of them
-		}
-		for _, task := range tasks {
-			if present[review.VerdictFile(task.ID)] && s.verdicts[task.ID] == nil {
-				if s.verdicts[task.ID], err = review.ReadVerdict(w, s.Dir, task.ID); err != nil {
-					return nil, err
-				}
-				commits = append(commits, s.Verdict(task).Commit())
-			}
-			if present[review.EvidenceFile(task.ID)] && s.evidence[task.ID] == nil {
-				if s.evidence[task.ID], err = review.ReadEvidence(w, s.Dir, task.ID); err != nil {
-					return nil, err
-				}
-				commits = append(commits, s.Evidence(task).Commits()...)
+	reviews := NoReviews(s.Dir)
+	for _, phase := range s.Log.Phases {
+		if present[review.PassFile(phase.Key())] {
+			if reviews.Passes[phase.Key()], err = review.ReadPass(w, s.Dir, phase.Key()); err != nil {
+				return nil, err
 			}
 		}
 	}
-	return commits, nil
+	for _, task := range s.Log.Tasks {
+		if present[review.VerdictFile(task.ID)] {
+			if reviews.Verdicts[task.ID], err = review.ReadVerdict(w, s.Dir, task.ID); err != nil {
+				return nil, err
+			}
+		}
+		if present[review.EvidenceFile(task.ID)] {
+			if reviews.Evidences[task.ID], err = review.ReadEvidence(w, s.Dir, task.ID); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return reviews, nil
+}
+
+// NoReviews is those of a plan that has none.
+func NoReviews(planDir string) *Reviews {
+	return &Reviews{
+		PlanDir:   planDir,
+		Verdicts:  map[string]*review.Verdict{},
+		Evidences: map[string]*review.Evidence{},
+		Passes:    map[string]*review.Pass{},
+	}
 }
 
 // Verdict is a task's verdict, which may be Missing.
-func (s *Snapshot) Verdict(task *execlog.Task) *review.Verdict {
-	if verdict := s.verdicts[task.ID]; verdict != nil {
+func (s *Reviews) Verdict(task *execlog.Task) *review.Verdict {
+	if verdict := s.Verdicts[task.ID]; verdict != nil {
 		return verdict
 	}
-	return &review.Verdict{Record: review.Record{Path: s.Path(review.VerdictFile(task.ID))}}
+	return &review.Verdict{Record: review.Record{Path: world.Join(s.PlanDir, review.VerdictFile(task.ID))}}
 }
 
 // Evidence is a task's test runs, which may be Missing.
-func (s *Snapshot) Evidence(task *execlog.Task) *review.Evidence {
-	if evidence := s.evidence[task.ID]; evidence != nil {
+func (s *Reviews) Evidence(task *execlog.Task) *review.Evidence {
+	if evidence := s.Evidences[task.ID]; evidence != nil {
 		return evidence
 	}
-	return &review.Evidence{Record: review.Record{Path: s.Path(review.EvidenceFile(task.ID))}}
+	return &review.Evidence{Record: review.Record{Path: world.Join(s.PlanDir, review.EvidenceFile(task.ID))}}
 }
 
 // Pass is a phase's pass, which may be Missing.
-func (s *Snapshot) Pass(phase *execlog.Phase) *review.Pass {
-	if pass := s.passes[phase.Key()]; pass != nil {
+func (s *Reviews) Pass(phase *execlog.Phase) *review.Pass {
+	if pass := s.Passes[phase.Key()]; pass != nil {
 		return pass
 	}
-	return &review.Pass{Record: review.Record{Path: s.Path(review.PassFile(phase.Key()))}}
+	return &review.Pass{Record: review.Record{Path: world.Join(s.PlanDir, review.PassFile(phase.Key()))}}
 }
 
 // Update is the `log update` command for a phase.
-func (s *Snapshot) Update(phase *execlog.Phase, args ...string) []string {
+func (s *Ledger) Update(phase *execlog.Phase, args ...string) []string {
 	return append([]string{"log", "update", s.Arg(), phase.File()}, args...)
 }

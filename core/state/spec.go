@@ -75,7 +75,7 @@ func (s *Site) FindSpec(value string, place diag.Place) (Spec, error) {
 }
 
 // Journal is the plan's journal. Without one, why is a warning that gives the cause.
-func (s *Snapshot) Journal() (j *journal.Journal, why *diag.Finding, err error) {
+func (s *Plan) Journal() (j *journal.Journal, why *diag.Finding, err error) {
 	if s.Spec.Dir != "" {
 		if j, err = journal.Read(s.W, s.Spec.Dir); err != nil {
 			return nil, nil, err
@@ -94,7 +94,7 @@ func (s *Snapshot) Journal() (j *journal.Journal, why *diag.Finding, err error) 
 }
 
 // NoJournal says why the plan's events cannot go to j, or is nil.
-func (s *Snapshot) NoJournal(j *journal.Journal) *diag.Finding {
+func (s *Plan) NoJournal(j *journal.Journal) *diag.Finding {
 	missing := func(format string, args ...any) *diag.Finding {
 		return diag.Fail("LIFECYCLE_DOCUMENT_MISSING", "no lifecycle event is raised: "+format, args...).AsWarning()
 	}
@@ -109,7 +109,7 @@ func (s *Snapshot) NoJournal(j *journal.Journal) *diag.Finding {
 		}
 		spec := "<spec file>"
 		if s.Spec.File != "" {
-			spec = s.W.Show(s.Spec.File)
+			spec = s.Show(s.Spec.File)
 		}
 		return missing("the spec has no journal").In(s.Spec.Dir).Remedy("if an adapter should hear of this plan: %s", s.Command("approve", spec))
 	case j.PlanID() != s.ID():

@@ -8,7 +8,7 @@ import (
 )
 
 // Startable lists a phase's unfinished tasks that wait for nothing, critical path first.
-func (s *Snapshot) Startable(phase *execlog.Phase) []*execlog.Task {
+func (s *Ledger) Startable(phase *execlog.Phase) []*execlog.Task {
 	tasks := slices.DeleteFunc(phase.Unfinished(), func(task *execlog.Task) bool {
 		return task.Status() == execlog.Blocked || slices.ContainsFunc(s.Depends(task), func(d *execlog.Task) bool { return !d.IsDone() })
 	})
@@ -18,7 +18,7 @@ func (s *Snapshot) Startable(phase *execlog.Phase) []*execlog.Task {
 }
 
 // Heights gives each task the length of the longest chain of unfinished tasks that starts with it.
-func (s *Snapshot) Heights() map[*execlog.Task]int {
+func (s *Ledger) Heights() map[*execlog.Task]int {
 	if s.heights == nil {
 		s.heights = Heights(s.Log.Tasks, s.Depends)
 	}

@@ -33,15 +33,15 @@ func (s *Site) NeedRest() error {
 
 // Underway is what git has half done in a gathered task's worktree.
 func (s *Snapshot) Underway(task *execlog.Task) git.Underway {
-	tree := s.worktrees[task.ID]
-	if s.History == nil || task.IsDone() || tree != nil && s.Foreign(tree) {
+	tree := s.Trees[task.ID]
+	if task.IsDone() || tree != nil && s.Foreign(tree) {
 		return git.Underway{}
 	}
-	return s.History.underway[task.ID]
+	return s.Stopped[task.ID]
 }
 
 // stoppedWorktrees goes by the folders, since a rebase or a bisect takes a worktree off its branch.
-func stoppedWorktrees(s *Snapshot) (map[string]git.Underway, error) {
+func stoppedWorktrees(s *Plan) (map[string]git.Underway, error) {
 	folders, err := s.W.List(world.Join(s.Top, store.WorktreeDir))
 	if err != nil {
 		return nil, err
@@ -60,9 +60,9 @@ func stoppedWorktrees(s *Snapshot) (map[string]git.Underway, error) {
 }
 
 // ReadUnmerged completes Underway for one task, at the cost of a process.
-func (s *Snapshot) ReadUnmerged(work *Work) (err error) {
+func (s *Plan) ReadUnmerged(work *Work) (err error) {
 	if tree := work.Worktree; tree != nil && tree.Open {
-		s.History.underway[tree.ID], err = (&git.Repo{W: s.W, Top: tree.Path}).Unsettled()
+		s.Stopped[tree.ID], err = (&git.Repo{W: s.W, Top: tree.Path}).Unsettled()
 	}
 	return err
 }

@@ -25,7 +25,7 @@ type Vanished struct {
 func (s *Site) VanishedLog() *Vanished {
 	vanished := s.whereabouts(s.Path(execlog.File), s.Path(layout.IndexFile), s.LostLog())
 	if source, _ := s.SourcePlan(nil); vanished != nil && source != "" {
-		reset := s.Command("structure", s.W.Show(source), "--reset")
+		reset := s.Command("structure", s.Show(source), "--reset")
 		vanished.Refusal.Fix += "\nonly to discard the plan's progress: " + reset
 	}
 	return vanished
@@ -58,7 +58,7 @@ func (s *Site) VanishedJournal(specDir string) *Vanished {
 }
 
 // LostJournal is VanishedJournal for one that this clone has written, which takes no search.
-func (s *Snapshot) LostJournal() *Vanished {
+func (s *Plan) LostJournal() *Vanished {
 	if s.lostJournal(s.Spec.Dir) == nil {
 		return nil
 	}
@@ -130,8 +130,8 @@ func VanishedPlan(w *world.World, dir string) *diag.Finding {
 }
 
 // pathspec names exactly one file to git, from the working directory.
-func (s *Site) pathspec(file string) string {
-	shown := s.W.Show(file)
+func (s *Location) pathspec(file string) string {
+	shown := s.Show(file)
 	if strings.ContainsAny(shown, `*?[\`) || strings.HasPrefix(shown, ":") {
 		return ":(literal)" + shown
 	}
@@ -140,7 +140,7 @@ func (s *Site) pathspec(file string) string {
 
 // OnPaths is a git command for exactly these paths, which are from the repository's top.
 // Of very many it takes the first, and the refusal then comes again for the rest.
-func (s *Site) OnPaths(paths []string, command ...string) string {
+func (s *Location) OnPaths(paths []string, command ...string) string {
 	const most = 50
 	words := append(append([]string{"git"}, command...), "--")
 	for _, file := range paths[:min(len(paths), most)] {
@@ -150,4 +150,4 @@ func (s *Site) OnPaths(paths []string, command ...string) string {
 }
 
 // SetAside is the command that stashes these paths, and no record with them.
-func (s *Site) SetAside(paths []string) string { return s.OnPaths(paths, "stash", "push", "-u") }
+func (s *Location) SetAside(paths []string) string { return s.OnPaths(paths, "stash", "push", "-u") }

@@ -23,7 +23,7 @@ type Work struct {
 }
 
 // OpenWork loads a plan, without its lock, and finds a task's work.
-func OpenWork(w *world.World, planDir, id string) (*Snapshot, *Work, error) {
+func OpenWork(w *world.World, planDir, id string) (*Plan, *Work, error) {
 	site, err := Find(w, planDir)
 	if err != nil {
 		return nil, nil, err
@@ -42,17 +42,12 @@ func OpenWork(w *world.World, planDir, id string) (*Snapshot, *Work, error) {
 }
 
 // FindWork gathers a task's phase, and finds its work.
-func (s *Snapshot) FindWork(id string, revisions ...string) (*Work, error) {
+func (s *Plan) FindWork(id string, revisions ...string) (*Work, error) {
 	task, err := s.FindTask(id)
 	if err != nil {
 		return nil, err
 	}
-	// What is left to do for a task of a closed phase happens in the open one.
-	phase := task.Phase
-	if open := s.Log.Open(); open != nil && open.Position > phase.Position {
-		phase = open
-	}
-	if err := s.GatherWork(phase, revisions...); err != nil {
+	if err := s.GatherWork(revisions...); err != nil {
 		return nil, err
 	}
 	work := s.Work(task)

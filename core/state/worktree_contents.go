@@ -19,7 +19,7 @@ type Contents struct {
 }
 
 // Contents looks through a whole worktree: git shows no repository inside an ignored or a tracked folder.
-func (s *Snapshot) Contents(tree *Worktree) (contents Contents, err error) {
+func (s *Plan) Contents(tree *Worktree) (contents Contents, err error) {
 	hasSubmodules := false
 	err = walk(s.W, tree.Path, "", func(name, _ string) (bool, error) {
 		hasSubmodules = hasSubmodules || name == ".gitmodules"

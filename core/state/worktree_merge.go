@@ -14,7 +14,7 @@ type Merge struct {
 }
 
 // GatherMerge reads what a merge of a task's work is judged by.
-func (s *Snapshot) GatherMerge(work *Work) (merge Merge, err error) {
+func (s *Plan) GatherMerge(work *Work) (merge Merge, err error) {
 	tree := work.Worktree
 	if tree == nil {
 		return merge, nil
@@ -43,7 +43,7 @@ func (s *Snapshot) GatherMerge(work *Work) (merge Merge, err error) {
 }
 
 // Interrupted reports a merge of ours that was begun, and neither finished nor undone.
-func (s *Snapshot) Interrupted(tree *Worktree) (bool, error) {
+func (s *Plan) Interrupted(tree *Worktree) (bool, error) {
 	task, merging := s.Log.Task(tree.ID), tree.Note.Text("merging")
 	if merging == "" || task == nil || task.IsDone() {
 		return false, nil

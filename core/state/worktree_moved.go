@@ -11,14 +11,14 @@ import (
 
 // findStranded notices the worktrees whose project was renamed, moved or copied.
 // A command that may write reconnects them, and so never meets one.
-func (s *Snapshot) findStranded() error {
+func (s *Plan) findStranded() error {
 	top, err := s.W.Resolve(s.Top)
 	if err != nil {
 		return err
 	}
 	registrations, err := s.Git.Registrations()
 	for _, registration := range registrations {
-		tree := s.worktrees[path.Base(registration.Checkout)]
+		tree := s.Trees[path.Base(registration.Checkout)]
 		if tree == nil || tree.Open || tree.Tip == "" {
 			continue
 		}
@@ -40,7 +40,7 @@ func (s *Snapshot) findStranded() error {
 }
 
 // leftBehind reports that a registration is that of the worktree at place, and says that it is somewhere else.
-func (s *Snapshot) leftBehind(place string, registration git.Registration) bool {
+func (s *Plan) leftBehind(place string, registration git.Registration) bool {
 	pointer, _ := s.W.Read(world.Join(place, ".git"), 8192)
 	sameName := strings.HasSuffix(s.W.Slashed(strings.TrimSpace(pointer)), "/worktrees/"+path.Base(registration.Dir))
 	if !sameName || path.Base(path.Dir(registration.Checkout)) != store.WorktreeDir {

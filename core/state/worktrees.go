@@ -47,7 +47,7 @@ func (tree *Worktree) Made() map[string]string {
 }
 
 // NotePath is where a worktree's note is kept.
-func (s *Snapshot) NotePath(id string) string { return s.Git.Private("worktrees", id+".json") }
+func (s *Plan) NotePath(id string) string { return s.Git.Private("worktrees", id+".json") }
 
 // Foreign reports a worktree or branch that another plan made for a task of the same id.
 func (s *Snapshot) Foreign(tree *Worktree) bool {
@@ -55,12 +55,12 @@ func (s *Snapshot) Foreign(tree *Worktree) bool {
 }
 
 // Worktree is a gathered task's worktree.
-func (s *Snapshot) Worktree(id string) *Worktree { return s.worktrees[id] }
+func (s *Snapshot) Worktree(id string) *Worktree { return s.Trees[id] }
 
 // Worktrees lists this plan's worktrees, and branches left from them, by task.
 func (s *Snapshot) Worktrees() []*Worktree {
 	var trees []*Worktree
-	for _, tree := range s.worktrees {
+	for _, tree := range s.Trees {
 		ours := tree.Note.Text("plan") == s.FromTop(s.Dir) || tree.Note == nil && tree.Present() && s.Log.Task(tree.ID) != nil
 		if ours {
 			trees = append(trees, tree)
@@ -72,7 +72,7 @@ func (s *Snapshot) Worktrees() []*Worktree {
 
 // InWorktree is the worktree in which an unfinished task is being worked on, or nil.
 func (s *Snapshot) InWorktree(task *execlog.Task) *Worktree {
-	tree := s.worktrees[task.ID]
+	tree := s.Trees[task.ID]
 	if tree == nil || task.IsDone() || s.Foreign(tree) {
 		return nil
 	}
@@ -83,15 +83,11 @@ func (s *Snapshot) InWorktree(task *execlog.Task) *Worktree {
 	return tree
 }
 
-// GatherWork gathers a phase, which may be nil, with its tasks' worktrees.
-func (s *Snapshot) GatherWork(phase *execlog.Phase, revisions ...string) error {
-	if refusal := s.NeedGit(); refusal != nil {
-		return refusal
-	}
-	var phases []*execlog.Phase
+// findWorktrees notes where each unfinished task's worktree would be, and those that are left from others.
+func (s *Plan) findWorktrees() error {
 	var ids []string
-	if phase != nil {
-		phases, ids = append(phases, phase), execlog.IDs(phase.Unfinished())
+	for _, phase := range s.Log.Phases {
+		ids = append(ids, execlog.IDs(phase.Unfinished())...)
 	}
 	folders, err := s.W.List(world.Join(s.Top, store.WorktreeDir))
 	if err != nil {
@@ -104,9 +100,9 @@ func (s *Snapshot) GatherWork(phase *execlog.Phase, revisions ...string) error {
 	for _, entry := range slices.Concat(folders, notes) {
 		ids = append(ids, strings.TrimSuffix(entry.Name, ".json"))
 	}
-	s.worktrees = map[string]*Worktree{}
+	s.Trees = map[string]*Worktree{}
 	for _, id := range ids {
-		if plan.IsID(id) && s.worktrees[id] == nil {
+		if plan.IsID(id) && s.Trees[id] == nil {
 			tree := &Worktree{ID: id, Path: world.Join(s.Top, store.WorktreeDir, id), Branch: "task/" + id}
 			tree.Occupied = slices.ContainsFunc(folders, func(e world.Entry) bool { return e.Name == id })
 			if slices.ContainsFunc(notes, func(e world.Entry) bool { return e.Name == id+".json" }) {
@@ -114,18 +110,16 @@ func (s *Snapshot) GatherWork(phase *execlog.Phase, revisions ...string) error {
 					tree.Note = note.Object
 				}
 			}
-			s.worktrees[id], revisions = tree, append(revisions, git.BranchRef(tree.Branch))
+			s.Trees[id] = tree
 		}
 	}
-	if err := s.Gather(phases, revisions...); err != nil {
-		return err
-	}
-	return s.findCheckouts()
+	s.Stopped, err = stoppedWorktrees(s)
+	return err
 }
 
-func (s *Snapshot) findCheckouts() error {
+func (s *Plan) findCheckouts() error {
 	unclear := false
-	for _, tree := range s.worktrees {
+	for _, tree := range s.Trees {
 		tree.Tip = s.History.Resolve(git.BranchRef(tree.Branch))
 		if tree.Open = tree.Tip != "" && s.Git.PlainlyCheckedOut(tree.Branch, tree.Path); tree.Open {
 			tree.Occupied = false
@@ -144,7 +138,7 @@ func (s *Snapshot) findCheckouts() error {
 	}
 	top, err := s.W.Resolve(s.Top)
 	for _, checkout := range checkouts {
-		tree := s.worktrees[strings.TrimPrefix(checkout.Branch, "task/")]
+		tree := s.Trees[strings.TrimPrefix(checkout.Branch, "task/")]
 		if tree != nil && !tree.Present() && checkout.Branch == tree.Branch && !checkout.Gone {
 			tree.Open = checkout.Path == world.Join(top, store.WorktreeDir, tree.ID)
 			tree.Occupied, tree.Elsewhere = tree.Occupied && !tree.Open, !tree.Open
@@ -161,7 +155,7 @@ func Stamp(w *world.World, file string) string {
 
 // Dirt lists what is uncommitted in a worktree or, for nil, the main checkout,
 // but for what set-up provided.
-func (s *Snapshot) Dirt(tree *Worktree) ([]string, error) {
+func (s *Plan) Dirt(tree *Worktree) ([]string, error) {
 	repo := s.Git
 	var provided *jsondoc.Object
 	if tree != nil {
@@ -178,13 +172,13 @@ func (s *Snapshot) Dirt(tree *Worktree) ([]string, error) {
 }
 
 // CodeDirt is Dirt without the records of plans and specs.
-func (s *Snapshot) CodeDirt(tree *Worktree) ([]string, error) {
+func (s *Plan) CodeDirt(tree *Worktree) ([]string, error) {
 	paths, err := s.Dirt(tree)
 	return slices.DeleteFunc(paths, func(file string) bool { return !s.IsCode(file) }), err
 }
 
 // WorkDir is where a task's commands run: the project's folder in its own tree.
-func (s *Snapshot) WorkDir(tree *Worktree) string {
+func (s *Location) WorkDir(tree *Worktree) string {
 	if tree == nil {
 		return s.Home
 	}

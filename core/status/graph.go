@@ -51,7 +51,7 @@ func Graph(w *world.World, typed string) (*diag.Report, error) {
 }
 
 // graphed is the plan with its log or, before there is one, with the log that it would get.
-func graphed(w *world.World, typed string) (*state.Snapshot, error) {
+func graphed(w *world.World, typed string) (*state.Plan, error) {
 	site, err := state.Find(w, typed)
 	if err != nil {
 		return nil, err
@@ -87,7 +87,7 @@ func graphed(w *world.World, typed string) (*state.Snapshot, error) {
 }
 
 // criticalPath is the longest chain of unfinished tasks.
-func criticalPath(s *state.Snapshot) []*execlog.Task {
+func criticalPath(s *state.Plan) []*execlog.Task {
 	heights, dependents := s.Heights(), map[*execlog.Task][]*execlog.Task{}
 	for _, task := range s.Log.Tasks {
 		for _, dependency := range s.Depends(task) {

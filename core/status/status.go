@@ -9,6 +9,7 @@ import (
 	"pocketto/core/execlog"
 	"pocketto/core/git"
 	"pocketto/core/jsondoc"
+	"pocketto/core/review"
 	"pocketto/core/state"
 	"pocketto/core/store"
 	"pocketto/core/world"
@@ -80,10 +81,12 @@ func (v view) paint(word string, width int) diag.Styled {
 	return diag.Styled(padded)
 }
 
-func (v view) detail(s *state.Snapshot, data *jsondoc.Object) error {
+func (v view) detail(s *state.Plan, data *jsondoc.Object) error {
 	// Ids become file names, so only a sound log leads to reviews.
+	reviews := state.NoReviews(s.Dir)
 	if s.Log.Shape() == nil {
-		if _, err := s.ReadReviews(s.Log.Phases); err != nil {
+		var err error
+		if reviews, err = s.ReadReviews(); err != nil {
 			return err
 		}
 	}
@@ -91,14 +94,14 @@ func (v view) detail(s *state.Snapshot, data *jsondoc.Object) error {
 		v.Text.Line("Abandoned: %s", reason)
 	}
 	for _, phase := range s.Log.Phases {
-		pass, remark := s.Pass(phase), ""
+		pass, remark := reviews.Pass(phase), ""
 		if pass.ByUser() != "" {
 			remark = "; passed by the user: " + pass.ByUser()
 		}
 		v.Text.Line("\nPhase %d: %s (%s%s)", phase.Order(), v.paint(phase.Status(), 0), phase.File(), remark)
 		var tasks []*jsondoc.Object
 		for _, task := range phase.Tasks {
-			tasks = append(tasks, v.task(s, task))
+			tasks = append(tasks, v.task(s, task, reviews.Verdict(task)))
 		}
 		for _, correction := range phase.Corrections {
 			v.Text.Line("  correction %s", strings.TrimSpace(git.Short(correction.Commit())+" "+correction.ForTask()))
@@ -111,8 +114,7 @@ func (v view) detail(s *state.Snapshot, data *jsondoc.Object) error {
 	return nil
 }
 
-func (v view) task(s *state.Snapshot, task *execlog.Task) *jsondoc.Object {
-	verdict := s.Verdict(task)
+func (v view) task(s *state.Plan, task *execlog.Task, verdict *review.Verdict) *jsondoc.Object {
 	var remarks, waiting []string
 	for _, dependency := range s.Depends(task) {
 		if !dependency.IsDone() && !task.IsDone() {

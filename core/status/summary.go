@@ -15,7 +15,7 @@ import (
 // summary is one plan. It never fails: what cannot be read is its problem.
 type summary struct {
 	*state.Site
-	snapshot *state.Snapshot // nil when the log cannot be read
+	snapshot *state.Plan // nil when the log cannot be read
 	stage    string
 	active   bool
 	done     int

@@ -29,7 +29,7 @@ func altersFinished(format string, args ...any) *diag.Finding {
 func (r *structuring) amend() error {
 	a, tasks := &amendment{}, r.tasksByID()
 	var findings diag.List
-	findings.Add(gate.PlanOpen(r.Snapshot))
+	findings.Add(gate.PlanOpen(r.Ledger))
 	for _, logged := range r.Log.Tasks {
 		switch task := tasks[logged.ID]; {
 		case task == nil && logged.IsDone():

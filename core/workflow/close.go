@@ -22,7 +22,7 @@ type Closing struct {
 }
 
 // JudgeClosing gathers what `close` needs, and asks every gate that it will pass.
-func JudgeClosing(s *state.Snapshot) (c Closing, err error) {
+func JudgeClosing(s *state.Plan) (c Closing, err error) {
 	if c.Phase, err = s.AwaitingHandoff(); err != nil {
 		return c, err
 	}
@@ -38,20 +38,20 @@ func JudgeClosing(s *state.Snapshot) (c Closing, err error) {
 	switch {
 	case c.Phase == nil:
 	case c.Phase.Status() == execlog.Done && len(c.Phase.Unfinished()) > 0:
-		c.Findings = gate.PlanClose(s, nil)
+		c.Findings = gate.PlanClose(s.Ledger, nil)
 	case s.Log.Stacked():
 		facts, err := s.GatherHandoff(c.Phase)
 		if err != nil {
 			return c, err
 		}
-		if c.Findings = gate.PhaseStatus(s, c.Phase, execlog.Done); c.Findings.Err() == nil && !handedOver(s, c.Phase, facts) {
-			c.Findings = gate.Handoff(s, c.Phase, facts, true)
+		if c.Findings = gate.PhaseStatus(s.Snapshot, c.Phase, execlog.Done); c.Findings.Err() == nil && !handedOver(s, c.Phase, facts) {
+			c.Findings = gate.Handoff(s.Snapshot, c.Phase, facts, true)
 		}
 	default:
-		if err := s.Gather([]*execlog.Phase{c.Phase}); err != nil {
+		if err := s.Gather(); err != nil {
 			return c, err
 		}
-		c.Findings = gate.PhaseStatus(s, c.Phase, execlog.Done)
+		c.Findings = gate.PhaseStatus(s.Snapshot, c.Phase, execlog.Done)
 	}
 	return c, nil
 }
@@ -70,7 +70,7 @@ func CloseRefusal(w *world.World, planDir string) error {
 // handoff if stacked and, after the last phase, the plan. A repeat does what is left.
 func Close(w *world.World, planDir string) (*diag.Report, error) {
 	return withPlan(w, planDir, func(p *locked) (*diag.Report, error) {
-		closing, err := JudgeClosing(p.Snapshot)
+		closing, err := JudgeClosing(p.Plan)
 		if err != nil {
 			return nil, err
 		}
@@ -166,10 +166,12 @@ func (p *locked) sections() (before, after *closeout.Closeout, err error) {
 	if before, err = closeout.Read(p.W, p.Dir); err != nil {
 		return nil, nil, err
 	}
-	if _, err := p.ReadReviews(p.Log.Phases); err != nil {
+	reviews, err := p.ReadReviews()
+	if err != nil {
 		return nil, nil, err
 	}
-	account := closeout.Account{Feature: p.Feature(), PlanDir: p.Stored(p.Dir), Log: p.Log, Verdict: p.Verdict, Evidence: p.Evidence, Pass: p.Pass}
+	account := closeout.Account{Feature: p.Feature(), PlanDir: p.Stored(p.Dir), Log: p.Log}
+	account.Verdict, account.Evidence, account.Pass = reviews.Verdict, reviews.Evidence, reviews.Pass
 	if _, account.Now, err = store.Clock(p.W); err != nil {
 		return nil, nil, err
 	}

@@ -20,7 +20,7 @@ func (p *locked) closeLog() (*diag.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := gate.PlanClose(p.Snapshot, awaiting).Err(); err != nil {
+	if err := gate.PlanClose(p.Ledger, awaiting).Err(); err != nil {
 		return nil, err
 	}
 	report := &diag.Report{}

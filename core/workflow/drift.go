@@ -20,7 +20,7 @@ type Drifted struct {
 // Drift compares as `structure` does, for a plan that is parsed already. The log may be nil.
 func Drift(site *state.Site, p *plan.Plan, graph *schedule.Schedule, log *execlog.Log) (drifted Drifted, err error) {
 	run := &structuring{layout: layout.Layout{Plan: p, Schedule: graph, Phases: layout.Extend(nil, graph.Phases())}}
-	if run.Snapshot, err = site.Load(log); err != nil {
+	if run.Plan, err = site.Load(log); err != nil {
 		return drifted, err
 	}
 	policy := layout.Policy{SourceChanged: !run.Index.Describes(p.Source), Frozen: map[string]bool{}}

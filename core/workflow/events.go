@@ -121,7 +121,7 @@ func (p *locked) stackRecord(draft *journal.Draft, phaseKey, branch, base string
 }
 
 // needBranch refuses a phase-complete event, which names the branch, on a detached HEAD.
-func needBranch(s *state.Snapshot) *diag.Finding {
+func needBranch(s *state.Plan) *diag.Finding {
 	if s.History != nil && s.History.Branch != "" {
 		return nil
 	}
@@ -129,8 +129,8 @@ func needBranch(s *state.Snapshot) *diag.Finding {
 }
 
 // CompletionRefusals is what would stop a phase's event from being committed to j.
-func CompletionRefusals(s *state.Snapshot, phase *execlog.Phase, j *journal.Journal) diag.List {
-	draft, err := (&locked{Snapshot: s}).completion(phase)(j, nil)
+func CompletionRefusals(s *state.Plan, phase *execlog.Phase, j *journal.Journal) diag.List {
+	draft, err := (&locked{Plan: s}).completion(phase)(j, nil)
 	if err == nil && j.Replay(draft) == nil {
 		err = j.Admit(draft)
 	}
@@ -139,7 +139,7 @@ func CompletionRefusals(s *state.Snapshot, phase *execlog.Phase, j *journal.Jour
 
 func (p *locked) completion(phase *execlog.Phase) drafter {
 	return func(j *journal.Journal, _ *diag.List) (journal.Draft, error) {
-		if refusal := needBranch(p.Snapshot); refusal != nil {
+		if refusal := needBranch(p.Plan); refusal != nil {
 			return journal.Draft{}, refusal
 		}
 		source, err := ReadArtifact(p.W, p.Dir, phase.File())

@@ -20,7 +20,7 @@ import (
 // event, commits its records and starts the next branch. Every step can be repeated.
 func Handoff(w *world.World, planDir, phaseFile string) (*diag.Report, error) {
 	return withPlan(w, planDir, func(p *locked) (*diag.Report, error) {
-		if refusal := gate.PlanID(p.Site); refusal != nil {
+		if refusal := gate.PlanID(p.Location); refusal != nil {
 			return nil, refusal
 		}
 		if !p.Log.Stacked() {
@@ -58,7 +58,7 @@ func (p *locked) handOff(phase *execlog.Phase) (*diag.Report, error) {
 		branch: branchResult(phase.Branch(), "", false, "none"),
 	}
 	marker := state.HandoffMarker(p.Git, p.ID(), phase.Key())
-	if handedOver(p.Snapshot, phase, facts) {
+	if handedOver(p.Plan, phase, facts) {
 		if h.event = facts.Journal.Closing(phase.Key()); h.event != nil {
 			h.steps.Set("event", "replayed")
 		}
@@ -86,7 +86,7 @@ func (p *locked) handOff(phase *execlog.Phase) (*diag.Report, error) {
 }
 
 // handedOver recognises a handoff that ran to its end, and after which work moved on.
-func handedOver(s *state.Snapshot, phase *execlog.Phase, facts *state.Handoff) bool {
+func handedOver(s *state.Plan, phase *execlog.Phase, facts *state.Handoff) bool {
 	movedOn := s.Log.Status() == execlog.Done || facts.NextAhead || slices.ContainsFunc(s.Log.Phases[phase.Position+1:], func(later *execlog.Phase) bool {
 		return later.Branch() != "" && later.Branch() == s.History.Branch
 	})

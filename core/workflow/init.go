@@ -103,7 +103,7 @@ func (p *locked) onlyChangesBranches(vanished *state.Vanished, branches string) 
 		return false
 	}
 	before, err := p.Load(old)
-	return err == nil && before.Gather(old.Phases) == nil && len(before.History.Stray()) == 0 && before.LostFailures() == nil
+	return err == nil && before.Gather() == nil && len(before.History.Stray()) == 0 && before.LostFailures() == nil
 }
 
 func (p *locked) resume(branches string) (*diag.Report, error) {

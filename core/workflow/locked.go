@@ -2,7 +2,6 @@ package workflow
 
 import (
 	"pocketto/core/diag"
-	"pocketto/core/execlog"
 	"pocketto/core/state"
 	"pocketto/core/store"
 	"pocketto/core/world"
@@ -10,7 +9,7 @@ import (
 
 // locked is a plan whose lock this call holds.
 type locked struct {
-	*state.Snapshot
+	*state.Plan
 	folder *store.Folder
 }
 
@@ -44,7 +43,3 @@ func withPlan(w *world.World, planDir string, run func(*locked) (*diag.Report, e
 }
 
 func (p *locked) save() error { return p.Log.Save(p.folder) }
-
-func (p *locked) gather(phase *execlog.Phase, revisions ...string) error {
-	return p.Gather([]*execlog.Phase{phase}, revisions...)
-}

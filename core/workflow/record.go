@@ -93,7 +93,7 @@ func describeReview(report *diag.Report, subject, result string, record review.R
 }
 
 func (p *locked) recordPass(phase *execlog.Phase, j *review.Judgement, revision, now string) (*diag.Report, error) {
-	if err := p.GatherWork(phase, revision); err != nil {
+	if err := p.GatherWork(revision); err != nil {
 		return nil, err
 	}
 	pass, report := p.Pass(phase), &diag.Report{}

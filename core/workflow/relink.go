@@ -31,20 +31,20 @@ func Relink(w *world.World, planDir string, options RelinkOptions) (*diag.Report
 	if err := snapshot.NeedRest(); err != nil {
 		return nil, err
 	}
-	return (&locked{Snapshot: snapshot}).relink(options)
+	return (&locked{Plan: snapshot}).relink(options)
 }
 
 func (p *locked) relink(options RelinkOptions) (*diag.Report, error) {
 	if refusal := p.NeedGit(); refusal != nil {
 		return nil, refusal
 	}
-	if err := p.Gather(nil, options.To); err != nil {
+	if err := p.Gather(options.To); err != nil {
 		return nil, err
 	}
 	if err := gate.Relinking(p.Snapshot, options.To, options.Task).Err(); err != nil {
 		return nil, err
 	}
-	successors, err := p.Successors()
+	successors, err := p.History.Successors(p.Git, p.Declared)
 	if err != nil {
 		return nil, err
 	}

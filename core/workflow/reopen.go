@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"pocketto/core/diag"
-	"pocketto/core/execlog"
 	"pocketto/core/gate"
 	"pocketto/core/jsondoc"
 	"pocketto/core/review"
@@ -26,7 +25,7 @@ func Reopen(w *world.World, planDir, subject, reason string) (*diag.Report, erro
 			}
 			phase = task.Phase
 		}
-		if _, err := p.ReadReviews([]*execlog.Phase{phase}); err != nil {
+		if err := p.GatherFiles(); err != nil {
 			return nil, err
 		}
 		budget := p.Pass(phase).Budget()

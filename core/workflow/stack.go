@@ -10,7 +10,7 @@ import (
 // startStack checks out the first phase's branch. Its base is kept in git's
 // configuration first, so that an interrupted start can adopt the branch.
 func (p *locked) startStack() (*jsondoc.Object, error) {
-	if refusal := gate.PlanID(p.Site); refusal != nil {
+	if refusal := gate.PlanID(p.Location); refusal != nil {
 		return nil, refusal
 	}
 	first := p.StackBranch("phase-1")
@@ -67,7 +67,7 @@ func (p *locked) stackBase(first, key string) (current, base string, err error) 
 	if err != nil {
 		return "", "", err
 	}
-	if refusal := gate.ForeignDirt(p.Snapshot, dirt); refusal != nil {
+	if refusal := gate.ForeignDirt(p.Ledger, dirt); refusal != nil {
 		return "", "", refusal
 	}
 	if base = current; current == first {

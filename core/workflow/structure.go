@@ -23,7 +23,7 @@ type StructureOptions struct{ DryRun, Force, Reset, Strict, Amend bool }
 // structuring is one run of `structure`, decided in full before anything is written.
 type structuring struct {
 	StructureOptions
-	*state.Snapshot
+	*state.Plan
 	layout        layout.Layout
 	sourceChanged bool
 	rebuilt       bool       // the log starts over
@@ -94,7 +94,7 @@ func prepareStructure(site *state.Site, source *store.Source, options StructureO
 	}
 	run := &structuring{StructureOptions: options, warnings: findings, rebuilt: unreadable}
 	run.layout = layout.Layout{Plan: p, Schedule: graph, Hash: store.Hash(source.Raw), Phases: layout.Extend(nil, graph.Phases())}
-	if run.Snapshot, err = site.Load(log); err != nil {
+	if run.Plan, err = site.Load(log); err != nil {
 		return nil, err
 	}
 	run.sourceChanged = !run.Index.Describes(source)

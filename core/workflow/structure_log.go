@@ -36,7 +36,7 @@ func (r *structuring) reconcileLog() error {
 	case r.Force && !progress && (r.sourceChanged || outdated):
 	case difference == "":
 		r.keepPhases()
-		if closed := gate.PlanOpen(r.Snapshot); closed != nil && r.rearrange {
+		if closed := gate.PlanOpen(r.Ledger); closed != nil && r.rearrange {
 			return closed
 		}
 		return nil

@@ -50,7 +50,7 @@ func Update(w *world.World, planDir, phaseFile string, move Move) (*diag.Report,
 			}
 			return nil, refusal.Remedy("name one of: %s", diag.Some(execlog.IDs(phase.Tasks)))
 		case move.Status == execlog.Done:
-			if err := p.gather(phase, move.Commit); err != nil {
+			if err := p.Gather(move.Commit); err != nil {
 				return nil, err
 			}
 		}
@@ -60,7 +60,7 @@ func Update(w *world.World, planDir, phaseFile string, move Move) (*diag.Report,
 
 // moveTask needs the task's phase and the commit gathered for a move to DONE.
 func (p *locked) moveTask(task *execlog.Task, move Move) (*diag.Report, error) {
-	findings := gate.TaskStatus(p.Snapshot, task, move.Status)
+	findings := gate.TaskStatus(p.Ledger, task, move.Status)
 	if move.Status == execlog.Done {
 		findings = gate.TaskDone(p.Snapshot, task, move.Commit, move.AllowDuplicate)
 	}
@@ -116,10 +116,12 @@ func describeMove(text *diag.Text, subject, from, to, detail string) {
 
 func (p *locked) movePhase(phase *execlog.Phase, move Move) (*diag.Report, error) {
 	old, before := phase.Status(), jsondoc.Compact(phase.Object)
-	if old != move.Status && (move.Status == execlog.Review || move.Status == execlog.Done) {
-		if err := p.gather(phase); err != nil {
-			return nil, err
-		}
+	gather := p.GatherFiles
+	if needsHistory := old != move.Status && (move.Status == execlog.Review || move.Status == execlog.Done); needsHistory {
+		gather = func() error { return p.Gather() }
+	}
+	if err := gather(); err != nil {
+		return nil, err
 	}
 	report := &diag.Report{Warnings: gate.PhaseStatus(p.Snapshot, phase, move.Status)}
 	if err := report.Warnings.Err(); err != nil {
@@ -162,7 +164,7 @@ func Correct(w *world.World, planDir, phaseFile, revision, forTask string) (*dia
 		if forTask != "" && err != nil {
 			return nil, err
 		}
-		if err := p.gather(phase, revision); err != nil {
+		if err := p.Gather(revision); err != nil {
 			return nil, err
 		}
 		report := &diag.Report{}

@@ -28,7 +28,7 @@ func Verify(w *world.World, planDir, id string, shell Shell) (*diag.Report, erro
 			return nil, err
 		}
 	}
-	if err := gate.Verify(s, work, dirt).Err(); err != nil {
+	if err := gate.Verify(s.Snapshot, work, dirt).Err(); err != nil {
 		return nil, err
 	}
 	packet, err := testedPacket(s, work)
@@ -52,7 +52,7 @@ func Verify(w *world.World, planDir, id string, shell Shell) (*diag.Report, erro
 	if err := recordRun(s, work, jsondoc.New("sha", work.Head, "timestamp", nil, "status", status, "commands", results)); err != nil {
 		return nil, err
 	}
-	report.Warnings.Add(packet.NeverRun(), gate.OutOfScope(s, work))
+	report.Warnings.Add(packet.NeverRun(), gate.OutOfScope(s.Snapshot, work))
 	report.Text.Line("%s at %s: %s", work.Task.ID, git.Short(work.Head), strings.ReplaceAll(status, "-", " "))
 	report.Data = jsondoc.New(
 		"planDir", s.Typed, "taskId", work.Task.ID, "sha", work.Head, "dir", s.WorkDir(work.Worktree),
@@ -62,7 +62,7 @@ func Verify(w *world.World, planDir, id string, shell Shell) (*diag.Report, erro
 }
 
 // testedPacket is the task as it stands in the plan. Its own file cannot tell whether it came last there.
-func testedPacket(s *state.Snapshot, work *state.Work) (*plan.Task, error) {
+func testedPacket(s *state.Plan, work *state.Work) (*plan.Task, error) {
 	packet, err := s.CurrentPacket(work.Task)
 	if err != nil {
 		return nil, err
@@ -81,7 +81,7 @@ type testRun struct {
 	results, shown []*jsondoc.Object
 }
 
-func (r *testRun) all(s *state.Snapshot, work *state.Work, packet *plan.Task, shell Shell) error {
+func (r *testRun) all(s *state.Plan, work *state.Work, packet *plan.Task, shell Shell) error {
 	ignored, err := s.DeclaredButIgnored(work.Task, work.Worktree)
 	if err != nil {
 		return err
@@ -137,7 +137,7 @@ func (r *testRun) add(result *jsondoc.Object, output string) {
 	r.report.Text.Line("  FAILED: it %s", result.Text("summary"))
 }
 
-func recordRun(s *state.Snapshot, work *state.Work, run *jsondoc.Object) error {
+func recordRun(s *state.Plan, work *state.Work, run *jsondoc.Object) error {
 	tree, id := s.Git, work.Task.ID
 	if work.Worktree != nil {
 		tree = &git.Repo{W: s.W, Top: work.Worktree.Path}
@@ -154,14 +154,15 @@ func recordRun(s *state.Snapshot, work *state.Work, run *jsondoc.Object) error {
 		return err
 	}
 	defer folder.Unlock()
-	if _, err := s.ReadReviews(s.Log.Phases[work.Task.Phase.Position:][:1]); err != nil {
+	// Another run may have been recorded while these tests ran.
+	if s.Reviews, err = s.ReadReviews(); err != nil {
 		return err
 	}
 	_, now, err := store.Clock(s.W)
 	if err != nil {
 		return err
 	}
-	if run.Set("timestamp", now); gate.Empty(work) || run.Text("status") == review.RunFailed && gate.Unbegun(s, work) {
+	if run.Set("timestamp", now); gate.Empty(work) || run.Text("status") == review.RunFailed && gate.Unbegun(s.Snapshot, work) {
 		run.Set("no_changes", true)
 	}
 	if s.ByLearner() {

@@ -29,14 +29,14 @@ const scratchPrefix = "verify-"
 
 // testSite is the checkout in which a task's tests run.
 type testSite struct {
-	*state.Snapshot
+	*state.Plan
 	tree      *state.Worktree // nil for the main checkout
 	isScratch bool
 }
 
 // openTestSite returns a site that must be closed, also with an error.
-func openTestSite(s *state.Snapshot, work *state.Work) (*testSite, error) {
-	site := &testSite{Snapshot: s, tree: work.Worktree}
+func openTestSite(s *state.Plan, work *state.Work) (*testSite, error) {
+	site := &testSite{Plan: s, tree: work.Worktree}
 	holdsWorktrees, err := site.sweep()
 	if err != nil || work.Worktree != nil || !holdsWorktrees {
 		return site, err

@@ -12,7 +12,7 @@ import (
 
 // setAside moves files and folders into git's own folder, where no clean-up, test run
 // or push reaches them. It returns a warning that names them, or nil for none.
-func setAside(s *state.Snapshot, taskID, why, from string, names []string) (*diag.Finding, error) {
+func setAside(s *state.Plan, taskID, why, from string, names []string) (*diag.Finding, error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
@@ -40,7 +40,7 @@ func setAside(s *state.Snapshot, taskID, why, from string, names []string) (*dia
 }
 
 // freeShelf is a folder that nothing has been set aside in yet.
-func freeShelf(s *state.Snapshot, taskID string) (string, error) {
+func freeShelf(s *state.Plan, taskID string) (string, error) {
 	first := s.Git.Private("set-aside", s.ID(), taskID)
 	for shelf, n := first, 2; ; shelf, n = first+"-"+strconv.Itoa(n), n+1 {
 		if info, err := s.W.Stat(shelf); !info.Exists() {

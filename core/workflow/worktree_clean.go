@@ -11,15 +11,15 @@ import (
 )
 
 // Cleanable sorts the plan's worktrees into those that can go, and warnings for those that stay.
-func Cleanable(s *state.Snapshot) (removable []*state.Worktree, kept diag.List, err error) {
+func Cleanable(s *state.Plan) (removable []*state.Worktree, kept diag.List, err error) {
 	for _, tree := range s.Worktrees() {
-		why := gate.Removable(s, tree, nil)
+		why := gate.Removable(s.Snapshot, tree, nil)
 		if why == nil && tree.Open {
 			dirt, err := s.Dirt(tree)
 			if err != nil {
 				return nil, nil, err
 			}
-			why = gate.Removable(s, tree, dirt)
+			why = gate.Removable(s.Snapshot, tree, dirt)
 		}
 		// What a host cannot set aside is as good as uncommitted.
 		if why == nil && !s.W.CanMove {
@@ -27,7 +27,7 @@ func Cleanable(s *state.Snapshot) (removable []*state.Worktree, kept diag.List, 
 			if err != nil {
 				return nil, nil, err
 			}
-			why = gate.Removable(s, tree, found.files)
+			why = gate.Removable(s.Snapshot, tree, found.files)
 		}
 		if kept.Add(why); why == nil {
 			removable = append(removable, tree)
@@ -48,13 +48,13 @@ func CleanWorktrees(w *world.World, planDir string) (*diag.Report, error) {
 			return nil, refusal
 		}
 		p := &locked{folder: folder}
-		if p.Snapshot, err = site.Load(log); err != nil {
+		if p.Plan, err = site.Load(log); err != nil {
 			return nil, err
 		}
-		if err := p.GatherWork(nil); err != nil {
+		if err := p.GatherWork(); err != nil {
 			return nil, err
 		}
-		removable, kept, err := Cleanable(p.Snapshot)
+		removable, kept, err := Cleanable(p.Plan)
 		if err != nil {
 			return nil, err
 		}
@@ -78,7 +78,7 @@ func (p *locked) removeWorktrees(trees []*state.Worktree, warnings *diag.List) (
 	var deletions []string
 	for _, tree := range trees {
 		if tree.Note == nil {
-			if err := saveNote(p.Snapshot, tree); err != nil {
+			if err := saveNote(p.Plan, tree); err != nil {
 				return nil, err
 			}
 		}

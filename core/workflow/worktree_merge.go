@@ -43,7 +43,7 @@ func (p *locked) mergeAndLog(id string, warnings *diag.List) (*diag.Report, erro
 		if err := p.undoInterrupted(warnings); err != nil {
 			return nil, err
 		}
-		findings, err := MergeRefusals(p.Snapshot, work)
+		findings, err := MergeRefusals(p.Plan, work)
 		if err != nil {
 			return nil, err
 		}
@@ -68,12 +68,12 @@ func (p *locked) mergeAndLog(id string, warnings *diag.List) (*diag.Report, erro
 }
 
 // MergeRefusals gathers what a merge is judged by, and asks the gate.
-func MergeRefusals(s *state.Snapshot, work *state.Work) (diag.List, error) {
+func MergeRefusals(s *state.Plan, work *state.Work) (diag.List, error) {
 	merge, err := s.GatherMerge(work)
 	if err != nil {
 		return nil, err
 	}
-	return gate.WorktreeMerge(s, work, merge), nil
+	return gate.WorktreeMerge(s.Snapshot, work, merge), nil
 }
 
 // mergeSubject passes the conventional-commit rules whatever the name: it starts in lower
@@ -100,8 +100,8 @@ func (p *locked) merge(work *state.Work, warnings *diag.List) (*diag.Report, err
 	if err != nil {
 		return nil, err
 	}
-	noteOf(p.Snapshot, tree).Delete("rejected").Set("merging", tree.Tip)
-	if err := saveNote(p.Snapshot, tree); err != nil {
+	noteOf(p.Plan, tree).Delete("rejected").Set("merging", tree.Tip)
+	if err := saveNote(p.Plan, tree); err != nil {
 		return nil, err
 	}
 	outcome, err := p.Git.Attempt(git.HookTimeout, "", "merge", "--no-ff", "--commit", "--no-squash", "--no-edit",
@@ -142,7 +142,7 @@ func (p *locked) mergeFailed(
 	failure := p.Git.Failure("GIT_MERGE_FAILED", "merge", outcome)
 	tree.Note.Set("rejected", jsondoc.New("tip", tree.Tip, "head", p.History.Head, "reason", failure.Message))
 	// On a full disk the note may not be saved either, and git's words are the ones that help.
-	_ = saveNote(p.Snapshot, tree)
+	_ = saveNote(p.Plan, tree)
 	return nil, gate.MergeRejected(p.Snapshot, tree)
 }
 
@@ -153,7 +153,7 @@ func (p *locked) recordConflict(work *state.Work, conflicts []string) (*diag.Rep
 		return nil, err
 	}
 	tree.Note.Set("conflict", jsondoc.New("tip", tree.Tip, "files", conflicts))
-	if err := saveNote(p.Snapshot, tree); err != nil {
+	if err := saveNote(p.Plan, tree); err != nil {
 		return nil, err
 	}
 	// To resolve a submodule, the worktree needs the other side's commit.
@@ -170,7 +170,7 @@ func (p *locked) recordConflict(work *state.Work, conflicts []string) (*diag.Rep
 
 func (p *locked) finishMerge(work *state.Work, commit string, warnings *diag.List) error {
 	tree := work.Worktree
-	if err := p.gather(work.Task.Phase, commit); err != nil {
+	if err := p.Gather(commit); err != nil {
 		return err
 	}
 	p.followMerge(tree, p.History.Resolve(commit), warnings)
@@ -178,5 +178,5 @@ func (p *locked) finishMerge(work *state.Work, commit string, warnings *diag.Lis
 		return nil
 	}
 	tree.Note.Delete("merging")
-	return saveNote(p.Snapshot, tree)
+	return saveNote(p.Plan, tree)
 }

@@ -17,7 +17,7 @@ import (
 // OpenWorktrees gives each task a worktree of its own, or resumes the one that
 // it has. Set-up may be slow, so it runs after the lock is given up.
 func OpenWorktrees(w *world.World, planDir string, ids []string, shell Shell) (*diag.Report, error) {
-	var s *state.Snapshot
+	var s *state.Plan
 	var setup state.WorktreeSetup
 	var trees []*state.Worktree
 	var shown []*jsondoc.Object
@@ -33,7 +33,7 @@ func OpenWorktrees(w *world.World, planDir string, ids []string, shell Shell) (*
 		if submodules, err = p.Git.Gitlinks("HEAD"); err != nil {
 			return nil, err
 		}
-		s = p.Snapshot
+		s = p.Plan
 		report := &diag.Report{}
 		if err := p.startBranches(tasks); err != nil {
 			return nil, err
@@ -70,7 +70,7 @@ func OpenWorktrees(w *world.World, planDir string, ids []string, shell Shell) (*
 }
 
 func (p *locked) worktreeTasks(ids []string) ([]*execlog.Task, error) {
-	if err := p.GatherWork(p.Log.Open()); err != nil {
+	if err := p.GatherWork(); err != nil {
 		return nil, err
 	}
 	var tasks []*execlog.Task
@@ -88,14 +88,14 @@ func (p *locked) worktreeTasks(ids []string) ([]*execlog.Task, error) {
 }
 
 // noteOf starts a note for a worktree that pocketto-pi's skills made.
-func noteOf(s *state.Snapshot, tree *state.Worktree) *jsondoc.Object {
+func noteOf(s *state.Plan, tree *state.Worktree) *jsondoc.Object {
 	if tree.Note == nil {
 		tree.Note = jsondoc.New("plan", s.FromTop(s.Dir), "ready", true)
 	}
 	return tree.Note
 }
 
-func saveNote(s *state.Snapshot, tree *state.Worktree) error {
+func saveNote(s *state.Plan, tree *state.Worktree) error {
 	return store.WritePrivate(s.W, s.NotePath(tree.ID), jsondoc.Pretty(noteOf(s, tree)))
 }
 
@@ -125,7 +125,7 @@ func (p *locked) openWorktree(
 		status, tree.Note = "created", jsondoc.New("plan", p.FromTop(p.Dir))
 	}
 	tree.Note.Set("ready", ready)
-	if err := saveNote(p.Snapshot, tree); err != nil {
+	if err := saveNote(p.Plan, tree); err != nil {
 		return "", err
 	}
 	if err := p.excludeWorktrees(); err != nil {

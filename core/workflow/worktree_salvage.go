@@ -29,7 +29,7 @@ type strayCommits struct {
 	tips       []string
 }
 
-func findSalvage(s *state.Snapshot, tree *state.Worktree) (found salvage, err error) {
+func findSalvage(s *state.Plan, tree *state.Worktree) (found salvage, err error) {
 	if !tree.Open {
 		return found, nil
 	}
@@ -79,7 +79,7 @@ func below(name string, set map[string]bool) bool {
 	return set[name]
 }
 
-func (found *salvage) addSubmodule(s *state.Snapshot, tree *state.Worktree, name string) error {
+func (found *salvage) addSubmodule(s *state.Plan, tree *state.Worktree, name string) error {
 	from := &git.Repo{W: s.W, Top: world.Join(tree.Path, name)}
 	into, err := s.Git.Inner(name)
 	if into == nil {
@@ -97,7 +97,7 @@ func (found *salvage) addSubmodule(s *state.Snapshot, tree *state.Worktree, name
 
 // salvage saves it all, and adds a warning for each place where something went.
 func (p *locked) salvage(tree *state.Worktree, warnings *diag.List) error {
-	found, err := findSalvage(p.Snapshot, tree)
+	found, err := findSalvage(p.Plan, tree)
 	if err != nil {
 		return err
 	}
@@ -110,7 +110,7 @@ func (p *locked) salvage(tree *state.Worktree, warnings *diag.List) error {
 			Remedy("to see one: %s", p.Words("git", "-C", p.W.Show(stray.into.Top), "show", git.KeptRef(stray.tips[0]))))
 	}
 	why := "the worktree of " + tree.ID + " held files that git cannot bring back"
-	warning, err := setAside(p.Snapshot, tree.ID, why, tree.Path, found.files)
+	warning, err := setAside(p.Plan, tree.ID, why, tree.Path, found.files)
 	if warnings.Add(warning); err != nil {
 		return err
 	}
@@ -137,7 +137,7 @@ func (p *locked) salvageModules(tree *state.Worktree, settled []string, warnings
 			continue
 		}
 		why := "the worktree of " + tree.ID + " had submodules, whose repositories may hold commits of their own"
-		warning, err := setAside(p.Snapshot, tree.ID, why, registration.Dir, []string{"modules"})
+		warning, err := setAside(p.Plan, tree.ID, why, registration.Dir, []string{"modules"})
 		if warnings.Add(warning); err != nil {
 			return err
 		}

@@ -21,7 +21,7 @@ const maxMade = 20000
 
 // setUp remembers what it provided even when it fails, so that a repeat can
 // tell those files from work that was done there meanwhile.
-func setUp(s *state.Snapshot, tree *state.Worktree, setup state.WorktreeSetup, shell Shell, report *diag.Report) error {
+func setUp(s *state.Plan, tree *state.Worktree, setup state.WorktreeSetup, shell Shell, report *diag.Report) error {
 	var failure error
 	if !setup.Empty() {
 		work, err := s.Dirt(tree)
@@ -53,7 +53,7 @@ func setUp(s *state.Snapshot, tree *state.Worktree, setup state.WorktreeSetup, s
 }
 
 // fingerprints describes all in a worktree that is neither committed nor a cache.
-func fingerprints(s *state.Snapshot, tree *state.Worktree) (map[string]string, error) {
+func fingerprints(s *state.Plan, tree *state.Worktree) (map[string]string, error) {
 	contents, err := s.Contents(tree)
 	found := map[string]string{}
 	for _, name := range slices.DeleteFunc(contents.Unsaved, gate.Cache) {
@@ -67,7 +67,7 @@ func fingerprints(s *state.Snapshot, tree *state.Worktree) (map[string]string, e
 }
 
 // noteMade remembers what set-up made, so that clean-up can discard what has not changed since.
-func noteMade(s *state.Snapshot, tree *state.Worktree, before map[string]string) error {
+func noteMade(s *state.Plan, tree *state.Worktree, before map[string]string) error {
 	after, err := fingerprints(s, tree)
 	earlier := tree.Made()
 	var made []string
@@ -81,7 +81,7 @@ func noteMade(s *state.Snapshot, tree *state.Worktree, before map[string]string)
 	return err
 }
 
-func provide(s *state.Snapshot, tree *state.Worktree, setup state.WorktreeSetup, shell Shell, report *diag.Report) error {
+func provide(s *state.Plan, tree *state.Worktree, setup state.WorktreeSetup, shell Shell, report *diag.Report) error {
 	for _, name := range setup.Copy {
 		if err := copyInto(s, tree, name, report); err != nil {
 			return err
@@ -103,7 +103,7 @@ func provide(s *state.Snapshot, tree *state.Worktree, setup state.WorktreeSetup,
 }
 
 // copyInto never replaces a file, and follows no link out of the project or the worktree.
-func copyInto(s *state.Snapshot, tree *state.Worktree, name string, report *diag.Report) error {
+func copyInto(s *state.Plan, tree *state.Worktree, name string, report *diag.Report) error {
 	from, to := world.Join(s.Home, name), world.Join(s.WorkDir(tree), name)
 	content, found, err := store.ReadBytes(s.W, from)
 	if err != nil {

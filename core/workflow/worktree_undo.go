@@ -32,8 +32,8 @@ func undoStopped(w *world.World, planDir string, warnings *diag.List) error {
 	if err != nil {
 		return cmp.Or(site.NeedRest(), err)
 	}
-	p := &locked{Snapshot: snapshot, folder: folder}
-	if err := p.GatherWork(p.Log.Open()); err != nil {
+	p := &locked{Plan: snapshot, folder: folder}
+	if err := p.GatherWork(); err != nil {
 		return err
 	}
 	return p.undoInterrupted(warnings)
@@ -57,7 +57,7 @@ func (p *locked) undoInterrupted(warnings *diag.List) error {
 		if err := p.undoMerge(tree, mayBeEdited, warnings); err != nil {
 			return err
 		}
-		if err := saveNote(p.Snapshot, tree); err != nil {
+		if err := saveNote(p.Plan, tree); err != nil {
 			return err
 		}
 	}
@@ -81,7 +81,7 @@ func (p *locked) undoMerge(tree *state.Worktree, mayBeEdited func(git.Dirt) bool
 		}
 	}
 	why := "the merge of " + tree.ID + " was undone, and these may have been edited since it began"
-	warning, err := setAside(p.Snapshot, tree.ID, why, p.Top, edited)
+	warning, err := setAside(p.Plan, tree.ID, why, p.Top, edited)
 	if warnings.Add(warning); err != nil {
 		return err
 	}

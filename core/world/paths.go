@@ -38,10 +38,12 @@ func (w *World) Below(typed, rel string) string {
 	return path.Join(typed, rel)
 }
 
-// Show is a path as the user would type it: relative when it lies below the
-// working directory.
-func (w *World) Show(abs string) string {
-	if rel, ok := Rel(w.Dir, abs); ok {
+// Show is a path as the user would type it in the working directory.
+func (w *World) Show(abs string) string { return ShowFrom(w.Dir, abs) }
+
+// ShowFrom is a path as one would type it in dir: relative when it lies below.
+func ShowFrom(dir, abs string) string {
+	if rel, ok := Rel(dir, abs); ok {
 		if strings.HasPrefix(rel, "-") {
 			return "./" + rel
 		}

@@ -62,7 +62,7 @@ func (d *delivery) handedOff(phaseKey string) (plan, *execlog.Phase, error) {
 		return p, nil, err
 	}
 	phase := p.Phases[at]
-	done, err := (&state.Snapshot{Site: site, Log: p.Log}).HandedOff(phase)
+	done, err := (&state.Plan{Location: &site.Location, Site: site, Ledger: &state.Ledger{Log: p.Log}}).HandedOff(phase)
 	if !done && err == nil {
 		err = diag.Fail(code, "%s is %s, and has not been handed off", phaseKey, phase.Status()).Remedy("when its work is done: %s", d.Command("close", d.W.Show(p.dir)))
 	}
