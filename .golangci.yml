@@ -13,13 +13,13 @@ linters:
     errcheck:
       # A finding is an error, and these return the one that they change.
       exclude-functions:
-        - (*pocketto/core/diag.Finding).AsWarning
-        - (*pocketto/core/diag.Finding).At
-        - (*pocketto/core/diag.Finding).In
-        - (*pocketto/core/diag.Finding).Named
-        - (*pocketto/core/diag.Finding).Remedy
-        - (*pocketto/core/diag.Finding).See
-        - (*pocketto/core/diag.Finding).With
+        - (*pocketto/core/base/diag.Finding).AsWarning
+        - (*pocketto/core/base/diag.Finding).At
+        - (*pocketto/core/base/diag.Finding).In
+        - (*pocketto/core/base/diag.Finding).Named
+        - (*pocketto/core/base/diag.Finding).Remedy
+        - (*pocketto/core/base/diag.Finding).See
+        - (*pocketto/core/base/diag.Finding).With
   exclusions:
     presets:
       - std-error-handling

@@ -3,46 +3,40 @@ package core_test
 import (
 	"go/build"
 	"io/fs"
-	"path"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 )
 
-// A package imports only those before it.
-var order = strings.Fields(`
-	world jsondoc diag
-	base markdown git store template
-	plan execlog journal review closeout delegate reconcile scaffold adapter guide brand
-	schedule layout
-	state
-	gate
-	workflow lifecycle delivery packet next status check guard project doctor hook
-	cli
-`)
+// A package's first folder is its layer. It imports only from that layer and those before it.
+var layers = []string{"base", "format", "model", "rules", "events", "command", "setup", "agent", "api", "front"}
 
-func TestImportsRunOneWayAndNeverReachTheSystem(t *testing.T) {
+// These hold plain values and functions of them. They are given no way to the world.
+var pure = []string{"model/history", "model/snapshot", "rules/"}
+
+func layerOf(name string) int {
+	first, _, _ := strings.Cut(name, "/")
+	return slices.Index(layers, first)
+}
+
+func isPure(name string) bool {
+	return slices.ContainsFunc(pure, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+func eachPackage(t *testing.T, visit func(name string, pkg *build.Package)) {
+	t.Helper()
 	err := filepath.WalkDir(".", func(dir string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.IsDir() || dir == "." {
+		if err != nil || !entry.IsDir() {
 			return err
 		}
 		pkg, err := build.ImportDir(dir, 0)
 		if len(pkg.GoFiles) == 0 {
 			return nil
 		}
-		position := place(filepath.ToSlash(dir))
-		if position < 0 {
-			t.Errorf("core/%s has no place in the order", dir)
-		}
-		for _, imported := range pkg.Imports {
-			name, inCore := strings.CutPrefix(imported, "pocketto/core/")
-			root, _, _ := strings.Cut(imported, "/")
-			reachesOut := slices.Contains([]string{"pocketto", "os", "net", "syscall"}, root) || imported == "path/filepath"
-			if inCore && place(name) > position || !inCore && reachesOut {
-				t.Errorf("core/%s imports %s", dir, imported)
-			}
-		}
+		visit(filepath.ToSlash(dir), pkg)
 		return err
 	})
 	if err != nil {
@@ -50,10 +44,44 @@ func TestImportsRunOneWayAndNeverReachTheSystem(t *testing.T) {
 	}
 }
 
-// place is the position of a package, or else of the folder that holds it.
-func place(name string) int {
-	if position := slices.Index(order, name); position >= 0 {
-		return position
-	}
-	return slices.Index(order, path.Dir(name))
+func TestImportsRunOneWayAndNeverReachTheSystem(t *testing.T) {
+	eachPackage(t, func(name string, pkg *build.Package) {
+		if layerOf(name) < 0 {
+			t.Errorf("core/%s is in no layer", name)
+		}
+		for _, imported := range pkg.Imports {
+			other, inCore := strings.CutPrefix(imported, "pocketto/core/")
+			root, _, _ := strings.Cut(imported, "/")
+			reachesOut := slices.Contains([]string{"pocketto", "os", "net", "syscall"}, root) || imported == "path/filepath"
+			if inCore && layerOf(other) > layerOf(name) || !inCore && reachesOut {
+				t.Errorf("core/%s imports %s", name, imported)
+			}
+		}
+	})
+}
+
+func TestRulesAndTheirValuesCannotTouchTheWorld(t *testing.T) {
+	handle := regexp.MustCompile(`\b(world\.(World|Host)|store\.(Folder|Keep)|git\.Repo)\b`)
+	// History is plain once it is made, but these files make it.
+	makers := []string{"model/history/load.go"}
+	eachPackage(t, func(name string, pkg *build.Package) {
+		if !isPure(name) {
+			return
+		}
+		for _, imported := range pkg.Imports {
+			other := strings.TrimPrefix(imported, "pocketto/core/")
+			if strings.HasPrefix(other, "model/") && !isPure(other) {
+				t.Errorf("core/%s imports %s, which reads", name, imported)
+			}
+		}
+		for _, file := range pkg.GoFiles {
+			source, err := os.ReadFile(filepath.Join(name, file))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if found := handle.Find(source); found != nil && !slices.Contains(makers, name+"/"+file) {
+				t.Errorf("core/%s/%s takes a %s", name, file, found)
+			}
+		}
+	})
 }

@@ -6,11 +6,12 @@ import (
 	"cmp"
 	"slices"
 
+	"pocketto/core/base/diag"
+	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/secret"
-	"pocketto/core/delegate"
-	"pocketto/core/diag"
-	"pocketto/core/jsondoc"
-	"pocketto/core/world"
+	"pocketto/core/base/world"
+	"pocketto/core/events/delegate"
+	"pocketto/core/format/adapter"
 	"pocketto/enterprise/events"
 	"pocketto/enterprise/format"
 	"pocketto/enterprise/mode"
@@ -25,7 +26,7 @@ func Serve(host world.Host, request []string) {
 	switch {
 	case err != nil || len(w.Args) < 3 || w.Args[0] != delegate.Protocol:
 		w.Finish(delegate.Incompatible, "", "")
-	case w.Args[1] == delegate.Adapter && len(w.Args) > 3:
+	case w.Args[1] == adapter.Reserved && len(w.Args) > 3:
 		w.MayWrite = true
 		if response, err := events.Deliver(w, w.Args[2], w.Args[3]); err != nil {
 			w.Finish(1, "", err.Error())

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 )
 
 // abandon requires that only the header changes, and that --undo restores it.

@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"pocketto/conformance/native"
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 )
 
 // TestMain gives rapid a seed and a quick run, which its flags can override.

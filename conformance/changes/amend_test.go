@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 )
 
 func (s *story) amend(tasks []task, flags ...string) *jsondoc.Object {

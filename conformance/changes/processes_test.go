@@ -3,7 +3,7 @@ package changes
 import (
 	"testing"
 
-	"pocketto/core/world"
+	"pocketto/core/base/world"
 	"pocketto/host"
 )
 

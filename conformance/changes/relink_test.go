@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 )
 
 var relink = []string{"log", "relink", planDir}

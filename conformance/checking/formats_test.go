@@ -17,7 +17,7 @@ import (
 	"github.com/xeipuuv/gojsonschema"
 
 	"pocketto/conformance/native"
-	"pocketto/core/check"
+	"pocketto/core/command/check"
 )
 
 const hostileDir = "docs/pocket/plans/a,b: é%\n::error::forged"

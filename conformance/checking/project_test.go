@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"pocketto/conformance/native"
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 	"pocketto/host"
 )
 

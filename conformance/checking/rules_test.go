@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"pocketto/core/check"
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/command/check"
 )
 
 var (

@@ -11,7 +11,7 @@ import (
 
 	"pocketto/conformance/native"
 	"pocketto/conformance/story"
-	"pocketto/core/store"
+	"pocketto/core/base/store"
 )
 
 type scenario struct {

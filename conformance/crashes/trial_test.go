@@ -15,8 +15,8 @@ import (
 
 	"pocketto/conformance/native"
 	"pocketto/conformance/story"
-	"pocketto/core/store"
-	"pocketto/core/world"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
 	"pocketto/host"
 )
 

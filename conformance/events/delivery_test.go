@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"pocketto/conformance/story"
-	"pocketto/core/world"
+	"pocketto/core/base/world"
 	"pocketto/host"
 )
 

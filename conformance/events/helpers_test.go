@@ -13,8 +13,8 @@ import (
 
 	"pocketto/conformance/native"
 	"pocketto/conformance/story"
-	"pocketto/core/jsondoc"
-	"pocketto/core/world"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/world"
 	"pocketto/host"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"pocketto/conformance/native"
 	"pocketto/conformance/story"
-	"pocketto/core/journal"
-	"pocketto/core/store"
+	"pocketto/core/base/store"
+	"pocketto/core/format/journal"
 )
 
 func TestPayloadHashesAreThoseOfPockettoPi(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"pocketto/conformance/story"
-	"pocketto/core/world"
+	"pocketto/core/base/world"
 	"pocketto/host"
 )
 

@@ -4,9 +4,9 @@ import (
 	"testing"
 	"time"
 
-	"pocketto/core/jsondoc"
-	"pocketto/core/store"
-	"pocketto/core/world"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
 )
 
 func TestAKilledDrainsClaimLastsOnlyForARequestUnderWay(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"pocketto/core/jsondoc"
-	"pocketto/core/store"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/store"
 )
 
 // These run the built modules, so `npm run build` comes first.

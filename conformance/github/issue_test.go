@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"pocketto/core/store"
-	"pocketto/core/world"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
 )
 
 // withSpec has only its spec-approved event, for a spec with more text.

@@ -15,10 +15,10 @@ import (
 	"time"
 
 	"pocketto/conformance/native"
-	"pocketto/core/delegate"
-	"pocketto/core/jsondoc"
-	"pocketto/core/store"
-	"pocketto/core/world"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
+	"pocketto/core/format/adapter"
 	"pocketto/enterprise"
 	"pocketto/host"
 	"pocketto/host/system"
@@ -185,7 +185,7 @@ type killed struct{}
 // delegate links the Enterprise module natively, where a host would run its bytes.
 func (s *scene) delegate(fields []string) (reply []string) {
 	args := fields[3:]
-	if args[1] == delegate.Adapter && s.last > 0 {
+	if args[1] == adapter.Reserved && s.last > 0 {
 		if event := s.parse(args[3]); event.Int("revision") > s.last {
 			return []string{"", world.Exited, "0", fmt.Sprintf(`{"event_id": %q, "status": "retryable", "wait_ms": 1}`, event.Text("event_id")), ""}
 		}

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"pocketto/core/store"
+	"pocketto/core/base/store"
 )
 
 func tooQuickly() *Answer { return invalid("base", "was submitted too quickly") }

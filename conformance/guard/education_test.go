@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"pocketto/conformance/native"
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 )
 
 const memory = "# Notes\n\nUse tabs.\n\n## Pocket Education\n\n```\neducation: true\nprofile_schema: 1\nskill.sh: guided\n```\n"

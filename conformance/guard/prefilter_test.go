@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"pocketto/conformance/native"
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 )
 
 func event(p *native.Project, tool string, input ...any) *jsondoc.Object {

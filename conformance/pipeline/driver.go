@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"pocketto/conformance/native"
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 )
 
 // Runner runs one command in some host, and returns its standard output.

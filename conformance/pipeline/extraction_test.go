@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"pocketto/core/plan"
-	"pocketto/core/store"
+	"pocketto/core/base/store"
+	"pocketto/core/format/plan"
 )
 
 func parsed(t *testing.T, text string) []*plan.Task {

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"pocketto/conformance/native"
-	"pocketto/core/world"
+	"pocketto/core/base/world"
 	"pocketto/host"
 )
 

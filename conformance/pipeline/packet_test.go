@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"pocketto/core/plan"
+	"pocketto/core/format/plan"
 )
 
 func (f fixture) prompt(subject string, flags ...string) string {

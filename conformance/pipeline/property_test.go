@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"pocketto/conformance/native"
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 )
 
 // The flags of rapid override these defaults.

@@ -8,7 +8,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"pocketto/conformance/native"
-	"pocketto/core/world"
+	"pocketto/core/base/world"
 	"pocketto/host"
 )
 

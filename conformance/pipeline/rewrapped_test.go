@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"pocketto/conformance/native"
-	"pocketto/core/plan"
-	"pocketto/core/store"
+	"pocketto/core/base/store"
+	"pocketto/core/format/plan"
 )
 
 var prettierStyles = [][]string{

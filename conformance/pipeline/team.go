@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"pocketto/conformance/native"
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 )
 
 const sharedFile = "shared.txt"

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 )
 
 // change commits new text to several files under src/.

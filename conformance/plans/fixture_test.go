@@ -12,8 +12,8 @@ import (
 	"testing"
 
 	"pocketto/conformance/native"
-	"pocketto/core/jsondoc"
-	"pocketto/core/plan"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/format/plan"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"pocketto/core/jsondoc"
-	"pocketto/core/world"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/world"
 	"pocketto/host"
 )
 

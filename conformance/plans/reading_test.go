@@ -6,7 +6,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 )
 
 // run is a plan under random commands, and what the test itself knows to be

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"pocketto/conformance/native"
-	"pocketto/core/store"
+	"pocketto/core/base/store"
 	"pocketto/host"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"pocketto/core/brand"
+	"pocketto/core/setup/brand"
 )
 
 func rgb(t *rapid.T, label string) brand.RGB {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"pocketto/conformance/native"
-	"pocketto/core/cli"
+	"pocketto/core/api"
 )
 
 const (
@@ -17,7 +17,7 @@ const (
 )
 
 func install(p *native.Project, dir string) {
-	p.Write(dir+"/package.json", `{"name": "pocketto-wasi", "version": "`+cli.Version+`"}`)
+	p.Write(dir+"/package.json", `{"name": "pocketto-wasi", "version": "`+api.Version+`"}`)
 	p.Write(dir+"/wasm/pocketto.wasm", "\x00asm\x01\x00\x00\x00")
 }
 

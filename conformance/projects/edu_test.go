@@ -10,7 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"pocketto/conformance/native"
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 	"pocketto/host"
 )
 

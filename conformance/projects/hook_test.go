@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"pocketto/conformance/native"
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 )
 
 func TestTheAuditorsShellOnlyReads(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"pocketto/conformance/native"
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 )
 
 const lightLesson = "# Learning summary\n\n- Outcome: completed\n- Skills: git (guided)\n- Deepest hint: git=1\n" +

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"pocketto/conformance/native"
-	"pocketto/core/git"
+	"pocketto/core/base/git"
 )
 
 // gitClaims puts a git first on PATH that reports a version, and rejects one command as git rejects an option.

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"pocketto/conformance/native"
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 	"pocketto/host"
 )
 

@@ -14,7 +14,7 @@ import (
 	renderer "github.com/yuin/goldmark/v2/renderer/html"
 	"pgregory.net/rapid"
 
-	"pocketto/core/execlog"
+	"pocketto/core/format/execlog"
 )
 
 // The command line can still choose others.

@@ -9,7 +9,7 @@ import (
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/util"
 
-	"pocketto/core/markdown"
+	"pocketto/core/base/markdown"
 )
 
 // commonMark finds code strictly, since Core's parser forgives what GitHub does

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"pocketto/core/base/diag"
+	"pocketto/core/base/markdown"
 	"pocketto/core/base/secret"
-	"pocketto/core/diag"
-	"pocketto/core/markdown"
-	"pocketto/core/store"
+	"pocketto/core/base/store"
 )
 
 // Limit is the most characters that GitHub takes in a body.

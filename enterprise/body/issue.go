@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"pocketto/core/execlog"
-	"pocketto/core/git"
-	"pocketto/core/markdown"
+	"pocketto/core/base/git"
+	"pocketto/core/base/markdown"
+	"pocketto/core/format/execlog"
 )
 
 // TasklistMarker is the first line of a plan's task list.

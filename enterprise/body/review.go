@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"pocketto/core/markdown"
+	"pocketto/core/base/markdown"
 )
 
 // Verdict is the review of a task, or of the phase as a whole.

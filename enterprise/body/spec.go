@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"pocketto/core/markdown"
+	"pocketto/core/base/markdown"
 )
 
 var (

@@ -4,10 +4,10 @@
 package consent
 
 import (
-	"pocketto/core/git"
-	"pocketto/core/jsondoc"
-	"pocketto/core/store"
-	"pocketto/core/world"
+	"pocketto/core/base/git"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
 	"pocketto/enterprise/github"
 )
 

@@ -5,12 +5,15 @@ import (
 	"strconv"
 	"strings"
 
-	"pocketto/core/diag"
-	"pocketto/core/execlog"
-	"pocketto/core/git"
-	"pocketto/core/jsondoc"
-	"pocketto/core/state"
-	"pocketto/core/world"
+	"pocketto/core/base/diag"
+	"pocketto/core/base/git"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/world"
+	"pocketto/core/format/execlog"
+	"pocketto/core/model/checkout"
+	"pocketto/core/model/load"
+	"pocketto/core/model/locate"
+	"pocketto/core/model/snapshot"
 	"pocketto/enterprise/consent"
 )
 
@@ -57,12 +60,12 @@ func (d *delivery) handedOff(phaseKey string) (plan, *execlog.Phase, error) {
 	if at < 0 {
 		return p, nil, diag.Fail(code, "the plan has no %s", phaseKey).Remedy("give one of its %s", diag.Count(len(p.Phases), "phase"))
 	}
-	site, err := state.At(d.W, p.dir)
+	site, err := locate.At(d.W, p.dir)
 	if err != nil {
 		return p, nil, err
 	}
 	phase := p.Phases[at]
-	done, err := (&state.Plan{Location: &site.Location, Site: site, Ledger: &state.Ledger{Log: p.Log}}).HandedOff(phase)
+	done, err := checkout.HandedOff((&load.Plan{Location: &site.Location, Site: site, Ledger: &snapshot.Ledger{Log: p.Log}}), phase)
 	if !done && err == nil {
 		err = diag.Fail(code, "%s is %s, and has not been handed off", phaseKey, phase.Status()).Remedy("when its work is done: %s", d.Command("close", d.W.Show(p.dir)))
 	}
@@ -100,7 +103,7 @@ func ConsentPush(w *world.World, root, specDir, phaseKey, commit string) (*diag.
 
 // PublishPhase opens a closed phase's pull request, and leaves its event to a drain.
 // A phase that closed before its spec was approved has none, so its review is reported here.
-func PublishPhase(w *world.World, root, specDir, phaseKey string, installed func(*state.Site) error) (*diag.Report, error) {
+func PublishPhase(w *world.World, root, specDir, phaseKey string, installed func(*locate.Site) error) (*diag.Report, error) {
 	d, err := openPhase(w, "ENTERPRISE_PUBLISH_INVALID", root, specDir, phaseKey)
 	if err == nil {
 		err = installed(d.Site)

@@ -7,29 +7,29 @@ import (
 	"cmp"
 	"strings"
 
+	"pocketto/core/base/diag"
+	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/secret"
-	"pocketto/core/diag"
-	"pocketto/core/journal"
-	"pocketto/core/jsondoc"
-	"pocketto/core/state"
-	"pocketto/core/store"
-	"pocketto/core/world"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
+	"pocketto/core/format/journal"
+	"pocketto/core/model/locate"
 	"pocketto/enterprise/github"
 	"pocketto/enterprise/setback"
 )
 
 // delivery is the work on one event.
 type delivery struct {
-	*state.Site // the spec's folder
-	journal     *journal.Journal
-	event       *journal.Event
-	meta        *jsondoc.Object
-	hub         *github.Client
-	notices     []*jsondoc.Object
+	*locate.Site // the spec's folder
+	journal      *journal.Journal
+	event        *journal.Event
+	meta         *jsondoc.Object
+	hub          *github.Client
+	notices      []*jsondoc.Object
 }
 
 func open(w *world.World, specDir string) (*delivery, error) {
-	site, j, err := state.FindJournal(w, specDir)
+	site, j, err := locate.FindJournal(w, specDir)
 	if err == nil {
 		err = j.BelongsTo(site.ID())
 	}

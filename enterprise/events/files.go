@@ -6,11 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"pocketto/core/diag"
-	"pocketto/core/execlog"
-	"pocketto/core/journal"
-	"pocketto/core/store"
-	"pocketto/core/world"
+	"pocketto/core/base/diag"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
+	"pocketto/core/format/execlog"
+	"pocketto/core/format/journal"
+	"pocketto/core/model/read"
 	"pocketto/enterprise/setback"
 )
 
@@ -51,7 +52,7 @@ func (d *delivery) planDir() (string, error) {
 
 func (d *delivery) readPlan() (p plan, err error) {
 	if p.dir, err = d.planDir(); p.dir != "" && path.Base(p.dir) == d.journal.PlanID() {
-		p.Log, err = execlog.Read(d.W, p.dir)
+		p.Log, err = read.Log(d.W, p.dir)
 	}
 	if err == nil && p.Log == nil {
 		err = diag.Fail("PLAN_STATE_UNAVAILABLE", "the log of %s is not in this checkout", d.journal.PlanID()).Remedy("check out a branch that has it")

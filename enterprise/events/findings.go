@@ -8,10 +8,11 @@ import (
 	"strconv"
 	"strings"
 
-	"pocketto/core/execlog"
-	"pocketto/core/jsondoc"
-	"pocketto/core/review"
-	"pocketto/core/store"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/store"
+	"pocketto/core/format/execlog"
+	"pocketto/core/format/review"
+	"pocketto/core/model/read"
 	"pocketto/enterprise/body"
 	"pocketto/enterprise/github"
 	"pocketto/enterprise/setback"
@@ -50,14 +51,14 @@ var (
 
 func (d *delivery) readReviews(p plan, phase *execlog.Phase) (verdicts []body.Verdict, findings []*finding, err error) {
 	for _, task := range phase.Tasks {
-		read, err := review.ReadVerdict(d.W, p.dir, task.ID)
+		read, err := read.Verdict(d.W, p.dir, task.ID)
 		if err = cmp.Or(err, unreadable(read.Record)); err != nil {
 			return nil, nil, err
 		}
 		verdicts = append(verdicts, body.Verdict{Task: task.ID, Name: task.Name(), Word: cmp.Or(verdictWords[read.Overall()], "SKIP"), ByUser: read.ByUser()})
 		findings = append(findings, stillOpen(read.Record, func(round review.Record) []*finding { return taskFindings(task.ID, round) })...)
 	}
-	pass, err := review.ReadPass(d.W, p.dir, phase.Key())
+	pass, err := read.Pass(d.W, p.dir, phase.Key())
 	if err = cmp.Or(err, unreadable(pass.Record)); err != nil {
 		return nil, nil, err
 	}

@@ -1,10 +1,10 @@
 package events
 
 import (
-	"pocketto/core/diag"
-	"pocketto/core/journal"
-	"pocketto/core/jsondoc"
-	"pocketto/core/store"
+	"pocketto/core/base/diag"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/store"
+	"pocketto/core/format/journal"
 	"pocketto/enterprise/setback"
 )
 

@@ -3,9 +3,9 @@ package events
 import (
 	"slices"
 
-	"pocketto/core/journal"
-	"pocketto/core/jsondoc"
-	"pocketto/core/store"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/store"
+	"pocketto/core/format/journal"
 )
 
 // proof is what Core keeps of a delivery. Its forms, and the order of the keys

@@ -3,8 +3,8 @@ package events
 import (
 	"strconv"
 
-	"pocketto/core/diag"
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/diag"
+	"pocketto/core/base/jsondoc"
 	"pocketto/enterprise/body"
 	"pocketto/enterprise/github"
 	"pocketto/enterprise/setback"

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"pocketto/core/diag"
-	"pocketto/core/git"
+	"pocketto/core/base/diag"
+	"pocketto/core/base/git"
 	"pocketto/enterprise/consent"
 	"pocketto/enterprise/setback"
 )

@@ -3,10 +3,10 @@ package events
 import (
 	"strings"
 
-	"pocketto/core/diag"
-	"pocketto/core/execlog"
-	"pocketto/core/git"
-	"pocketto/core/state"
+	"pocketto/core/base/diag"
+	"pocketto/core/base/git"
+	"pocketto/core/format/execlog"
+	"pocketto/core/model/history"
 	"pocketto/enterprise/github"
 	"pocketto/enterprise/setback"
 )
@@ -27,7 +27,7 @@ func (d *delivery) holds(pull *github.Pull, p plan, phase *execlog.Phase) (bool,
 		// Someone else has pushed since this clone last fetched.
 		contains = func(commit string) (bool, error) { return d.hub.Contains(pull, commit) }
 	}
-	for _, record := range state.PhaseRecords(phase) {
+	for _, record := range history.PhaseRecords(phase) {
 		found := !git.IsID(record.Stored)
 		for _, commit := range aliases(p.Log, record.Stored) {
 			if !found && err == nil && git.IsID(commit) {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"pocketto/core/execlog"
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/format/execlog"
 	"pocketto/enterprise/body"
 	"pocketto/enterprise/github"
 )

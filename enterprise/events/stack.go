@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strconv"
 
-	"pocketto/core/closeout"
-	"pocketto/core/diag"
-	"pocketto/core/execlog"
-	"pocketto/core/journal"
-	"pocketto/core/jsondoc"
-	"pocketto/core/store"
-	"pocketto/core/workflow"
+	"pocketto/core/base/diag"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/store"
+	"pocketto/core/command/change"
+	"pocketto/core/format/closeout"
+	"pocketto/core/format/execlog"
+	"pocketto/core/format/journal"
 	"pocketto/enterprise/body"
 	"pocketto/enterprise/github"
 	"pocketto/enterprise/setback"
@@ -59,7 +59,7 @@ func blocked(format string, args ...any) *diag.Finding {
 // snapshot is the phase's closeout, as its event vouches for it if it has one.
 func (d *delivery) snapshot(p published) (*store.Source, error) {
 	if d.event == nil {
-		source, err := workflow.ReadArtifact(d.W, p.dir, closeout.SnapshotFile(p.phase.Key()))
+		source, err := change.ReadArtifact(d.W, p.dir, closeout.SnapshotFile(p.phase.Key()))
 		return &source, err
 	}
 	return d.vouched(p.dir, journal.CloseoutSnapshot, "restore it from git, and retry the event")

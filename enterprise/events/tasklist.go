@@ -3,11 +3,11 @@ package events
 import (
 	"slices"
 
-	"pocketto/core/closeout"
-	"pocketto/core/diag"
-	"pocketto/core/execlog"
-	"pocketto/core/jsondoc"
-	"pocketto/core/store"
+	"pocketto/core/base/diag"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/store"
+	"pocketto/core/format/closeout"
+	"pocketto/core/format/execlog"
 	"pocketto/enterprise/body"
 	"pocketto/enterprise/setback"
 )

@@ -4,13 +4,14 @@ package format
 import (
 	"path"
 
-	"pocketto/core/delivery"
-	"pocketto/core/diag"
-	"pocketto/core/execlog"
-	"pocketto/core/jsondoc"
-	"pocketto/core/state"
-	"pocketto/core/store"
-	"pocketto/core/world"
+	"pocketto/core/base/diag"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
+	"pocketto/core/events/delivery"
+	"pocketto/core/format/execlog"
+	"pocketto/core/model/locate"
+	"pocketto/core/model/read"
 	"pocketto/enterprise/body"
 )
 
@@ -68,11 +69,11 @@ func Write(w *world.World, kind, planDir, inputFile string) (*diag.Report, error
 
 func tasklist(w *world.World, planDir string) (string, error) {
 	noLog := diag.Fail("NO_LOG", "there is no %s here", execlog.File).In(w.Abs(planDir)).Remedy("give the folder of a plan that has started")
-	site, err := state.Find(w, planDir)
+	site, err := locate.Find(w, planDir)
 	if err != nil {
 		return "", noLog
 	}
-	log, err := execlog.Read(w, site.Dir)
+	log, err := read.Log(w, site.Dir)
 	if refusal := diag.Of(err).Lead(); refusal != nil {
 		refusal.Code = badInput
 	}

@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"strings"
 
-	"pocketto/core/diag"
-	"pocketto/core/jsondoc"
-	"pocketto/core/store"
-	"pocketto/core/world"
+	"pocketto/core/base/diag"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
 	"pocketto/enterprise/body"
 )
 

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"pocketto/core/diag"
-	"pocketto/core/git"
-	"pocketto/core/jsondoc"
-	"pocketto/core/world"
+	"pocketto/core/base/diag"
+	"pocketto/core/base/git"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/world"
 	"pocketto/enterprise/setback"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 	"pocketto/enterprise/body"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"pocketto/core/diag"
-	"pocketto/core/jsondoc"
-	"pocketto/core/world"
+	"pocketto/core/base/diag"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/world"
 	"pocketto/enterprise/setback"
 )
 

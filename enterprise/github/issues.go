@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"pocketto/core/diag"
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/diag"
+	"pocketto/core/base/jsondoc"
 	"pocketto/enterprise/setback"
 )
 

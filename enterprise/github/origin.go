@@ -6,9 +6,9 @@ import (
 	"regexp"
 	"strings"
 
-	"pocketto/core/diag"
-	"pocketto/core/git"
-	"pocketto/core/world"
+	"pocketto/core/base/diag"
+	"pocketto/core/base/git"
+	"pocketto/core/base/world"
 	"pocketto/enterprise/setback"
 )
 

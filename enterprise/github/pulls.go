@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 )
 
 // Pull is a pull request into the repository.

@@ -3,7 +3,7 @@ package github
 import (
 	"strconv"
 
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 )
 
 // Thread is a review thread, described by the comment that opened it.

@@ -5,14 +5,14 @@ import (
 	"slices"
 	"strings"
 
-	"pocketto/core/diag"
-	"pocketto/core/execlog"
-	"pocketto/core/journal"
-	"pocketto/core/jsondoc"
-	"pocketto/core/review"
-	"pocketto/core/state"
-	"pocketto/core/store"
-	"pocketto/core/world"
+	"pocketto/core/base/diag"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
+	"pocketto/core/format/execlog"
+	"pocketto/core/format/journal"
+	"pocketto/core/format/review"
+	"pocketto/core/model/locate"
 )
 
 const attributesFile = ".gitattributes"
@@ -75,7 +75,7 @@ func decidingFile(w *world.World, dir string) string {
 }
 
 func needRemote(w *world.World, dir string) error {
-	site, err := state.At(w, dir)
+	site, err := locate.At(w, dir)
 	if err != nil {
 		return err
 	}

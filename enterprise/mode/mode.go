@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"pocketto/core/diag"
-	"pocketto/core/jsondoc"
-	"pocketto/core/markdown"
-	"pocketto/core/store"
-	"pocketto/core/world"
+	"pocketto/core/base/diag"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/markdown"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
 )
 
 const (

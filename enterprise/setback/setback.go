@@ -5,7 +5,7 @@ package setback
 import (
 	"time"
 
-	"pocketto/core/diag"
+	"pocketto/core/base/diag"
 )
 
 // For marks a failure that passes by itself, and costs no attempt.

@@ -5,15 +5,14 @@ import (
 	"cmp"
 	"slices"
 
-	"pocketto/core/adapter"
-	"pocketto/core/delegate"
-	"pocketto/core/delivery"
-	"pocketto/core/diag"
-	"pocketto/core/journal"
-	"pocketto/core/jsondoc"
-	"pocketto/core/state"
-	"pocketto/core/store"
-	"pocketto/core/world"
+	"pocketto/core/base/diag"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
+	"pocketto/core/events/delivery"
+	"pocketto/core/format/adapter"
+	"pocketto/core/format/journal"
+	"pocketto/core/model/locate"
 	"pocketto/enterprise/consent"
 	"pocketto/enterprise/mode"
 )
@@ -25,8 +24,8 @@ const (
 )
 
 // findRoot is the site of the project that a folder is in.
-func findRoot(w *world.World, typed, code string) (*state.Site, error) {
-	site, err := state.FindSpecDir(w, typed, code)
+func findRoot(w *world.World, typed, code string) (*locate.Site, error) {
+	site, err := locate.FindSpecDir(w, typed, code)
 	if refusal := diag.Of(err).Lead(); refusal != nil && refusal.Code == code {
 		refusal.Remedy("give the project's folder")
 	}
@@ -97,7 +96,7 @@ func pushes(standing bool) string {
 }
 
 // registration is what to write, given what is there.
-func registration(site *state.Site, options Options, report *diag.Report) (*jsondoc.Object, error) {
+func registration(site *locate.Site, options Options, report *diag.Report) (*jsondoc.Object, error) {
 	settings, err := mode.Read(site.W, site.Root, &report.Warnings)
 	if err != nil {
 		return nil, err
@@ -111,7 +110,7 @@ func registration(site *state.Site, options Options, report *diag.Report) (*json
 	if document != nil {
 		old = document.Object
 	}
-	record := jsondoc.New("schema", 1, "adapter_contract", 2, "argv", []string{delegate.Adapter}, "events", journal.Types, "timeout_ms", timeoutMS)
+	record := jsondoc.New("schema", 1, "adapter_contract", 2, "argv", []string{adapter.Reserved}, "events", journal.Types, "timeout_ms", timeoutMS)
 	switch argv := old.Texts("argv"); {
 	case adapter.IsEnterprise(argv) && old.Int("timeout_ms") > 0 && old.Int("timeout_ms") <= 2*timeoutMS:
 		record.Set("timeout_ms", old.Get("timeout_ms"))

@@ -1,14 +1,15 @@
 package setup
 
 import (
-	"pocketto/core/adapter"
-	"pocketto/core/delivery"
-	"pocketto/core/diag"
-	"pocketto/core/execlog"
-	"pocketto/core/jsondoc"
-	"pocketto/core/state"
-	"pocketto/core/store"
-	"pocketto/core/world"
+	"pocketto/core/base/diag"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
+	"pocketto/core/events/delivery"
+	"pocketto/core/format/adapter"
+	"pocketto/core/format/execlog"
+	"pocketto/core/model/load"
+	"pocketto/core/model/locate"
 	"pocketto/enterprise/consent"
 	"pocketto/enterprise/github"
 )
@@ -16,7 +17,7 @@ import (
 const notInstalled = "ENTERPRISE_NOT_INSTALLED"
 
 // Installed refuses a project in which this user has not installed the adapter.
-func Installed(site *state.Site) error {
+func Installed(site *locate.Site) error {
 	registered, problem := adapter.ReadRegistration(site.W, site.Root)
 	install, file := site.Command("enterprise", "install", site.W.Show(site.Root)), world.Join(site.Root, store.Registration)
 	switch {
@@ -73,13 +74,13 @@ func Preflight(w *world.World, root string, offline bool) (*diag.Report, error) 
 
 // unheard warns of a running plan that raises no events, or is nil. A plan that cannot be opened is for `check`.
 func unheard(w *world.World, planDir string) (why *diag.Finding) {
-	if plan, err := state.Open(w, planDir); err == nil && plan.Log.Status() != execlog.Done {
+	if plan, err := load.Open(w, planDir); err == nil && plan.Log.Status() != execlog.Done {
 		_, why, _ = plan.Journal()
 	}
 	return why
 }
 
-func folders(site *state.Site, kind string) []string {
+func folders(site *locate.Site, kind string) []string {
 	var dirs []string
 	parent := world.Join(site.Home, store.Artifacts, kind)
 	entries, _ := site.W.List(parent)

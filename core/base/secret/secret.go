@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"pocketto/core/diag"
+	"pocketto/core/base/diag"
 )
 
 const mark = "[redacted]"

@@ -14,7 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"pocketto/core/cli"
+	"pocketto/core/api"
 )
 
 func main() {
@@ -38,7 +38,7 @@ func main() {
 }
 
 func build(dir, system, architecture string) (name string, sum [sha256.Size]byte, err error) {
-	name = "pocketto-" + cli.Version + "-" + system + "-" + architecture
+	name = "pocketto-" + api.Version + "-" + system + "-" + architecture
 	if system == "windows" {
 		name += ".exe"
 	}

@@ -1,0 +1,124 @@
+package guard
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
+	"pocketto/core/format/guide"
+	"pocketto/core/rules/decision"
+)
+
+// revision makes a file's new text from its old one.
+type revision func(old string) (text string, known bool)
+
+func (j *judge) profile(file string, change revision) {
+	if !j.isMemory(file) {
+		return
+	}
+	// Without a profile above it or in it, the file decides nothing. A new one here could override that one.
+	if _, sections, err := guide.Nearest(j.w, world.Parent(file)); sections == nil && err == nil {
+		return
+	}
+	old, _, _ := store.ReadBytes(j.w, file)
+	if change != nil {
+		if text, known := change(old); known && sameSettings(old, text) {
+			return
+		}
+	}
+	question := "Let the agent change " + j.w.Show(file) + " in a way that may alter your Education profile?"
+	j.ask(decision.Decision{ID: "profile", Question: question})
+}
+
+// isMemory reports a memory file, or a file that one in the working folder's project links to.
+func (j *judge) isMemory(file string) bool {
+	named := func(file string) bool {
+		return strings.EqualFold(path.Base(file), guide.Agents) || strings.EqualFold(path.Base(file), guide.Claude)
+	}
+	if named(file) || named(j.followed(file)) {
+		return true
+	}
+	if j.isCode(file) {
+		return false
+	}
+	_, sections, _ := guide.Nearest(j.w, j.start)
+	return slices.ContainsFunc(sections, func(s *guide.Section) bool { return guide.SameFile(j.w, s.File, file) })
+}
+
+func sameSettings(old, text string) bool {
+	before, wasValid := settingsOf(old)
+	after, isValid := settingsOf(text)
+	return wasValid && isValid && slices.Equal(before, after)
+}
+
+func settingsOf(text string) (settings []string, valid bool) {
+	memory, err := guide.ParseMemory("", text, guide.Invalid)
+	if err != nil {
+		return nil, false
+	}
+	section, err := memory.Section()
+	if section == nil || err != nil {
+		return nil, err == nil
+	}
+	profile, err := section.Profile()
+	if err != nil {
+		return nil, false
+	}
+	for _, setting := range profile.Settings {
+		settings = append(settings, setting.String())
+	}
+	slices.Sort(settings)
+	return settings, true
+}
+
+// toolEdit is the change that a file tool of Pi, Claude Code or Copilot makes.
+func toolEdit(input *jsondoc.Object) revision {
+	return func(text string) (string, bool) {
+		if input.Has("content") || input.Has("file_text") {
+			return cmp.Or(input.Text("content"), input.Text("file_text")), true
+		}
+		edits := input.Children("edits")
+		if len(edits) == 0 || input.Has("oldText") {
+			edits = append(edits, input)
+		}
+		text = store.Normalise(text)
+		for _, edit := range edits {
+			from := store.Normalise(cmp.Or(edit.Text("old_string"), edit.Text("oldText"), edit.Text("old_str")))
+			to := cmp.Or(edit.Text("new_string"), edit.Text("newText"), edit.Text("new_str"))
+			// Tools also match loosely, so text that is not there may yet be replaced.
+			if from == "" || !strings.Contains(text, from) {
+				return "", false
+			}
+			text = strings.ReplaceAll(text, from, to)
+		}
+		return text, true
+	}
+}
+
+// printed is the change that a command's redirection makes, when the script spells out the text.
+func (c invocation) printed() revision {
+	var text string
+	switch program, args := c.Program(), c.Args(); {
+	case !c.Literal || len(c.Outputs) != 1:
+		return nil
+	case program == "cat" && len(args) == 0 && c.Input != "":
+		text = c.Input
+	case program == "echo" && len(onlyOptions(args, "-e -n -en -ne -E")) == 0:
+		text = strings.Join(args, " ") + "\n"
+	case program == "printf" && len(args) == 1:
+		text = args[0]
+	default:
+		return nil
+	}
+	text = strings.ReplaceAll(text, `\n`, "\n")
+	return func(old string) (string, bool) {
+		if c.Appends {
+			return old + text, true
+		}
+		return text, true
+	}
+}

@@ -1,0 +1,85 @@
+package next
+
+import (
+	"slices"
+
+	"pocketto/core/base/diag"
+	"pocketto/core/command/worktree"
+	"pocketto/core/format/execlog"
+	"pocketto/core/model/checkout"
+	"pocketto/core/model/history"
+	"pocketto/core/model/snapshot"
+	"pocketto/core/rules/decision"
+	"pocketto/core/rules/gate"
+)
+
+// repository deals with whatever makes the checkout unfit for the plan, and reports whether it had to.
+func (o *Outlook) repository(phase *execlog.Phase, handingOff bool) (stopped bool, err error) {
+	for _, tree := range o.Worktrees() {
+		ours, failure := checkout.Interrupted(o.Plan, tree)
+		if failure != nil {
+			return false, failure
+		}
+		if ours {
+			o.resumesMerge = true
+			o.offer(o.mergeStep(tree.ID), nil)
+			return true, nil
+		}
+	}
+	var findings diag.List
+	if phase != nil && !handingOff {
+		findings.Add(gate.OnPhaseBranch(o.Snapshot, phase))
+	}
+	if len(findings) == 0 {
+		findings = gate.Relinking(o.Snapshot, "", "")
+	}
+	if len(findings) > 0 {
+		o.offer(Step{}, findings)
+		return true, nil
+	}
+	// With every phase closed, history no longer matters.
+	if phase != nil && (!handingOff || o.History.Branch == phase.Branch()) {
+		successors, err := o.History.Successors(o.Git, o.Declared)
+		if err != nil || len(successors) > 0 {
+			o.relink(successors)
+			return true, err
+		}
+	}
+	// A group is cleaned up as a whole, once none of it is still at work.
+	if slices.ContainsFunc(o.Worktrees(), func(tree *snapshot.Worktree) bool {
+		task := o.Log.Task(tree.ID)
+		return task != nil && !task.IsDone() && task.Status() != execlog.Blocked
+	}) {
+		return false, nil
+	}
+	removable, _, err := worktree.Cleanable(o.Plan)
+	if len(removable) > 0 {
+		o.offer(Step{Kind: "clean", Summary: "Remove the worktrees whose work is merged", Args: []string{"worktree", "clean", o.Arg()}}, nil)
+		o.Ready = o.startable(phase)
+		o.blockers(phase)
+		return true, err
+	}
+	return false, err
+}
+
+func (o *Outlook) startable(phase *execlog.Phase) []*execlog.Task {
+	if phase == nil || phase.Status() == execlog.Blocked {
+		return nil
+	}
+	return slices.DeleteFunc(o.Startable(phase), o.Manual)
+}
+
+func (o *Outlook) relink(successors []history.Successor) {
+	if slices.ContainsFunc(successors, func(s history.Successor) bool { return s.Commit != "" }) {
+		o.offer(Step{Kind: "relink", Summary: "History was rewritten; follow the recorded commits to their twins", Args: []string{"log", "relink", o.Arg()}}, nil)
+	} else if len(successors) > 0 {
+		args := gate.RelinkCommand(o.Snapshot, successors)
+		if args == nil {
+			o.offer(Step{}, diag.List{gate.Unmatched(o.Snapshot, successors)})
+			return
+		}
+		step := o.decide("relink", "", decision.Relink(args[slices.Index(args, "--to")+1]), args...)
+		step.Summary = "This branch lacks the commit of " + diag.Some(history.Labels(successors)) + ". If it is the right branch: " + step.Summary
+		o.offer(step, nil)
+	}
+}

@@ -1,0 +1,160 @@
+package next
+
+import (
+	"slices"
+
+	"pocketto/core/base/diag"
+	"pocketto/core/base/git"
+	"pocketto/core/command/packet"
+	"pocketto/core/command/worktree"
+	"pocketto/core/format/execlog"
+	"pocketto/core/format/review"
+	"pocketto/core/model/checkout"
+	"pocketto/core/model/snapshot"
+	"pocketto/core/rules/decision"
+	"pocketto/core/rules/gate"
+)
+
+func (o *Outlook) mergeStep(id string) Step {
+	return Step{Kind: "merge", Subject: id, Summary: "Merge " + id + " and log it", Args: []string{"worktree", "merge", o.Arg(), id}}
+}
+
+func (o *Outlook) dispatch(work *snapshot.Work, kind, summary string) error {
+	task := work.Task
+	packet, err := o.Packet(task)
+	if err != nil {
+		return o.offerUnless(Step{Subject: task.ID}, err)
+	}
+	step := o.packetStep(kind, summary, task.ID)
+	if !task.IsDone() {
+		step.Otherwise = []Alternative{{"blocked", "only a person can unblock it", o.UpdateCommand(task.Phase, execlog.Blocked, "--task", task.ID, "--reason", "<reason>")}}
+	}
+	if gate.Empty(work) && o.History.Head != "" && work.Run.Status() != review.RunFailed {
+		step.Otherwise = append(step.Otherwise, Alternative{"no-change", "the user agrees that it needs no change", gate.ByUserCommand(o.Ledger, task.ID)})
+	}
+	if work.Run.Status() == review.RunFailed {
+		step.Otherwise = append(step.Otherwise, Alternative{"retest", "the failure was not the code's", []string{"verify", o.Arg(), task.ID}})
+	}
+	o.offer(step, gate.Dispatch(o.Snapshot, work, packet))
+	return nil
+}
+
+func (o *Outlook) packetStep(kind, summary, id string) Step {
+	return Step{Kind: kind, Subject: id, Summary: summary, Role: packet.Implementer, Args: []string{"packet", o.Arg(), id}}
+}
+
+// advance offers the one step that takes a task's work further.
+func (o *Outlook) advance(work *snapshot.Work) error {
+	task, tree, verdict := work.Task, work.Worktree, o.Verdict(work.Task)
+	if err := o.ReadUnmerged(work); err != nil {
+		return err
+	}
+	// A merge is how an implementer resolves a conflict, so the next one may finish it.
+	underway := o.Underway(task)
+	if refusal := underway.Refusal(o.Shell); refusal != nil && underway.Operation != git.Merge {
+		return o.offerUnless(Step{Subject: task.ID}, refusal)
+	}
+	failed := gate.NeedsFix(o.Snapshot, work)
+	switch {
+	case task.Commit() == "" && verdict.Passes() && !failed && !gate.Conflicted(tree) && o.passed(work):
+		// A pass can be recorded by hand or out of turn, before any test has run.
+		if work.Run.Object == nil && !verdict.Stub() && !gate.Empty(work) && (tree == nil || gate.SetUp(tree)) {
+			return o.verify(work)
+		}
+		return o.finish(work)
+	case tree != nil && !gate.SetUp(tree):
+		if findings := gate.WorktreeOpen(o.Snapshot, task); findings.Err() != nil {
+			return o.offerUnless(Step{Subject: task.ID}, findings)
+		}
+		return o.open(task.ID)
+	case gate.Budget(o.Snapshot, task).Exhausted():
+		step := o.checkpoint(task.ID, verdict.Findings(), work.Run)
+		if gate.Conflicted(tree) {
+			step.Summary, step.Otherwise = step.Summary+" It still conflicts.", nil
+		}
+		o.offer(step, nil)
+	case gate.Conflicted(tree):
+		return o.dispatch(work, "resolve", "Give an implementer the merge conflict of "+task.ID)
+	case gate.Empty(work) && (task.IsDone() || o.Manual(task)):
+		o.offer(o.decide("manual", task.ID, decision.PassByUser(task.ID, "it changed no file"), gate.ByUserCommand(o.Ledger, task.ID)...),
+			gate.Record(o.Snapshot, work, &review.Judgement{ByUser: "reason"}, ""))
+	case gate.Empty(work):
+		return o.dispatch(work, "implement", "Give an implementer the packet of "+task.ID+": "+task.Name())
+	case failed && o.Manual(task):
+		o.offer(Step{Subject: task.ID}, diag.List{diag.Fail("TASK_IS_MANUAL", "%s is the user's, and has failed its tests or its audit", task.ID).
+			In(verdict.Path).Remedy("the user fixes it and commits")})
+	case failed:
+		return o.dispatch(work, "fix", "Give an implementer the fix round of "+task.ID)
+	case work.Run.Object == nil:
+		return o.verify(work)
+	default:
+		return o.audit(work)
+	}
+	return nil
+}
+
+// passed reports a pass that the task can be logged on. A stub needs only that there is still no work.
+func (o *Outlook) passed(work *snapshot.Work) bool {
+	if o.Verdict(work.Task).Stub() {
+		commit := o.History.Stored(o.Verdict(work.Task).Commit())
+		return gate.Empty(work) && o.History.Live(commit)
+	}
+	return gate.Judged(o.Snapshot, work) && (work.Worktree != nil || o.History.Live(o.History.Stored(o.Verdict(work.Task).Commit())))
+}
+
+func (o *Outlook) finish(work *snapshot.Work) error {
+	h, task := o.History, work.Task
+	commit := h.Stored(o.Verdict(task).Commit())
+	if work.Worktree != nil && !h.Live(commit) {
+		// Merges go one at a time, since each changes what the next is judged by.
+		if slices.ContainsFunc(o.Steps, func(step Step) bool { return step.Kind == "merge" }) {
+			return nil
+		}
+		findings, err := worktree.MergeRefusals(o.Plan, work)
+		if refusal := findings.Lead(); refusal != nil && refusal.Code == "UNCOMMITTED_CHANGES" {
+			return o.dispatch(work, "implement", "Have an implementer commit or remove what is left in the worktree of "+task.ID)
+		}
+		findings.Add(gate.MergeRejected(o.Snapshot, work.Worktree))
+		o.offer(o.mergeStep(task.ID), findings)
+		return err
+	}
+	commit = h.MergeOf(commit)
+	step := Step{Kind: "done", Subject: task.ID, Summary: "Log " + task.ID + " as DONE", Args: gate.Finish(o.Ledger, task, git.Short(commit))}
+	borrowed := gate.Borrowed(o.Snapshot, task, commit)
+	if borrowed {
+		step = o.decide("done", task.ID, decision.NoCommit(task.ID), append(step.Args, "--allow-duplicate-sha")...)
+	}
+	o.offer(step, gate.TaskDone(o.Snapshot, task, commit, borrowed))
+	return nil
+}
+
+func (o *Outlook) verify(work *snapshot.Work) error {
+	dirt, err := checkout.CodeDirt(o.Plan, work.Worktree)
+	if err != nil {
+		return err
+	}
+	id := work.Task.ID
+	if len(dirt) > 0 && !work.Task.IsDone() && !o.Manual(work.Task) {
+		return o.dispatch(work, "implement", "Have an implementer finish "+id+"; uncommitted: "+diag.Some(dirt))
+	}
+	step := Step{Kind: "verify", Subject: id, Summary: "Run the tests of " + id, Args: []string{"verify", o.Arg(), id}}
+	if !work.Task.IsDone() && !o.Manual(work.Task) && gate.Unbegun(o.Snapshot, work) {
+		step.Otherwise = []Alternative{{"packet", "the change to " + diag.Some(work.Files) + " was not this task's work", []string{"packet", o.Arg(), id}}}
+	}
+	o.offer(step, gate.Verify(o.Snapshot, work, dirt))
+	return nil
+}
+
+func (o *Outlook) audit(work *snapshot.Work) error {
+	id := work.Task.ID
+	text, err := o.Packet(work.Task)
+	if err != nil {
+		return o.offerUnless(Step{Subject: id}, err)
+	}
+	o.offer(Step{
+		Kind: "audit", Subject: id, Summary: "Give a read-only auditor the audit of " + id, Role: packet.Auditor,
+		Args: []string{"packet", o.Arg(), id, "--role", packet.Auditor},
+		Then: []string{"review", "record", o.Arg(), id, "--sha", git.Short(work.Commit), "--input", "-"},
+	}, gate.Audit(o.Snapshot, work, text))
+	return nil
+}

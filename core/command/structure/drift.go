@@ -1,0 +1,43 @@
+package structure
+
+import (
+	"pocketto/core/base/diag"
+	"pocketto/core/format/execlog"
+	"pocketto/core/format/layout"
+	"pocketto/core/format/plan"
+	"pocketto/core/format/schedule"
+	"pocketto/core/model/load"
+	"pocketto/core/model/locate"
+)
+
+// Drifted is how far a plan's folder has come apart from its text.
+type Drifted struct {
+	Difference  string        // between the plan's graph and the log's
+	Unamendable *diag.Finding // why --amend would refuse that difference
+	Files       []string      // that `structure` would write
+	Edited      diag.List     // task files that it would leave, with a warning
+}
+
+// Drift compares as `structure` does, for a plan that is parsed already. The log may be nil.
+func Drift(site *locate.Site, p *plan.Plan, graph *schedule.Schedule, log *execlog.Log) (drifted Drifted, err error) {
+	run := &structuring{Layout: layout.Layout{Plan: p, Schedule: graph, Phases: layout.Extend(nil, graph.Phases())}}
+	if run.Plan, err = load.WithLog(site, log); err != nil {
+		return drifted, err
+	}
+	policy := layout.Policy{SourceChanged: !run.Index.Describes(p.Source), Frozen: map[string]bool{}}
+	if log != nil {
+		if drifted.Difference = run.graphDifference(); drifted.Difference != "" {
+			drifted.Unamendable = diag.Of(run.amend()).Lead()
+			return drifted, nil
+		}
+		run.keepPhases()
+		for _, phase := range log.Phases {
+			policy.Frozen[phase.File()] = phase.Reviewed()
+		}
+	}
+	changes, err := run.Layout.Compare(site.W, site.Dir, run.Index, policy)
+	if err == nil {
+		drifted.Files, drifted.Edited = changes.Files(), changes.Warnings
+	}
+	return drifted, err
+}

@@ -1,0 +1,165 @@
+package verify
+
+import (
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pocketto/core/base/diag"
+	"pocketto/core/base/git"
+	"pocketto/core/base/shell"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
+	"pocketto/core/model/checkout"
+	"pocketto/core/model/load"
+	"pocketto/core/model/snapshot"
+)
+
+// scratchPrefix starts the name of a scratch checkout, which goes on with a process id and a task.
+const scratchPrefix = "verify-"
+
+// testSite is the checkout in which a task's tests run.
+type testSite struct {
+	*load.Plan
+	tree      *snapshot.Worktree // nil for the main checkout
+	isScratch bool
+}
+
+// openTestSite returns a site that must be closed, also with an error.
+func openTestSite(s *load.Plan, work *snapshot.Work) (*testSite, error) {
+	site := &testSite{Plan: s, tree: work.Worktree}
+	holdsWorktrees, err := site.sweep()
+	if err != nil || work.Worktree != nil || !holdsWorktrees {
+		return site, err
+	}
+	name := scratchPrefix + strconv.Itoa(s.W.PID) + "-" + work.Task.ID
+	site.tree, site.isScratch = &snapshot.Worktree{Path: world.Join(s.Top, store.WorktreeDir, name)}, true
+	site.close()
+	if err := s.Git.AddScratchCheckout(site.tree.Path, work.Head); err != nil {
+		return site, err
+	}
+	return site, site.borrow()
+}
+
+// sweep removes the scratch checkouts of processes that have ended, and reports whether any checkout is left.
+func (t *testSite) sweep() (holdsWorktrees bool, err error) {
+	folder := world.Join(t.Top, store.WorktreeDir)
+	entries, err := t.W.List(folder)
+	for _, entry := range entries {
+		owner, isScratch := strings.CutPrefix(entry.Name, scratchPrefix)
+		owner, _, _ = strings.Cut(owner, "-")
+		if pid, _ := strconv.Atoi(owner); isScratch && pid > 0 && !t.W.Alive(pid) {
+			t.Git.RemoveScratchCheckout(world.Join(folder, entry.Name))
+		} else if entry.Kind == "dir" {
+			holdsWorktrees = true
+		}
+	}
+	return holdsWorktrees, err
+}
+
+func (t *testSite) close() {
+	if info, _ := t.W.Stat(t.top()); t.isScratch && info.Exists() {
+		t.Git.RemoveScratchCheckout(t.tree.Path)
+	}
+}
+
+// borrow links what the main checkout has and a commit lacks: dependencies, settings and submodules.
+func (t *testSite) borrow() error {
+	paths, err := t.Git.OutsideCommits()
+	if err != nil {
+		return err
+	}
+	var script strings.Builder
+	for _, name := range paths {
+		parent, _ := t.W.Stat(world.Join(t.top(), path.Dir(name)))
+		if name == store.WorktreeDir || strings.HasPrefix(name, store.WorktreeDir+"/") {
+			continue
+		}
+		if !parent.IsDir() {
+			script.WriteString("mkdir -p " + shell.Quote("./"+path.Dir(name)) + "\n")
+		}
+		script.WriteString("ln -s " + shell.Quote(world.Join(t.Top, name)) + " " + shell.Quote("./"+name) + "\n")
+	}
+	agents, err := checkout.FindAgentShell(t.W)
+	if err != nil || script.Len() == 0 {
+		return err
+	}
+	outcome, err := t.W.Run(world.Program{
+		Argv: []string{agents.Program, "-es"}, Dir: t.top(), Input: script.String(),
+		Timeout: git.HookTimeout, Limit: 4096, Tail: true,
+	})
+	if err == nil && !outcome.Succeeded() {
+		return diag.Fail("WORKTREE_SETUP_FAILED", "linking the ignored files into a checkout for the tests %s: %s",
+			outcome.Describe(), strings.TrimSpace(outcome.Stderr)).Remedy("remove the cause and repeat the command")
+	}
+	return err
+}
+
+func (t *testSite) top() string {
+	if t.tree == nil {
+		return t.Top
+	}
+	return t.tree.Path
+}
+
+func (t *testSite) dir() string { return t.WorkDir(t.tree) }
+
+func (t *testSite) confinement() string {
+	if t.tree == nil {
+		return ""
+	}
+	return shell.StayIn(t.tree.Path, t.Top, store.WorktreeDir)
+}
+
+// moved is the path in this tree for one in the main checkout, or empty. What git ignores and
+// only the main checkout has, such as a virtual environment, is used where it is.
+func (t *testSite) moved(written string) string {
+	if t.tree == nil {
+		return ""
+	}
+	if rest, inHome := strings.CutPrefix(written, "~/"); inHome {
+		written = world.Join(t.W.Env("HOME"), rest)
+	}
+	name, inProject := t.fromTop(t.W.Abs(written))
+	if !inProject || strings.HasPrefix(name+"/", store.WorktreeDir+"/") {
+		return ""
+	}
+	target := world.Join(t.tree.Path, name)
+	if info, _ := t.W.Stat(target); !info.Exists() {
+		if ignored, err := t.Git.Ignored([]string{name}); err != nil || len(ignored) > 0 {
+			return ""
+		}
+	}
+	if strings.HasSuffix(written, "/") {
+		return target + "/"
+	}
+	return target
+}
+
+// fromTop finds the main checkout among a path's folders, by whatever links they are named.
+func (t *testSite) fromTop(file string) (name string, found bool) {
+	top, _ := t.W.Resolve(t.Top)
+	for dir := file; ; dir = world.Parent(dir) {
+		if resolved, err := t.W.Resolve(dir); err == nil && resolved == top {
+			return path.Clean("./" + strings.TrimPrefix(file, dir)), true
+		}
+		if dir == world.Parent(dir) {
+			return "", false
+		}
+	}
+}
+
+// altered lists the tracked code that differs from the commit.
+func (t *testSite) altered() ([]string, error) {
+	dirt, err := checkout.CodeDirt(t.Plan, t.tree)
+	if len(dirt) == 0 || err != nil {
+		return nil, err
+	}
+	status, err := (&git.Repo{W: t.W, Top: t.top()}).Status()
+	tracked := map[string]bool{}
+	for _, entry := range status {
+		tracked[entry.Path] = tracked[entry.Path] || !entry.Untracked
+	}
+	return slices.DeleteFunc(dirt, func(file string) bool { return !tracked[file] }), err
+}

@@ -1,0 +1,89 @@
+package lifecycle
+
+import (
+	"pocketto/core/base/diag"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
+	"pocketto/core/events/emit"
+	"pocketto/core/format/execlog"
+	"pocketto/core/format/journal"
+	"pocketto/core/model/locate"
+)
+
+// Migrate gives an empty journal to a plan of pocketto-pi 3 on which no work was done.
+func Migrate(w *world.World, specDir, from string) (*diag.Report, error) {
+	if from != "v3" {
+		return nil, diag.Fail("LIFECYCLE_MIGRATION_SOURCE_UNSUPPORTED", "only plans of version 3 can be migrated").Remedy("add --from v3")
+	}
+	spec, err := locate.FindSpecDir(w, specDir, "LIFECYCLE_BAD_SPEC_DIR")
+	if err != nil {
+		return nil, err
+	}
+	report, created := &diag.Report{}, false
+	exists := diag.Fail("LIFECYCLE_ALREADY_EXISTS", "this spec has a journal already").In(spec.Path(journal.File)).Remedy("there is nothing to migrate")
+	var site *locate.Site
+	var log *execlog.Log
+	err = emit.Commit(w, spec.Dir, func(_ *store.Folder, j *journal.Journal) (*journal.Journal, error) {
+		if j != nil && (len(j.Events) > 0 || j.PlanID() != spec.ID() || j.Int("schema") != 1) {
+			return nil, exists
+		}
+		if site, log, err = unstartedPlan(spec); err != nil || j != nil {
+			return nil, err
+		}
+		if !store.IsSlug(spec.ID()) {
+			return nil, locate.BadPlanID(spec)
+		}
+		if vanished := spec.VanishedJournal(spec.Dir); vanished != nil {
+			return nil, vanished.Refusal
+		}
+		j, created = journal.New(spec.ID(), spec.Stored(spec.Dir)), true
+		j.Plan.Set("plan_dir", spec.Stored(site.Dir))
+		return j, nil
+	})
+	if refusal := diag.Of(err).Lead(); refusal != nil {
+		switch refusal.Code {
+		case "LIFECYCLE_CORRUPT", "LIFECYCLE_SCHEMA_UNSUPPORTED":
+			refusal.Code = exists.Code
+		case "LIFECYCLE_PERSISTENCE":
+			refusal.Code = "LIFECYCLE_MIGRATION_PERSISTENCE"
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if outdated := log.Current(); outdated != nil {
+		source, _ := site.SourcePlan(nil)
+		if source == "" {
+			source = site.Path("execution-plan.md")
+		}
+		report.Warnings.Add(outdated.AsWarning().Remedy("the plan is not usable until its log is rebuilt: %s", site.Command("structure", w.Show(source), "--force")))
+	}
+	report.Text.Line("%s has an empty journal.", spec.ID())
+	report.Data = jsondoc.New("plan_id", spec.ID(), "revision", 0, "event_count", 0, "created", created, "idempotent", !created, "usable", report.Warnings == nil)
+	return report, nil
+}
+
+func unstartedPlan(spec *locate.Site) (*locate.Site, *execlog.Log, error) {
+	site, err := planOf(spec, "")
+	if err != nil {
+		return nil, nil, err
+	}
+	if site == nil {
+		return nil, nil, diag.Fail("LIFECYCLE_V3_SNAPSHOT_NOT_FOUND", "there is no log.json here or in %s/plans/%s", store.Artifacts, spec.ID()).In(spec.Dir).
+			Remedy("a plan with no log needs no migration; approve its spec")
+	}
+	log, err := site.ReadLog()
+	if refusal := diag.Of(err).Lead(); refusal != nil {
+		refusal.Code = "LIFECYCLE_V3_SNAPSHOT_INVALID"
+		return nil, nil, refusal
+	}
+	if err != nil {
+		return nil, nil, diag.Fail("LIFECYCLE_V3_SNAPSHOT_UNREADABLE", "cannot read this: %v", err).In(site.Path(execlog.File)).Because(err).Remedy("make it readable")
+	}
+	if log.Shape() != nil || log.HasProgress() || log.Status() != execlog.InProgress {
+		return nil, nil, diag.Fail("PIN_V3_REQUIRED", "only a plan on which nothing has happened can be migrated").In(log.Source.Path).
+			Remedy("finish it with pocketto-pi 3.1.3")
+	}
+	return site, log, nil
+}

@@ -1,0 +1,209 @@
+package guide
+
+import (
+	"strings"
+
+	"pocketto/core/base/diag"
+	"pocketto/core/base/git"
+	"pocketto/core/base/markdown"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
+)
+
+const title = "Pocket Education"
+
+// Section is the Education section of a memory file, valid or not.
+type Section struct {
+	*Memory
+	heading, last int // its lines, through the end of its settings
+	first, end    int // the lines of its settings
+	broken        *diag.Finding
+}
+
+// EducationOn reports whether the learner writes the code in dir. A profile
+// that cannot be read is an error, never "off".
+func EducationOn(w *world.World, dir string) (bool, error) {
+	_, sections, err := Nearest(w, dir)
+	if err != nil {
+		return false, err
+	}
+	profile, err := InForce(sections)
+	return profile.On(), err
+}
+
+// Nearest finds the first folder with a section, from dir up to the project's
+// top. With none, it returns dir.
+func Nearest(w *world.World, dir string) (string, []*Section, error) {
+	top, err := git.Boundary(w, dir)
+	if top == "" && err == nil {
+		top, err = store.FindHome(w, dir)
+	}
+	for at := dir; err == nil; at = world.Parent(at) {
+		if sections, err := Sections(w, at); sections != nil || err != nil {
+			return at, sections, err
+		}
+		if top == "" || at == top || at == world.Parent(at) {
+			break
+		}
+	}
+	return dir, nil, err
+}
+
+// Sections lists those of a folder's memory files; the last is in force. Two
+// names of one file count once.
+func Sections(w *world.World, dir string) ([]*Section, error) {
+	var sections []*Section
+	for _, name := range []string{Agents, Claude} {
+		file := world.Join(dir, name)
+		raw, _, err := store.ReadBytes(w, file)
+		if err != nil {
+			return nil, err
+		}
+		// A file that holds no profile may be in any state. UTF-16 pads its letters with zeros.
+		words := strings.ToLower(markdown.Squeeze(strings.ReplaceAll(raw, "\x00", "")))
+		if !strings.Contains(words, strings.ToLower(title)) || sections != nil && SameFile(w, sections[0].File, file) {
+			continue
+		}
+		memory, err := ParseMemory(file, raw, Invalid)
+		if err != nil {
+			return nil, err
+		}
+		section, err := memory.Section()
+		if err != nil {
+			return nil, err
+		}
+		if section != nil {
+			sections = append(sections, section)
+		}
+	}
+	return sections, nil
+}
+
+// SameFile reports whether two paths lead to one file, as when CLAUDE.md links to AGENTS.md.
+func SameFile(w *world.World, a, b string) bool {
+	first, errA := w.Resolve(a)
+	second, errB := w.Resolve(b)
+	return a == b || errA == nil && errB == nil && first == second
+}
+
+// InForce is the last section's profile, if all are valid; nil with no section.
+func InForce(sections []*Section) (profile *Profile, err error) {
+	for _, section := range sections {
+		if profile, err = section.Profile(); err != nil {
+			return nil, err
+		}
+	}
+	return profile, nil
+}
+
+func (m *Memory) fail(line int, message, remedy string) *diag.Finding {
+	return diag.Fail(Invalid, "%s", message).At(m.At(line, 0)).Remedy("%s", remedy)
+}
+
+// Section finds the file's Education section, or is nil.
+func (m *Memory) Section() (*Section, error) {
+	var s *Section
+	for i, line := range m.Lines {
+		switch level, text := markdown.SplitHeading(line.Text); {
+		case level != 2 || !strings.EqualFold(markdown.Squeeze(text), title) || line.Literal() && !line.Open:
+		case line.Open:
+			return nil, m.fail(line.Opener, "this is never closed, and hides the Education profile", "close the fence or comment")
+		case s != nil:
+			return nil, m.fail(i, "the file has two Education sections", "delete one").See(m.At(s.heading, 0), "the first")
+		default:
+			s = &Section{Memory: m, heading: i}
+			s.locate()
+		}
+	}
+	return s, nil
+}
+
+// locate finds the settings: those in the first fence, or else bare lines.
+func (s *Section) locate() {
+	s.last = s.heading
+	for i := s.heading + 1; i < len(s.Lines) && !s.endsSection(i); i++ {
+		marks := markdown.FenceMarks(s.Lines[i].Text)
+		switch {
+		case s.Lines[i].Kind == markdown.Comment:
+		case marks != "" && s.first == 0:
+			s.fenced(i, marks)
+			return
+		case s.Lines[i].Kind != markdown.Fenced && s.isSetting(i):
+			if s.first == 0 {
+				s.first = i
+			}
+			s.end = i + 1
+		}
+		if strings.TrimSpace(s.Lines[i].Text) != "" {
+			s.last = i
+		}
+	}
+	if s.first == 0 {
+		s.broken = s.fail(s.heading, "this section has no settings", "add them, delete the section, or start again with `edu init --reset`")
+		return
+	}
+	// A mistyped key at either end is a fault, not prose.
+	for s.isPair(s.first - 1) {
+		s.first--
+	}
+	for s.isPair(s.end) {
+		s.end++
+	}
+	s.last = s.end - 1
+}
+
+func (s *Section) fenced(opener int, marks markdown.Marks) {
+	s.first, s.last = opener+1, opener
+	for s.end = s.first; s.end < len(s.Lines) && !s.endsSection(s.end); s.end++ {
+		if strings.TrimSpace(s.Lines[s.end].Text) != "" {
+			s.last = s.end
+		}
+		if marks.MatchedBy(s.Lines[s.end].Text) {
+			return
+		}
+	}
+	s.broken = s.fail(opener, "this fence is never closed", "add "+string(marks)+" after the last setting")
+}
+
+// endsSection reports a heading or a marker of the guide. "# text" above a
+// setting, or above the closing fence, is a comment.
+func (s *Section) endsSection(line int) bool {
+	if s.marker(line) != "" {
+		return true
+	}
+	if level, _ := markdown.SplitHeading(s.Lines[line].Text); level != 1 && level != 2 || s.Lines[line].Kind == markdown.Comment {
+		return false
+	}
+	for _, next := range s.Lines[line+1 : min(line+maxComment, len(s.Lines))] {
+		if key, value := cutSetting(next.Text); key != "" {
+			// If it opens a block of the next section instead, the file's last fence is left open.
+			closes := s.Lines[line].Kind == markdown.Fenced && !s.Lines[len(s.Lines)-1].Open && markdown.FenceMarks(key) == markdown.Marks(key)
+			return !closes && (!isKey(key) || value == "")
+		}
+	}
+	return true
+}
+
+// maxComment bounds the search for what follows a comment, in lines.
+const maxComment = 100
+
+func (s *Section) isPair(line int) bool {
+	if line >= len(s.Lines) {
+		return false
+	}
+	key, value := cutSetting(s.Lines[line].Text)
+	return len(strings.Fields(key)) == 1 && len(strings.Fields(value)) == 1
+}
+
+func (s *Section) isSetting(line int) bool {
+	key, _ := cutSetting(s.Lines[line].Text)
+	// Two of the keys could also start a sentence.
+	return isKey(key) && (s.isPair(line) || key != Education && key != Journal)
+}
+
+func isKey(key string) bool {
+	return key == Education || key == Schema || key == TeachingMode || key == Journal || strings.HasPrefix(key, SkillPrefix)
+}
+
+// Reset is the file with a new section in place of this one.
+func (s *Section) Reset(section string) string { return s.Replace(s.heading, s.last, section) }

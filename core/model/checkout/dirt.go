@@ -1,0 +1,50 @@
+// Package checkout asks git about the work trees as they are now. Each answer costs a
+// process, so it is read for the one gate that needs it, and is no part of a snapshot.
+package checkout
+
+import (
+	"slices"
+	"strconv"
+
+	"pocketto/core/base/git"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
+	"pocketto/core/model/load"
+	"pocketto/core/model/snapshot"
+)
+
+// RepoOf is git as it runs in the worktree.
+func RepoOf(tree *snapshot.Worktree, w *world.World) *git.Repo {
+	return &git.Repo{W: w, Top: tree.Path}
+}
+
+// Stamp tells whether a file that set-up provided has been touched since.
+func Stamp(w *world.World, file string) string {
+	info, _ := w.Stat(file)
+	return strconv.Itoa(info.Size) + " " + store.Timestamp(info.Modified)
+}
+
+// Dirt lists what is uncommitted in a worktree or, for nil, the main checkout,
+// but for what set-up provided.
+func Dirt(s *load.Plan, tree *snapshot.Worktree) ([]string, error) {
+	repo := s.Git
+	var provided *jsondoc.Object
+	if tree != nil {
+		repo, provided = RepoOf(tree, s.W), tree.Note.Child("provided")
+	}
+	dirt, err := repo.Status()
+	var paths []string
+	for _, d := range dirt {
+		if !provided.Has(d.Path) || provided.Text(d.Path) != Stamp(s.W, world.Join(repo.Top, d.Path)) {
+			paths = append(paths, d.Path)
+		}
+	}
+	return paths, err
+}
+
+// CodeDirt is Dirt without the records of plans and specs.
+func CodeDirt(s *load.Plan, tree *snapshot.Worktree) ([]string, error) {
+	paths, err := Dirt(s, tree)
+	return slices.DeleteFunc(paths, func(file string) bool { return !s.IsCode(file) }), err
+}
