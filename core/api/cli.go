@@ -153,7 +153,7 @@ func (c *call) succeed(result diag.Result) {
 		if report, untyped := result.(*diag.Report); untyped {
 			data = report.Data
 		}
-		c.Finish(status, c.envelope(data.Set("warnings", warnings.JSON(c.Show)), nil), "")
+		c.Finish(status, c.envelope(data.Set("warnings", warnings.Shown(c.Show)), nil), "")
 		return
 	}
 	var text diag.Text
@@ -179,6 +179,6 @@ func (c *call) refuse(err error) {
 	if lead.Fix != "" {
 		message += ". Fix: " + lead.Fix
 	}
-	details := jsondoc.New().Merge(lead.Details).Set("findings", findings.JSON(c.Show))
+	details := jsondoc.New().Merge(lead.Details).Set("findings", findings.Shown(c.Show))
 	c.Finish(1, c.envelope(nil, jsondoc.New("code", lead.Code, "message", message, "details", details)), "")
 }

@@ -10,40 +10,66 @@ import (
 // Shower turns an absolute path into the one to print.
 type Shower func(abs string) string
 
-// JSON is the findings as the envelope carries them.
-func (l List) JSON(show Shower) []any {
-	list := make([]any, len(l))
+// Severity tells a finding that refuses from one that does not.
+type Severity string
+
+// The severities.
+const (
+	SeverityError   Severity = "error"
+	SeverityWarning Severity = "warning"
+)
+
+// Shown is a finding as a result or the envelope carries it.
+type Shown struct {
+	Code            string   `json:"code,omitempty"`
+	*jsondoc.Object          // a warning's details
+	Rule            string   `json:"rule"`
+	Severity        Severity `json:"severity"`
+	ShownPlace
+	Message string      `json:"message"`
+	Fix     string      `json:"fix"`
+	Source  string      `json:"source,omitempty"`
+	Related []ShownNote `json:"related,omitempty"`
+}
+
+// ShownPlace is a place with its path as the caller would type it.
+type ShownPlace struct {
+	File   string `json:"file" empty:"null"`
+	Line   int    `json:"line" empty:"null"`
+	Column int    `json:"column" empty:"null"`
+}
+
+// ShownNote is a finding's second place.
+type ShownNote struct {
+	ShownPlace
+	Message string `json:"message"`
+}
+
+// Shown is the findings for a result.
+func (l List) Shown(show Shower) []Shown {
+	list := make([]Shown, len(l))
 	for i, f := range l {
-		object := jsondoc.New().SetText("code", f.Code)
+		shown := Shown{Code: f.Code, Rule: f.Rule, Severity: SeverityError, ShownPlace: f.shown(show)}
+		shown.Message, shown.Fix, shown.Source = f.Message, f.Fix, excerpt(f.Place).Source
 		if f.Warning {
-			object.Merge(f.Details)
+			shown.Severity, shown.Object = SeverityWarning, f.Details
 		}
-		object.Set("rule", f.Rule, "severity", f.severity()).Merge(f.json(show))
-		object.Set("message", f.Message, "fix", f.Fix).SetText("source", excerpt(f.Place).Source)
 		for _, note := range f.Notes {
-			object.Append("related", note.json(show).Set("message", note.Message))
+			shown.Related = append(shown.Related, ShownNote{note.shown(show), note.Message})
 		}
-		list[i] = object
+		list[i] = shown
 	}
 	return list
 }
 
-func (f *Finding) severity() string {
-	if f.Warning {
-		return "warning"
-	}
-	return "error"
-}
-
-func (p Place) json(show Shower) *jsondoc.Object {
-	object := jsondoc.New("file", nil, "line", nil, "column", nil)
+func (p Place) shown(show Shower) (place ShownPlace) {
 	if p.File != "" {
-		object.Set("file", show(p.File))
+		place.File = show(p.File)
 	}
 	if p.Line > 0 {
-		object.Set("line", p.Line, "column", p.Column)
+		place.Line, place.Column = p.Line, p.Column
 	}
-	return object
+	return place
 }
 
 // Label is "file:line:column: ", or as much of it as is known.

@@ -46,7 +46,7 @@ func (r *run) render() *diag.Report {
 	case "json":
 		report.Data = jsondoc.New(
 			"plans", len(r.plans), "specs", len(r.specs), "errorCount", errors, "warningCount", len(r.findings)-errors,
-			"findings", r.findings.JSON(r.w.Show), "fixed", r.fixed, "skipped", r.skipped(), "skipReason", jsondoc.OrNull(r.noGit),
+			"findings", r.findings.Shown(r.w.Show), "fixed", r.fixed, "skipped", r.skipped(), "skipReason", jsondoc.OrNull(r.noGit),
 		)
 	case "sarif":
 		report.Text.Indented("", jsondoc.Pretty(r.sarif()))

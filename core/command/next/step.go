@@ -68,7 +68,7 @@ func (s Step) json(shell diag.Shell, show diag.Shower) *jsondoc.Object {
 		step.Set("decision", jsondoc.New("id", s.Decision.ID, "question", s.Decision.Question))
 	}
 	if s.Findings != nil {
-		step.Set("findings", s.Findings.JSON(show))
+		step.Set("findings", s.Findings.Shown(show))
 	}
 	return step
 }
