@@ -62,8 +62,6 @@ func TestImportsRunOneWayAndNeverReachTheSystem(t *testing.T) {
 
 func TestRulesAndTheirValuesCannotTouchTheWorld(t *testing.T) {
 	handle := regexp.MustCompile(`\b(world\.(World|Host)|store\.(Folder|Keep)|git\.Repo)\b`)
-	// History is plain once it is made, but these files make it.
-	makers := []string{"model/history/load.go"}
 	eachPackage(t, func(name string, pkg *build.Package) {
 		if !isPure(name) {
 			return
@@ -79,7 +77,7 @@ func TestRulesAndTheirValuesCannotTouchTheWorld(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			if found := handle.Find(source); found != nil && !slices.Contains(makers, name+"/"+file) {
+			if found := handle.Find(source); found != nil {
 				t.Errorf("core/%s/%s takes a %s", name, file, found)
 			}
 		}

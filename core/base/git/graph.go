@@ -23,11 +23,20 @@ type Graph struct {
 	byID    map[string]*Commit
 }
 
+// NewGraph is the graph of some commits, children before parents. It sets their ages.
+func NewGraph(commits []*Commit) *Graph {
+	g := &Graph{Commits: commits, byID: make(map[string]*Commit, len(commits))}
+	for age, commit := range commits {
+		commit.Age = age
+		g.byID[commit.ID] = commit
+	}
+	return g
+}
+
 // Graph lists what the tips reach and the floors do not.
 func (r *Repo) Graph(tips, floors []string) (*Graph, error) {
-	g := &Graph{byID: map[string]*Commit{}}
 	if len(tips) == 0 {
-		return g, nil
+		return NewGraph(nil), nil
 	}
 	input := strings.Join(tips, "\n") + "\n"
 	for _, floor := range floors {
@@ -38,17 +47,17 @@ func (r *Repo) Graph(tips, floors []string) (*Graph, error) {
 		args = append(args, "--max-count="+strconv.Itoa(unboundedCommits))
 	}
 	output, err := r.query(input, args...)
+	var commits []*Commit
 	for line := range strings.Lines(output) {
 		line = strings.TrimSuffix(line, "\n")
 		if header, found := strings.CutPrefix(line, "commit "); found {
 			ids := strings.Fields(header)
-			commit := &Commit{ID: ids[0], Parents: ids[1:], Age: len(g.Commits)}
-			g.Commits, g.byID[commit.ID] = append(g.Commits, commit), commit
+			commits = append(commits, &Commit{ID: ids[0], Parents: ids[1:]})
 		} else if subject, found := strings.CutPrefix(line, ">"); found {
-			g.Commits[len(g.Commits)-1].Subject = subject
+			commits[len(commits)-1].Subject = subject
 		}
 	}
-	return g, err
+	return NewGraph(commits), err
 }
 
 // Get is the commit, or nil when it lies outside the graph.

@@ -1,4 +1,10 @@
 // Package history knows the commits since a plan started, and whose each is.
+//
+// The log names commits by id, and a rebase or a squash gives them new ones. The
+// stored id never changes; a relink adds an alias beside it. So an id goes by
+// three names here: Stored is the commit as written, Latest its newest alias that
+// this clone has, and Current the alias that HEAD's history holds. Every question
+// is answered by ancestry, never by time or by the order of the log.
 package history
 
 import (
@@ -10,19 +16,6 @@ import (
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/format/execlog"
 )
-
-// MergeOf is the commit that merged a tip into HEAD's history, or else the tip.
-func (h *History) MergeOf(tip string) string {
-	for _, commit := range h.Unclaimed(h.Head) {
-		if commit.ID != tip && h.Reviews(tip, commit.ID) {
-			return commit.ID
-		}
-	}
-	return tip
-}
-
-// Other people's work arrives on these branches, and on a stack's root base.
-var trunkNames = []string{"main", "master", "trunk", "develop"}
 
 // History is the commits since a plan started, and whose each is.
 type History struct {
@@ -43,56 +36,6 @@ type History struct {
 	relinks map[string][]*jsondoc.Object // by the start of the stored commit
 	ownership
 	fileCache
-}
-
-func (h *History) markTrunk(tip string) {
-	for commit := h.Get(tip); commit != nil && !h.trunk[commit.ID]; commit = h.Get(commit.FirstParent()) {
-		h.trunk[commit.ID] = true
-	}
-}
-
-// Record is a commit that the log names.
-type Record struct {
-	Stored     string
-	Task       *execlog.Task       // set for a done_sha
-	Correction *execlog.Correction // set for a correction; with neither, it is the baseline
-}
-
-// Label names the record in a message.
-func (r Record) Label() string {
-	switch {
-	case r.Task != nil:
-		return r.Task.ID
-	case r.Correction != nil:
-		return "correction " + git.Short(r.Stored)
-	}
-	return "the baseline"
-}
-
-// Records lists the log's commits: the baseline, then phase by phase.
-func Records(log *execlog.Log) []Record {
-	var records []Record
-	if log.Baseline() != "" {
-		records = append(records, Record{Stored: log.Baseline()})
-	}
-	for _, phase := range log.Phases {
-		records = append(records, PhaseRecords(phase)...)
-	}
-	return records
-}
-
-// PhaseRecords lists a phase's commits: its tasks', then its corrections.
-func PhaseRecords(phase *execlog.Phase) []Record {
-	var records []Record
-	for _, task := range phase.Tasks {
-		if task.Commit() != "" {
-			records = append(records, Record{Stored: task.Commit(), Task: task})
-		}
-	}
-	for _, correction := range phase.Corrections {
-		records = append(records, Record{Stored: correction.Commit(), Correction: correction})
-	}
-	return records
 }
 
 // Resolve is the commit that a gathered revision names, or empty.
@@ -157,8 +100,10 @@ func (h *History) Latest(stored string) string {
 
 // Lost keeps the records that HEAD's history no longer holds.
 func (h *History) Lost(records []Record) []Record {
-	return slices.DeleteFunc(slices.Clone(records), func(r Record) bool { return !git.IsID(r.Stored) || h.Current(r.Stored) != "" })
+	return slices.DeleteFunc(slices.Clone(records), func(r Record) bool { return !h.isLost(r) })
 }
+
+func (h *History) isLost(r Record) bool { return git.IsID(r.Stored) && h.Current(r.Stored) == "" }
 
 // BeforePlan reports whether a commit is the baseline or older.
 func (h *History) BeforePlan(id string) bool { return h.floor != "" && h.Get(id) == nil }
@@ -167,7 +112,8 @@ func (h *History) BeforePlan(id string) bool { return h.floor != "" && h.Get(id)
 func (h *History) Reviews(reviewed, id string) bool {
 	reviewed = h.Stored(reviewed)
 	commit := h.Get(id)
-	return reviewed != "" && (reviewed == id || commit.IsMerge() && len(commit.Parents) == 2 && commit.Parents[1] == reviewed)
+	mergesReviewed := commit.IsMerge() && len(commit.Parents) == 2 && commit.Parents[1] == reviewed
+	return reviewed != "" && (reviewed == id || mergesReviewed)
 }
 
 // Covers reports whether a review saw a stored commit, under any of its aliases.
@@ -175,7 +121,8 @@ func (h *History) Covers(reviewed, stored string) bool {
 	seen := h.Stored(reviewed)
 	return slices.ContainsFunc(h.aliases(stored), func(alias string) bool {
 		id := h.Stored(alias)
-		return git.SameID(reviewed, alias) || id != "" && seen != "" && (h.Reviews(reviewed, id) || h.Contains(seen, id))
+		bothKnown := id != "" && seen != ""
+		return git.SameID(reviewed, alias) || bothKnown && (h.Reviews(reviewed, id) || h.Contains(seen, id))
 	})
 }
 
@@ -191,4 +138,14 @@ func (h *History) OnlyRecords(commit string) bool {
 	changed := h.Changed(commit)
 	ofRecords := slices.ContainsFunc(changed, inPlan) && !slices.ContainsFunc(changed, h.isCode)
 	return ofRecords && len(h.Files(h.Unclaimed(commit)...)) == 0
+}
+
+// MergeOf is the commit that merged a tip into HEAD's history, or else the tip.
+func (h *History) MergeOf(tip string) string {
+	for _, commit := range h.Unclaimed(h.Head) {
+		if commit.ID != tip && h.Reviews(tip, commit.ID) {
+			return commit.ID
+		}
+	}
+	return tip
 }

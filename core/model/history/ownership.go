@@ -1,5 +1,12 @@
 package history
 
+// The log names only the last commit of a task, yet its audit must see all of
+// them. A task therefore owns what its commit reaches and nobody else has a
+// better claim to. Corrections are set apart first, then the commits of other
+// people: those of a trunk, and those that a rebase slid under the plan. The
+// tasks then take what is left, the oldest first, so that each stops where the
+// one before it ended. What no task reaches is unclaimed: work under way, or a fix.
+
 import (
 	"maps"
 	"slices"
@@ -26,43 +33,12 @@ type ownership struct {
 
 // claim gives each DONE task its range, and returns every commit given out.
 func (h *History) claim(reviews Reviewed) []*git.Commit {
-	h.ranges, h.claimed, h.corrected = map[*execlog.Task][]*git.Commit{}, map[string]bool{}, map[string]bool{}
-	h.closed = map[string]bool{}
-	var given []*git.Commit
-	tips := map[*execlog.Task]*git.Commit{}
-	for _, record := range Records(h.log) {
-		commit := h.Get(h.Current(record.Stored))
-		if commit != nil && record.Task != nil {
-			tips[record.Task], h.order = commit, append(h.order, record.Task)
-		} else if commit != nil && record.Correction != nil {
-			for _, part := range h.Fixes(record.Correction) {
-				given = append(given, part)
-				h.markCorrection(part)
-			}
-		}
-	}
-	for task, tip := range tips {
-		if tip.ID != h.Stored(task.Commit()) {
-			delete(h.corrected, tip.ID) // a squash holds tasks and their corrections alike
-		}
-	}
+	tips := h.taskTips()
+	given := h.markCorrections(tips)
 	h.markUpstream()
-	for _, phase := range h.log.Phases {
-		if pass := reviews.Pass(phase); phase.Status() == execlog.Done && pass.Passes() {
-			h.Walk(h.Stored(pass.Commit()), func(commit *git.Commit) bool {
-				seen := h.closed[commit.ID]
-				h.closed[commit.ID] = true
-				return !seen
-			})
-		}
-	}
-	borrows := func(task *execlog.Task) bool { return task.Bool(SharedKey) || reviews.Verdict(task).Stub() }
-	sort.SliceStable(h.order, func(a, b int) bool {
-		if first, second := tips[h.order[a]], tips[h.order[b]]; first != second {
-			return first.Age > second.Age
-		}
-		return !borrows(h.order[a]) && borrows(h.order[b])
-	})
+	h.markClosed(reviews)
+	h.orderTasks(tips, reviews)
+	h.ranges, h.claimed = map[*execlog.Task][]*git.Commit{}, map[string]bool{}
 	for _, task := range h.order {
 		earlier := h.closed
 		if task.Phase.Status() == execlog.Done {
@@ -76,6 +52,63 @@ func (h *History) claim(reviews Reviewed) []*git.Commit {
 		given = append(given, h.ranges[task]...)
 	}
 	return given
+}
+
+// taskTips is the commit of each DONE task that HEAD's history still holds.
+func (h *History) taskTips() map[*execlog.Task]*git.Commit {
+	tips := map[*execlog.Task]*git.Commit{}
+	for _, record := range Records(h.log) {
+		if commit := h.Get(h.Current(record.Stored)); commit != nil && record.Task != nil {
+			tips[record.Task] = commit
+			h.order = append(h.order, record.Task)
+		}
+	}
+	return tips
+}
+
+// orderTasks puts the oldest commit first. Of tasks that share one, its author comes before those that borrow it.
+func (h *History) orderTasks(tips map[*execlog.Task]*git.Commit, reviews Reviewed) {
+	borrows := func(task *execlog.Task) bool { return task.Bool(SharedKey) || reviews.Verdict(task).Stub() }
+	sort.SliceStable(h.order, func(a, b int) bool {
+		if first, second := tips[h.order[a]], tips[h.order[b]]; first != second {
+			return first.Age > second.Age
+		}
+		return !borrows(h.order[a]) && borrows(h.order[b])
+	})
+}
+
+// markCorrections sets the corrections' commits apart, and returns them.
+func (h *History) markCorrections(tips map[*execlog.Task]*git.Commit) (fixes []*git.Commit) {
+	h.corrected = map[string]bool{}
+	for _, phase := range h.log.Phases {
+		for _, correction := range phase.Corrections {
+			fixes = append(fixes, h.Fixes(correction)...)
+		}
+	}
+	for _, fix := range fixes {
+		h.markCorrection(fix)
+	}
+	for task, tip := range tips {
+		if relinked := tip.ID != h.Stored(task.Commit()); relinked {
+			delete(h.corrected, tip.ID) // a squash holds tasks and their corrections alike
+		}
+	}
+	return fixes
+}
+
+func (h *History) markClosed(reviews Reviewed) {
+	h.closed = map[string]bool{}
+	for _, phase := range h.log.Phases {
+		pass := reviews.Pass(phase)
+		if phase.Status() != execlog.Done || !pass.Passes() {
+			continue
+		}
+		h.Walk(h.Stored(pass.Commit()), func(commit *git.Commit) bool {
+			seen := h.closed[commit.ID]
+			h.closed[commit.ID] = true
+			return !seen
+		})
+	}
 }
 
 // Fixes lists a correction's commits: one, or all of a merge that a rebase flattened. None means that it is lost.

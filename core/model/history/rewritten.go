@@ -1,8 +1,17 @@
 package history
 
+// After a rebase or an amend, the log names commits that HEAD no longer reaches.
+// We line up the old side of history against the fresh side that replaced it. An
+// old commit's twin is the fresh one with the same patch. A record is matched
+// only if every one of its commits has a twin, and no other code has slipped in
+// among them: then its audit has seen all that is there. Anything less is only a
+// guess (rewritten_guess.go), which the user must confirm.
+
 import (
+	"cmp"
+	"maps"
 	"slices"
-	"sort"
+	"strings"
 
 	"pocketto/core/base/git"
 )
@@ -36,142 +45,134 @@ type rewrite struct {
 	judged     map[string]bool // fresh commits under a successor
 }
 
-// pairing is a record's old commits and their twins, both newest first.
-type pairing struct {
-	Record
-	tip        string
-	own, twins []*git.Commit
-	changed    bool // one of them has no twin
+// Successors matches each lost commit with its rewritten self, in a fixed number of git processes.
+func (h *History) Successors(repo Repository, declared Declarations) ([]Successor, error) {
+	lost := h.Lost(Records(h.log))
+	if len(lost) == 0 || h.Head == "" {
+		return nil, nil
+	}
+	r := &rewrite{
+		h: h, byPatch: map[string][]*git.Commit{}, files: map[string][]string{}, taken: map[string]bool{},
+		became: map[string]string{}, isTwin: map[string]bool{}, aboveTwin: map[string]bool{}, judged: map[string]bool{},
+	}
+	if err := r.loadSides(repo, lost); err != nil {
+		return nil, err
+	}
+	if err := r.loadPatches(repo); err != nil {
+		return nil, err
+	}
+	var successors []Successor
+	afterChange := false
+	for _, p := range r.pairAll() {
+		matched := r.match(p, afterChange)
+		afterChange = matched == "" || afterChange && p.twins == nil
+		current := h.Current(p.Stored)
+		for _, commit := range p.own {
+			r.became[commit.ID] = cmp.Or(current, matched)
+		}
+		if current == "" {
+			successors = append(successors, r.successor(p, matched, declared))
+		}
+	}
+	return successors, nil
 }
 
-// pairAll pairs the records oldest first. Those that an earlier relink dealt
-// with take part too, or their old commits would pass for a later record's.
-func (r *rewrite) pairAll() []*pairing {
-	var pairings []*pairing
-	for _, record := range Records(r.h.log) {
-		if len(r.h.Lost([]Record{record})) > 0 {
-			pairings = append(pairings, &pairing{Record: record, tip: r.h.Latest(record.Stored)})
-			continue
-		}
-		for _, alias := range r.h.aliases(record.Stored) {
-			if id := r.h.Stored(alias); r.old.Get(id) != nil {
-				pairings = append(pairings, &pairing{Record: record, tip: id})
-			}
-		}
+// successor describes a lost record, whose match may be empty.
+func (r *rewrite) successor(p *pairing, matched string, declared Declarations) Successor {
+	successor := Successor{Record: p.Record, Commit: matched}
+	if len(p.own) > 0 {
+		successor.ForkedAt = r.forkOf(p.tip)
 	}
-	age := func(i int) int {
-		if commit := r.old.Get(pairings[i].tip); commit != nil {
-			return commit.Age
-		}
-		return -1
-	}
-	sort.SliceStable(pairings, func(a, b int) bool { return age(a) > age(b) })
-	for _, p := range pairings {
-		r.pair(p)
-	}
-	for _, commit := range slices.Backward(r.fresh.Commits) {
-		r.aboveTwin[commit.ID] = slices.ContainsFunc(commit.Parents, func(id string) bool { return r.isTwin[id] || r.aboveTwin[id] })
-	}
-	return pairings
-}
-
-// pair takes the old commits up to a tip that no earlier record took, and finds their twins.
-func (r *rewrite) pair(p *pairing) {
-	r.old.Walk(p.tip, func(commit *git.Commit) bool {
-		if r.taken[commit.ID] {
-			return false
-		}
-		r.taken[commit.ID], p.own = true, append(p.own, commit)
-		return true
-	})
-	for _, commit := range slices.Backward(git.NewestFirst(p.own)) {
-		if !r.h.HasFiles(commit) {
-			continue
-		}
-		patch := r.patches[commit.ID]
-		candidates := r.byPatch[patch]
-		if commit.IsMerge() || len(candidates) == 0 || r.diverge(commit, candidates[0]) {
-			p.changed = true
-			continue
-		}
-		r.isTwin[candidates[0].ID], p.twins, r.byPatch[patch] = true, append(p.twins, candidates[0]), candidates[1:]
-	}
-	git.NewestFirst(p.twins)
-}
-
-// diverge reports two commits that make different files of the same one. Equal patches can, where lines repeat.
-func (r *rewrite) diverge(a, b *git.Commit) bool {
-	results := map[[2]string]string{}
-	for _, change := range r.h.diffs[a.ID].Own {
-		results[[2]string{change.Path, change.Before}] = change.After
-	}
-	return slices.ContainsFunc(r.h.diffs[b.ID].Own, func(change git.Change) bool {
-		after, sameStart := results[[2]string{change.Path, change.Before}]
-		return sameStart && after != change.After && r.h.isCode(change.Path)
-	})
-}
-
-// match needs every one of a record's commits to have a twin, and no code slipped
-// in among or before them. After a record that changed, what lies before is that record's.
-func (r *rewrite) match(p *pairing, afterChange bool) string {
 	switch {
-	case p.changed:
-		return ""
-	case p.twins == nil:
-		return r.predecessor(p.tip)
+	case matched == "":
+		successor.Files = r.h.Files(p.own...)
+		if p.tip == "" {
+			successor.Files = filesOf(p.Record, declared)
+		}
+		successor.Likely = r.likeliest(p, successor.Files)
+	case len(p.twins) > 0:
+		oldest := p.twins[len(p.twins)-1]
+		if !r.aboveTwin[oldest.ID] && r.fresh.Get(oldest.FirstParent()) != nil {
+			successor.Onto = oldest.FirstParent()
+		}
+		successor.Parts = r.parts(p)
 	}
-	successor, oldest := p.twins[0].ID, p.twins[len(p.twins)-1]
-	r.fresh.Walk(p.twins[0].ID, func(commit *git.Commit) bool {
-		if r.judged[commit.ID] || r.h.trunk[commit.ID] && !r.h.onTrunk {
-			return false
-		}
-		r.judged[commit.ID] = true
-		if r.aboveTwin[commit.ID] && !r.isTwin[commit.ID] && len(r.files[commit.ID]) > 0 && (!afterChange || r.fresh.Contains(commit.ID, oldest.ID)) {
-			successor = ""
-		}
-		return true
-	})
 	return successor
 }
 
-// forkOf is the commit at which an old commit's line leaves HEAD's history.
-func (r *rewrite) forkOf(id string) string {
-	for r.old.Get(id) != nil {
-		id = r.old.Get(id).FirstParent()
+// loadSides reads the commits that only the lost records reach, and those that only HEAD does.
+func (r *rewrite) loadSides(repo Repository, lost []Record) (err error) {
+	h := r.h
+	var tips []string
+	for _, record := range lost {
+		if tip := h.Latest(record.Stored); tip != "" {
+			tips = append(tips, tip)
+		}
 	}
-	return id
+	floors := slices.Clone(tips)
+	if h.Live(h.floor) {
+		floors = append(floors, h.floor)
+	}
+	if r.old, err = repo.Graph(tips, []string{h.Head}); err != nil {
+		return err
+	}
+	if r.fresh, err = repo.Graph([]string{h.Head}, floors); err != nil {
+		return err
+	}
+	isRead := func(commit *git.Commit) bool { return h.diffs[commit.ID] != nil }
+	diffs, err := repo.Diffs(slices.DeleteFunc(slices.Concat(r.old.Commits, r.fresh.Commits), isRead))
+	if err != nil {
+		return err
+	}
+	maps.Copy(h.diffs, diffs)
+	for _, commit := range r.fresh.Commits {
+		r.files[commit.ID] = h.SharedFiles(commit)
+	}
+	return nil
 }
 
-// predecessor stands for a commit that changed no code: whatever came before it.
-func (r *rewrite) predecessor(tip string) string {
-	for id := tip; tip != ""; id = r.old.Get(id).FirstParent() {
-		if successor, known := r.became[id]; known {
-			return successor
-		}
-		if id == "" && len(r.fresh.Commits) > 0 {
-			return r.fresh.Commits[len(r.fresh.Commits)-1].ID
-		}
-		if r.old.Get(id) == nil {
-			return id
+// loadPatches reads few: only a commit that changes the same files as an old one can be the same patch.
+func (r *rewrite) loadPatches(repo Repository) (err error) {
+	var compared []string
+	oldShapes := map[string]bool{}
+	shape := func(commit *git.Commit) string { return strings.Join(r.h.SharedFiles(commit), "\x00") }
+	for _, commit := range r.old.Commits {
+		if shape(commit) != "" && !commit.IsMerge() {
+			oldShapes[shape(commit)] = true
+			compared = append(compared, commit.ID)
 		}
 	}
-	return ""
+	var candidates []*git.Commit
+	for _, commit := range r.fresh.Commits {
+		if !commit.IsMerge() && oldShapes[shape(commit)] {
+			candidates = append(candidates, commit)
+			compared = append(compared, commit.ID)
+		}
+	}
+	r.patches, err = r.h.patchIDs(repo, compared)
+	for _, commit := range slices.Backward(candidates) {
+		patch := r.patches[commit.ID]
+		r.byPatch[patch] = append(r.byPatch[patch], commit)
+	}
+	return err
 }
 
-func (r *rewrite) parts(p *pairing) (ids []string) {
-	if p.Correction == nil {
-		return nil
+// maxPatchFiles bounds a commit whose patch is read, which for a moved folder holds every line of it twice.
+const maxPatchFiles = 1000
+
+// patchIDs identifies commits by their changes to the code: by the lines or, for a huge one, by the blobs.
+func (h *History) patchIDs(repo Repository, commits []string) (map[string]string, error) {
+	isHuge := func(id string) bool { return len(h.changesToCode(id)) > maxPatchFiles }
+	ids, err := repo.PatchIDs(slices.DeleteFunc(slices.Clone(commits), isHuge), h.isCode)
+	if err != nil {
+		return nil, err
 	}
-	corrected := map[string]bool{}
-	for _, file := range p.Correction.Texts("files") {
-		corrected[file] = true
-	}
-	for _, twin := range p.twins[1:] {
-		if !slices.ContainsFunc(r.files[twin.ID], func(file string) bool { return !corrected[file] }) {
-			ids = append(ids, twin.ID)
+	for _, id := range commits {
+		if isHuge(id) {
+			ids[id] = git.BlobsID(h.changesToCode(id))
 		}
 	}
-	return ids
+	return ids, nil
 }
 
 // Labels names the successors' records.

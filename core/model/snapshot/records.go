@@ -27,8 +27,11 @@ func (s *Ledger) Own(file string) bool {
 		return true
 	}
 	rel, inside := world.Rel(s.Spec.Dir, abs)
-	ofJournal := rel == journal.File || rel == journal.MetaFile || rel == journal.MeaningsFile || store.IsScratch(rel)
-	return s.Spec.Dir != "" && inside && (s.dedicated(s.Spec.Dir) || abs == s.Spec.File || ofJournal)
+	if s.Spec.Dir == "" || !inside {
+		return false
+	}
+	isState := rel == journal.File || rel == journal.MetaFile || rel == journal.MeaningsFile || store.IsScratch(rel)
+	return s.dedicated(s.Spec.Dir) || abs == s.Spec.File || isState
 }
 
 // dedicated tells a folder made for this plan from one that may also hold code.

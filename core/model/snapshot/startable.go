@@ -10,7 +10,8 @@ import (
 // Startable lists a phase's unfinished tasks that wait for nothing, critical path first.
 func (s *Ledger) Startable(phase *execlog.Phase) []*execlog.Task {
 	tasks := slices.DeleteFunc(phase.Unfinished(), func(task *execlog.Task) bool {
-		return task.Status() == execlog.Blocked || slices.ContainsFunc(s.Depends(task), func(d *execlog.Task) bool { return !d.IsDone() })
+		waits := slices.ContainsFunc(s.Depends(task), func(d *execlog.Task) bool { return !d.IsDone() })
+		return waits || task.Status() == execlog.Blocked
 	})
 	heights := s.Heights()
 	sort.SliceStable(tasks, func(a, b int) bool { return heights[tasks[a]] > heights[tasks[b]] })
@@ -33,13 +34,18 @@ func Heights(tasks []*execlog.Task, depends func(*execlog.Task) []*execlog.Task)
 			dependents[dependency]++
 		}
 	}
-	for free := slices.DeleteFunc(slices.Clone(tasks), func(task *execlog.Task) bool { return dependents[task] > 0 }); len(free) > 0; free = free[1:] {
-		if !free[0].IsDone() {
-			heights[free[0]]++
+	// A task is free once all that depend on it have their heights.
+	free := slices.DeleteFunc(slices.Clone(tasks), func(task *execlog.Task) bool { return dependents[task] > 0 })
+	for len(free) > 0 {
+		task := free[0]
+		free = free[1:]
+		if !task.IsDone() {
+			heights[task]++
 		}
-		for _, dependency := range depends(free[0]) {
-			heights[dependency] = max(heights[dependency], heights[free[0]])
-			if dependents[dependency]--; dependents[dependency] == 0 {
+		for _, dependency := range depends(task) {
+			heights[dependency] = max(heights[dependency], heights[task])
+			dependents[dependency]--
+			if dependents[dependency] == 0 {
 				free = append(free, dependency)
 			}
 		}

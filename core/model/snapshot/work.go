@@ -44,7 +44,8 @@ func (s *Snapshot) Work(task *execlog.Task) *Work {
 
 // LastRun is the latest run of a task's tests that takes a commit in.
 func (s *Snapshot) LastRun(task *execlog.Task, commit string) review.Run {
-	return s.Evidence(task).Last(func(run review.Run) bool { return s.History.Saw(run.Commit(), commit) || run.Commit() == commit })
+	takesIn := func(run review.Run) bool { return s.History.Saw(run.Commit(), commit) || run.Commit() == commit }
+	return s.Evidence(task).Last(takesIn)
 }
 
 // newWork takes the commits that the log does not account for, but for a
@@ -58,23 +59,32 @@ func (s *Snapshot) newWork(w *Work) {
 		w.Tip, w.Commits = w.Commit, nil
 		return
 	}
-	last := s.Evidence(w.Task).Latest()
-	failing := last.Status() == review.RunFailed || s.Verdict(w.Task).Fails()
-	own := slices.IndexFunc(w.Commits, func(commit *git.Commit) bool {
-		others := slices.ContainsFunc(w.Task.Phase.Unfinished(), func(other *execlog.Task) bool { return s.overlap(other, commit) > 0 })
-		// After a failure, whatever is new may be the fix.
-		return h.ChangesCode(commit) && (s.overlap(w.Task, commit) > 0 || !others || failing && !h.Saw(last.Commit(), commit.ID))
-	})
-	if own < 0 || !slices.ContainsFunc(w.Commits[own:], func(commit *git.Commit) bool { return s.overlap(w.Task, commit) > 0 }) {
-		own = slices.IndexFunc(w.Commits, h.ChangesCode)
-	}
-	if own < 0 {
+	newest := s.newestOwn(w.Task, w.Commits)
+	if newest < 0 {
 		return
 	}
-	if w.Tip = w.Commits[own].ID; slices.ContainsFunc(w.Commits[:own], h.ChangesCode) {
+	w.Tip = w.Commits[newest].ID
+	if othersFollow := slices.ContainsFunc(w.Commits[:newest], h.ChangesCode); othersFollow {
 		w.Commit = w.Tip
 		w.Commits = slices.DeleteFunc(w.Commits, func(commit *git.Commit) bool { return !h.Contains(w.Tip, commit.ID) })
 	}
+}
+
+// newestOwn is the position of a task's last change to the code among some commits, newest first, or -1.
+func (s *Snapshot) newestOwn(task *execlog.Task, commits []*git.Commit) int {
+	h, lastRun := s.History, s.Evidence(task).Latest()
+	failing := lastRun.Status() == review.RunFailed || s.Verdict(task).Fails()
+	declared := func(commit *git.Commit) bool { return s.touches(task, commit) }
+	newest := slices.IndexFunc(commits, func(commit *git.Commit) bool {
+		anothers := slices.ContainsFunc(task.Phase.Unfinished(), func(t *execlog.Task) bool { return s.touches(t, commit) })
+		// After a failure, whatever is new may be the fix.
+		mayBeFix := failing && !h.Saw(lastRun.Commit(), commit.ID)
+		return h.ChangesCode(commit) && (declared(commit) || !anothers || mayBeFix)
+	})
+	if newest < 0 || !slices.ContainsFunc(commits[newest:], declared) {
+		return slices.IndexFunc(commits, h.ChangesCode)
+	}
+	return newest
 }
 
 // correctedWork is what has changed a DONE task's files since its audit, or
@@ -84,7 +94,8 @@ func (s *Snapshot) correctedWork(w *Work) {
 	lost := false
 	for _, correction := range h.Touching(task.Phase, task) {
 		fixes := h.Fixes(correction)
-		w.Commits, lost = append(w.Commits, fixes...), lost || fixes == nil
+		w.Commits = append(w.Commits, fixes...)
+		lost = lost || fixes == nil
 	}
 	if w.Commits == nil {
 		w.Commits = slices.Clone(h.Range(task))
