@@ -125,18 +125,3 @@ func withoutLineNumbers(name string) string {
 	}
 	return name
 }
-
-// Covers reports whether a declared path takes in a file. A wildcard is taken
-// to stand for everything below the folder before it.
-func Covers(declared, file string) bool {
-	if wild := strings.IndexAny(declared, "*?{"); wild >= 0 {
-		return strings.HasPrefix(file, declared[:strings.LastIndexByte(declared[:wild], '/')+1])
-	}
-	return declared == "." || strings.HasPrefix(file, declared) && (len(file) == len(declared) || file[len(declared)] == '/')
-}
-
-// Overlap reports whether two declared paths may be the same file, on any system.
-func Overlap(a, b string) bool {
-	a, b = strings.ToLower(a), strings.ToLower(b)
-	return Covers(a, b) || Covers(b, a)
-}

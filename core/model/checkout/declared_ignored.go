@@ -2,11 +2,11 @@ package checkout
 
 import (
 	"path"
-	"strings"
 
 	"pocketto/core/base/git"
 	"pocketto/core/base/world"
 	"pocketto/core/format/execlog"
+	"pocketto/core/format/plan"
 	"pocketto/core/model/load"
 	"pocketto/core/model/snapshot"
 )
@@ -21,8 +21,8 @@ func DeclaredButIgnored(s *load.Plan, task *execlog.Task, tree *snapshot.Worktre
 	}
 	var present []string
 	for _, declared := range s.Declared(task) {
-		if wildcard := strings.IndexAny(declared, "*?{"); wildcard >= 0 {
-			declared = path.Dir(declared[:wildcard])
+		if plan.IsPattern(declared) {
+			declared = path.Dir(plan.Stem(declared))
 		}
 		if info, _ := s.W.Stat(world.Join(repo.Top, declared)); info.Exists() && declared != "." {
 			present = append(present, declared)

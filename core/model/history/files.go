@@ -89,7 +89,7 @@ func (h *History) changesToCode(id string) []git.Change {
 func CountCovered(declared, sorted []string) int {
 	covered := map[int]bool{}
 	for _, path := range declared {
-		prefix := stem(path)
+		prefix := plan.Stem(path)
 		at, _ := slices.BinarySearch(sorted, prefix)
 		for ; at < len(sorted) && strings.HasPrefix(sorted[at], prefix); at++ {
 			if Declares([]string{path}, sorted[at]) {
@@ -98,17 +98,6 @@ func CountCovered(declared, sorted []string) int {
 		}
 	}
 	return len(covered)
-}
-
-// stem is what every file that a declared path takes in starts with.
-func stem(path string) string {
-	if wild := strings.IndexAny(path, "*?{"); wild >= 0 {
-		return path[:strings.LastIndexByte(path[:wild], '/')+1]
-	}
-	if path == "." {
-		return ""
-	}
-	return path
 }
 
 // Declares reports whether any of the declared paths takes in a file.
