@@ -1,5 +1,9 @@
 package guard
 
+// What a find command acts on is worked out by trying its expression on the real
+// tree. Names, types and depths are tested. Any other test, such as an age, may
+// go either way, so it protects nothing.
+
 import (
 	"path"
 	"slices"

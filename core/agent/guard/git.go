@@ -1,5 +1,8 @@
 package guard
 
+// A git command is judged twice: for the records that it would discard, which git
+// itself is asked to list, and for doing a learner's work.
+
 import (
 	"slices"
 	"strings"

@@ -1,5 +1,9 @@
 package guard
 
+// A one-off program in Python, JavaScript or Ruby is read just far enough to see
+// which paths its writing calls are given. An expression stands for the strings in
+// it, joined as a path, and a name for the expression last assigned to it.
+
 import (
 	"slices"
 	"strconv"

@@ -1,5 +1,9 @@
 package guard
 
+// The Education profile is a section of a file that agents rightly edit. So a change
+// is made in memory, and the user is asked if the settings would differ, or if the
+// new text cannot be known.
+
 import (
 	"cmp"
 	"path"

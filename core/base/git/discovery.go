@@ -1,5 +1,10 @@
 package git
 
+// A folder is the top of a work tree when its .git is a git directory, or a file
+// that names one. As git does, the search passes over any other .git folder, and
+// stops at a .git file even when that is broken. No process is started, since
+// every command and hook asks, also in the sandbox.
+
 import (
 	"slices"
 	"strings"

@@ -1,5 +1,10 @@
 package store
 
+// Records live in the work tree, where `git clean`, `git restore`, `git stash` and `rm` take them
+// away. So each write also leaves a copy in git's own folder, one for each branch. A copy lists the
+// versions that came before it, which tells a file that was put back in time from one that someone
+// else has carried on. Whether a copy still counts is for the reader to judge.
+
 import (
 	"path"
 	"slices"

@@ -1,5 +1,9 @@
 package world
 
+// On Windows, npm installs a program as a batch file such as pi.cmd. Only cmd.exe
+// runs those, and it would read & | % and quotes in the arguments as its own. So
+// the batch file is read for the script that it starts, and Node is given that.
+
 import (
 	"path"
 	"slices"

@@ -1,5 +1,15 @@
 package verify
 
+// Tests must see the task's commit and nothing else. Two things get in the way.
+//
+// A plan may name the project by its absolute path, which from a worktree is another checkout.
+// Such paths are moved into the tree that is being tested.
+//
+// The main checkout holds the worktrees, and runners such as vitest collect the tests in them.
+// Those cannot be moved aside, since someone may be working there. So while there are any, the
+// commit is tested in a scratch checkout that borrows the main one's ignored files through links.
+// It holds nothing of value, so a kill costs nothing, and the next run removes it.
+
 import (
 	"path"
 	"slices"

@@ -50,12 +50,14 @@ func AtHandoffCommit(s *load.Plan, phase *execlog.Phase) (bool, error) {
 }
 
 func gatherNextBranch(s *load.Plan, h *snapshot.Handoff, phase *execlog.Phase) (err error) {
-	if h.NextTip = s.History.Resolve(git.BranchRef(h.NextBranch)); h.NextTip == "" {
+	h.NextTip = s.History.Resolve(git.BranchRef(h.NextBranch))
+	if h.NextTip == "" {
 		h.InTheWay, err = s.Git.BranchBelow(h.NextBranch)
 		return err
 	}
 	ignored, err := s.Git.Ignored([]string{s.FromTop(s.Path(execlog.File))})
-	if h.RecordsIgnored = len(ignored) > 0; err != nil || h.NextTip == s.History.Head || s.History.Head == "" {
+	h.RecordsIgnored = len(ignored) > 0
+	if err != nil || h.NextTip == s.History.Head || s.History.Head == "" {
 		return err
 	}
 	fork, err := s.Git.MergeBase(h.NextTip, s.History.Head)

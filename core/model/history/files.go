@@ -1,5 +1,8 @@
 package history
 
+// One commit may change 100,000 files, and the gates ask about it once for each
+// task and more. So every answer here is worked out once for a snapshot.
+
 import (
 	"slices"
 	"strings"

@@ -21,7 +21,7 @@ func (s *Plan) Journal() (j *journal.Journal, why *diag.Finding, err error) {
 			return nil, nil, vanished.Refusal
 		}
 	}
-	if why = s.NoJournal(j); why != nil {
+	if why := s.NoJournal(j); why != nil {
 		return nil, why, nil
 	}
 	return j, nil, nil
@@ -36,18 +36,22 @@ func (s *Plan) NoJournal(j *journal.Journal) *diag.Finding {
 	case s.Spec.Dir == "":
 		return missing("%s", s.Spec.Unresolved.Message).At(s.Spec.Unresolved.Place).Remedy("%s", s.Spec.Unresolved.Fix)
 	case !store.IsSlug(s.ID()):
-		return missing("the folder's name is not lower-case words joined by hyphens").In(s.Dir).Remedy("rename it, if an adapter should hear of this plan")
+		return missing("the folder's name is not lower-case words joined by hyphens").In(s.Dir).
+			Remedy("rename it, if an adapter should hear of this plan")
 	case j == nil:
 		if vanished := s.LostJournal(); vanished != nil {
-			return missing("the spec has no journal: %s", vanished.Refusal.Message).In(s.Spec.Dir).Remedy("%s", vanished.Refusal.Fix)
+			return missing("the spec has no journal: %s", vanished.Refusal.Message).In(s.Spec.Dir).
+				Remedy("%s", vanished.Refusal.Fix)
 		}
 		spec := "<spec file>"
 		if s.Spec.File != "" {
 			spec = s.Show(s.Spec.File)
 		}
-		return missing("the spec has no journal").In(s.Spec.Dir).Remedy("if an adapter should hear of this plan: %s", s.Command("approve", spec))
+		return missing("the spec has no journal").In(s.Spec.Dir).
+			Remedy("if an adapter should hear of this plan: %s", s.Command("approve", spec))
 	case j.PlanID() != s.ID():
-		return missing("the spec's journal is that of %s", j.PlanID()).In(j.Source.Path).Remedy("give the plan's folder and the spec's the same name")
+		return missing("the spec's journal is that of %s", j.PlanID()).In(j.Source.Path).
+			Remedy("give the plan's folder and the spec's the same name")
 	}
 	return nil
 }

@@ -1,5 +1,9 @@
 package load
 
+// A record is lost when the work tree lacks it, or has an earlier version, while this clone has kept
+// a copy (see store.Kept) that belongs to the line of work which is checked out. A lost failure is
+// read from its copy, so that no clean-up can undo it. Anything else waits for `records restore`.
+
 import (
 	"path"
 	"slices"
@@ -47,6 +51,7 @@ func (s *Plan) LostFailures() (failures []*locate.Lost) {
 	return failures
 }
 
+// IsReview reports whether a path from the plan's folder is that of a review.
 func IsReview(rel string) bool { return path.Dir(rel) == review.Dir && path.Ext(rel) == ".json" }
 
 func byFile(copies []store.Kept) (groups [][]store.Kept) {

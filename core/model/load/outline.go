@@ -51,12 +51,14 @@ func (s *Plan) Outlines() (outlines []execlog.Outline, fromHeadings bool, err er
 	if err := findings.Err(); err != nil {
 		return nil, false, err
 	}
-	return []execlog.Outline{layout.Outline(layout.Phase{File: path.Base(source.Path), Tasks: graph.Ordered()}, graph, noFile)}, true, nil
+	whole := layout.Phase{File: path.Base(source.Path), Tasks: graph.Ordered()}
+	return []execlog.Outline{layout.Outline(whole, graph, noFile)}, true, nil
 }
 
 // NoPlanHere refuses a folder without a plan.
 func NoPlanHere(s *locate.Site) error {
-	return diag.Fail("NO_PLAN_FILES", "this folder holds no plan").In(s.Dir).Remedy("write execution-plan.md here and run `structure` on it")
+	return diag.Fail("NO_PLAN_FILES", "this folder holds no plan").In(s.Dir).
+		Remedy("write execution-plan.md here and run `structure` on it")
 }
 
 func noFile(*plan.Task) string { return "" }
@@ -132,7 +134,9 @@ func (s *Plan) indexOutlines() ([]execlog.Outline, error) {
 			position[row.Phase], files = len(files), append(files, s.Index.FileOf(row.Phase))
 		}
 	}
-	return outline(s.Index.Tasks(), files, func(t *plan.Task) int { return position[rows[t.ID].Phase] }, func(t *plan.Task) string { return rows[t.ID].File })
+	phaseOf := func(t *plan.Task) int { return position[rows[t.ID].Phase] }
+	fileOf := func(t *plan.Task) string { return rows[t.ID].File }
+	return outline(s.Index.Tasks(), files, phaseOf, fileOf)
 }
 
 // oldPhaseFiles lists execution-plan-phase-<N>.md by number.
@@ -179,7 +183,9 @@ func (s *Plan) fileOutlines(files []string) ([]execlog.Outline, error) {
 }
 
 // outline checks the graph, and lists each phase's tasks level by level.
-func outline(tasks []*plan.Task, files []string, position func(*plan.Task) int, fileOf func(*plan.Task) string) ([]execlog.Outline, error) {
+func outline(
+	tasks []*plan.Task, files []string, position func(*plan.Task) int, fileOf func(*plan.Task) string,
+) ([]execlog.Outline, error) {
 	seen := map[string]*plan.Task{}
 	for _, task := range tasks {
 		if first := seen[task.ID]; first != nil {
@@ -193,7 +199,8 @@ func outline(tasks []*plan.Task, files []string, position func(*plan.Task) int, 
 	}
 	phases := make([]layout.Phase, len(files))
 	for _, task := range graph.Ordered() {
-		if late := slices.IndexFunc(task.Depends, func(r plan.Reference) bool { return position(seen[r.ID]) > position(task) }); late >= 0 {
+		inLaterPhase := func(r plan.Reference) bool { return position(seen[r.ID]) > position(task) }
+		if late := slices.IndexFunc(task.Depends, inLaterPhase); late >= 0 {
 			return nil, diag.Fail("DEPENDENCY_ORDER", "%s depends on %s, which is in a later phase", task.ID, task.Depends[late].ID).
 				At(task.Depends[late].Place).Remedy("run `structure` on the plan")
 		}

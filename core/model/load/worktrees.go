@@ -54,7 +54,8 @@ func (s *Plan) findCheckouts() error {
 	unclear := false
 	for _, tree := range s.Trees {
 		tree.Tip = s.History.Resolve(git.BranchRef(tree.Branch))
-		if tree.Open = tree.Tip != "" && s.Git.PlainlyCheckedOut(tree.Branch, tree.Path); tree.Open {
+		tree.Open = tree.Tip != "" && s.Git.PlainlyCheckedOut(tree.Branch, tree.Path)
+		if tree.Open {
 			tree.Occupied = false
 		}
 		unclear = unclear || tree.Tip != "" && !tree.Open

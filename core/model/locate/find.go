@@ -45,7 +45,8 @@ func Find(w *world.World, typed string) (*Site, error) {
 		if vanished := VanishedPlan(w, w.Dir); vanished != nil && world.Within(dir, vanished.File) {
 			return nil, vanished
 		}
-		return nil, diag.Fail("NOT_FOUND", "there is no folder %s", diag.Quoted(typed)).Remedy("give the plan's folder, such as %s/plans/<date>-<name>", store.Artifacts)
+		return nil, diag.Fail("NOT_FOUND", "there is no folder %s", diag.Quoted(typed)).
+			Remedy("give the plan's folder, such as %s/plans/<date>-<name>", store.Artifacts)
 	}
 	if !info.IsDir() {
 		dir, typed = world.Parent(dir), w.Below(typed, "..")
@@ -100,7 +101,8 @@ func FindSpecDir(w *world.World, typed, code string) (*Site, error) {
 		return nil, err
 	}
 	if !info.IsDir() {
-		return nil, diag.Fail(code, "there is no folder %s", diag.Quoted(typed)).Remedy("give the spec's folder, such as %s/spec/<date>-<name>", store.Artifacts)
+		return nil, diag.Fail(code, "there is no folder %s", diag.Quoted(typed)).
+			Remedy("give the spec's folder, such as %s/spec/<date>-<name>", store.Artifacts)
 	}
 	return typedAt(w, dir, typed)
 }
@@ -192,7 +194,8 @@ func FindActive(w *world.World, typed string) (*Site, error) {
 		for _, site := range running {
 			names = append(names, site.Arg())
 		}
-		return nil, diag.Fail("AMBIGUOUS_PLAN", "several plans are active: %s", diag.Some(names)).With("plans", names).Remedy("name one")
+		return nil, diag.Fail("AMBIGUOUS_PLAN", "several plans are active: %s", diag.Some(names)).With("plans", names).
+			Remedy("name one")
 	}
 	if running == nil {
 		return nil, err

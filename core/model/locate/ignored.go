@@ -35,12 +35,14 @@ func (s *Site) IgnoredAmong(planDirs, specDirs []string, phaseKey string) *diag.
 	var paths, names, fix []string
 	for _, file := range ignored {
 		abs := world.Join(s.Top, file)
-		if paths = append(paths, abs); len(paths) <= 10 {
+		paths = append(paths, abs)
+		if len(paths) <= 10 {
 			names, fix = append(names, path.Base(abs)), append(fix, s.Words("git", "add", "-f", "--", s.Show(abs)))
 		}
 	}
 	const consequence = "they will be missing from commits and pull requests"
-	return diag.Fail("POCKET_ARTIFACTS_IGNORED", "git ignores %s, so %s", strings.Join(names, ", "), consequence).AsWarning().In(s.Dir).
+	return diag.Fail("POCKET_ARTIFACTS_IGNORED", "git ignores %s, so %s", strings.Join(names, ", "), consequence).AsWarning().
+		In(s.Dir).
 		With("paths", paths, "consequence", consequence).
 		Remedy("%s\nor stop ignoring the plan's and the spec's folders in .gitignore", strings.Join(fix, "\n"))
 }

@@ -5,6 +5,7 @@ import (
 	"pocketto/core/base/store"
 )
 
+// RefusalOr is the refusal as an error or, when there is none, err.
 func RefusalOr(refusal *diag.Finding, err error) error {
 	if refusal != nil {
 		return refusal

@@ -20,6 +20,11 @@ type Lost struct {
 // Path is where the record belongs.
 func (l *Lost) Path() string { return world.Join(l.Dir, l.File) }
 
+// outdoneBy reports content for a missing file that is neither the copy nor one of its earlier versions.
+func (l *Lost) outdoneBy(content string) bool {
+	return l.Missing && !l.Same(content) && !l.Replaces(content)
+}
+
 // Kept lists the copies of a folder's record or, with no name, of all its records.
 func (s *Site) Kept(dir, rel string) []store.Kept {
 	if s.Git == nil || dir == "" {
@@ -49,6 +54,7 @@ func (s *Site) LostAmong(dir string, copies []store.Kept, counts func(kept store
 	return nil
 }
 
+// OnBranch reports whether that branch is checked out.
 func (s *Site) OnBranch(name string) bool {
 	branch, err := s.Git.Branch()
 	return err == nil && branch == name

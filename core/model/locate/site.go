@@ -94,8 +94,9 @@ func (s *Site) SourcePlan(index *layout.Index) (string, error) {
 		return s.Path("execution-plan.md"), nil
 	}
 	names = slices.DeleteFunc(names, func(name string) bool {
-		return strings.EqualFold(name, "README.md") || slices.ContainsFunc([]string{"closeout", "AGENTS", "CLAUDE", "execution-plan-phase-"},
-			func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+		startsWith := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+		return strings.EqualFold(name, "README.md") ||
+			slices.ContainsFunc([]string{"closeout", "AGENTS", "CLAUDE", "execution-plan-phase-"}, startsWith)
 	})
 	// Beside an index that names its source, another file is not that source.
 	if len(names) == 0 || index != nil && index.SourceName != "" {
@@ -140,7 +141,8 @@ func (s *Site) Usable(log *execlog.Log) error {
 		return refusal
 	}
 	if log.Status() == execlog.Abandoned {
-		return diag.Fail("PLAN_ABANDONED", "this plan was abandoned: %s", log.Header.Text("abandoned_reason")).At(log.Where(log.Header, "status")).
+		return diag.Fail("PLAN_ABANDONED", "this plan was abandoned: %s", log.Header.Text("abandoned_reason")).
+			At(log.Where(log.Header, "status")).
 			Remedy("to take it up again: %s", s.Command("abandon", s.Arg(), "--undo"))
 	}
 	return nil

@@ -13,7 +13,8 @@ import (
 )
 
 func BadPlanID(site *Site) error {
-	return diag.Fail("LIFECYCLE_BAD_PLAN_ID", "a spec's folder must be named with lower-case words joined by hyphens").In(site.Dir).
+	return diag.Fail("LIFECYCLE_BAD_PLAN_ID", "a spec's folder must be named with lower-case words joined by hyphens").
+		In(site.Dir).
 		Remedy("move the spec to a folder such as %s/spec/2026-03-02-dark-mode", store.Artifacts)
 }
 
@@ -53,7 +54,8 @@ func StaleArtifacts(w *world.World, j *journal.Journal, event *journal.Event, ro
 				what = "has changed"
 			}
 		}
-		findings.Add(diag.Fail("STALE_ARTIFACT", "%s %s since %s", artifact.Path, what, event.ID()).At(j.Where(event.Object, "artifact_refs")))
+		findings.Add(diag.Fail("STALE_ARTIFACT", "%s %s since %s", artifact.Path, what, event.ID()).
+			At(j.Where(event.Object, "artifact_refs")))
 	}
 	return findings
 }
@@ -62,11 +64,13 @@ func StaleArtifacts(w *world.World, j *journal.Journal, event *journal.Event, ro
 func (s *Site) FindSpec(value string, place diag.Place) (snapshot.Spec, error) {
 	remedy := "write `**Spec:** " + store.Artifacts + "/spec/" + s.ID() + "/<topic>.md` in the plan, naming a file of this project"
 	if value == plan.Unknown {
-		return snapshot.Spec{Unresolved: diag.Warn("spec-path", "the plan names no spec").At(place).Remedy("%s", remedy)}, nil
+		return snapshot.Spec{Unresolved: diag.Warn("spec-path", "the plan names no spec").At(place).
+			Remedy("%s", remedy)}, nil
 	}
 	file, err := s.Locate(s.W, s.Dir, value)
 	if file == "" {
-		return snapshot.Spec{Unresolved: diag.Warn("spec-path", "the spec %s is not in this project", diag.Quoted(value)).At(place).Remedy("%s", remedy)}, err
+		missing := diag.Warn("spec-path", "the spec %s is not in this project", diag.Quoted(value))
+		return snapshot.Spec{Unresolved: missing.At(place).Remedy("%s", remedy)}, err
 	}
 	if info, err := s.W.Stat(file); info.IsDir() || err != nil {
 		return snapshot.Spec{Dir: file}, err

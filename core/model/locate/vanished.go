@@ -56,6 +56,7 @@ func (s *Site) VanishedJournal(specDir string) *Vanished {
 	return vanished
 }
 
+// KeptJournal is the copy of a journal that a spec's folder has lost, or nil.
 func (s *Site) KeptJournal(specDir string) *Lost {
 	return s.LostAmong(specDir, s.Kept(specDir, journal.File), func(kept store.Kept, present string) bool {
 		return present == "" && s.Continues(kept, present)
@@ -73,7 +74,8 @@ func (s *Site) Whereabouts(file, witness string, lost *Lost) *Vanished {
 		what = path.Base(file) + " was put back to an earlier version"
 	}
 	found := func(content, where, command string) *Vanished {
-		refusal := diag.Fail("RECORD_VANISHED", "%s; it is in %s", what, where).In(file).Remedy("bring it back: %s", command)
+		refusal := diag.Fail("RECORD_VANISHED", "%s; it is in %s", what, where).In(file).
+			Remedy("bring it back: %s", command)
 		return &Vanished{Refusal: refusal, Content: content}
 	}
 	// This only chooses a remedy, so a git that fails has no copies.
@@ -82,7 +84,7 @@ func (s *Site) Whereabouts(file, witness string, lost *Lost) *Vanished {
 		switch {
 		case held.Stash != "" && (lost == nil || lost.Same(held.Content)):
 			return found(held.Content, "git's stash", s.Words("git", "stash", "pop", held.Stash))
-		case held.Stash == "" && (lost == nil || lost.Missing && !lost.Same(held.Content) && !lost.Replaces(held.Content)):
+		case held.Stash == "" && (lost == nil || lost.outdoneBy(held.Content)):
 			commit := git.Short(held.Commit)
 			restore := s.Words("git", "restore", "--source="+commit, "--", s.Pathspec(file))
 			return found(held.Content, "the commit "+commit, restore)

@@ -22,7 +22,8 @@ func Pass(w *world.World, planDir, phaseKey string) (*review.Pass, error) {
 	record, err := readRecord(w, world.Join(planDir, review.PassFile(phaseKey)), "PHASE_PASS_INVALID")
 	p := &review.Pass{Record: record}
 	invalid := func(key, message string) {
-		p.Problem = diag.Fail("PHASE_PASS_INVALID", "%s", message).At(p.Where(key)).Remedy("run the pass of %s again and write its record anew", phaseKey)
+		p.Problem = diag.Fail("PHASE_PASS_INVALID", "%s", message).At(p.Where(key)).
+			Remedy("run the pass of %s again and write its record anew", phaseKey)
 	}
 	switch {
 	case p.Object == nil:
@@ -51,7 +52,9 @@ func readRecord(w *world.World, path, code string) (review.Record, error) {
 	record := review.Record{Path: path, Document: document}
 	if document != nil {
 		record.Object = document.Object
-	} else if record.Problem = diag.Of(err).Lead(); record.Problem == nil {
+	}
+	record.Problem = diag.Of(err).Lead()
+	if record.Problem == nil {
 		return record, err
 	}
 	return record, nil

@@ -9,14 +9,6 @@ import (
 	"pocketto/core/format/plan"
 )
 
-// Feature is the plan's title.
-func (s *Ledger) Feature() string {
-	if s.Index != nil && s.Index.Feature != "" {
-		return s.Index.Feature
-	}
-	return s.ID()
-}
-
 // Ledger is a plan as its log and its index have it.
 type Ledger struct {
 	*Location
@@ -40,7 +32,8 @@ func (s *Ledger) Depends(task *execlog.Task) []*execlog.Task {
 	seen := map[*execlog.Task]bool{task: true, nil: true}
 	for _, id := range ids {
 		if dependency := s.Log.Task(id); !seen[dependency] {
-			seen[dependency], tasks = true, append(tasks, dependency)
+			seen[dependency] = true
+			tasks = append(tasks, dependency)
 		}
 	}
 	return tasks
@@ -51,7 +44,8 @@ func (s *Ledger) FindTask(id string) (*execlog.Task, error) {
 	if task := s.Log.Task(id); task != nil {
 		return task, nil
 	}
-	return nil, diag.Fail("UNKNOWN_TASK", "%s is not a task of this plan", diag.Quoted(id)).Remedy("name one of: %s", diag.Some(execlog.IDs(s.Log.Tasks)))
+	return nil, diag.Fail("UNKNOWN_TASK", "%s is not a task of this plan", diag.Quoted(id)).
+		Remedy("name one of: %s", diag.Some(execlog.IDs(s.Log.Tasks)))
 }
 
 // PhaseNamed is the phase that an argument such as phase-2 names in place of a task, or nil.
@@ -74,4 +68,12 @@ type Spec struct {
 	File       string
 	Dir        string        // empty when the path does not resolve
 	Unresolved *diag.Finding // a warning that says why
+}
+
+// Feature is the plan's title.
+func (s *Ledger) Feature() string {
+	if s.Index != nil && s.Index.Feature != "" {
+		return s.Index.Feature
+	}
+	return s.ID()
 }

@@ -1,5 +1,9 @@
 package education
 
+// A lesson is the labelled lines of one entry in the learning journal. Agents
+// write them freely, so each is read in any form that has one meaning. Any other
+// is reported, and the lesson then speaks for no change of level.
+
 import (
 	"slices"
 	"strings"
