@@ -24,6 +24,7 @@ import (
 	"pocketto/core/model/locate"
 	"pocketto/core/model/read"
 	"pocketto/core/rules/decision"
+	"pocketto/core/rules/step"
 )
 
 var timeoutFlag = flag{name: "--timeout", value: "<seconds>", about: "for each command; the default is 600"}
@@ -42,13 +43,13 @@ var pipelineCommands = []*command{
 		flags:    []flag{{name: "--role", value: "<role>", about: "`implementer` (the default), `auditor` or `phase-pass`"}},
 		examples: []string{"packet " + examplePlan + " T2", "packet " + examplePlan + " T2 --role auditor", "packet " + examplePlan + " phase-1 --role phase-pass"},
 		validate: func(c *call, command *command) error {
-			if !slices.Contains([]string{"", packet.Implementer, packet.Auditor, packet.PhasePass}, c.value("--role")) {
+			if role := step.Role(c.value("--role")); role != "" && !role.Known() {
 				return command.misuse("--role is implementer, auditor or phase-pass")
 			}
 			return nil
 		},
 		run: func(c *call) (diag.Result, error) {
-			return packet.Build(c.World, c.arg(0), c.arg(1), c.value("--role"))
+			return packet.Build(c.World, c.arg(0), c.arg(1), step.Role(c.value("--role")))
 		},
 	},
 	{

@@ -8,6 +8,7 @@ import (
 	"pocketto/core/base/shell"
 	"pocketto/core/base/world"
 	"pocketto/core/command/packet"
+	"pocketto/core/rules/step"
 )
 
 // Claude Code cuts a command's output to a preview at about 30,000 characters. It never cuts a prompt.
@@ -21,7 +22,7 @@ func withWholePacket(w *world.World, input *jsondoc.Object) *jsondoc.Object {
 		return nil
 	}
 	// The subagent meets a refusal when it runs the command itself.
-	report, err := packet.Build(w, planDir, subject, role)
+	report, err := packet.Build(w, planDir, subject, step.Role(role))
 	if err != nil {
 		return nil
 	}

@@ -3,7 +3,7 @@ package next
 import (
 	"strings"
 
-	"pocketto/core/command/packet"
+	"pocketto/core/rules/step"
 )
 
 // learning reports whether the learner implements.
@@ -18,12 +18,12 @@ var forLearner = strings.NewReplacer("Give an implementer the packet of", "Teach
 
 // teach gives the learner the steps that an implementer would take.
 func (o *Outlook) teach() {
-	for i, step := range o.Steps {
-		if step.Role == packet.Implementer {
-			o.Steps[i] = Step{
-				Kind: "learn", Subject: step.Subject,
-				Summary:   "Education is on, so the learner implements. " + forLearner.Replace(step.Summary),
-				Otherwise: append([]Alternative{{"packet", "you are to teach it, or it is handed over", step.Args}}, step.Otherwise...),
+	for i, offered := range o.Steps {
+		if offered.Role == step.Implementer {
+			o.Steps[i] = step.Step{
+				Kind: step.Learn, Subject: offered.Subject,
+				Summary:   "Education is on, so the learner implements. " + forLearner.Replace(offered.Summary),
+				Otherwise: append([]step.Alternative{{Kind: step.IfPacket, When: "you are to teach it, or it is handed over", Args: offered.Args}}, offered.Otherwise...),
 			}
 		}
 	}

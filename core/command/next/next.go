@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/command/closing"
@@ -20,12 +19,13 @@ import (
 	"pocketto/core/model/locate"
 	"pocketto/core/model/read"
 	"pocketto/core/rules/decision"
+	"pocketto/core/rules/step"
 )
 
 // Outlook is what can be done with a plan now.
 type Outlook struct {
 	*load.Plan
-	Steps    []Step
+	Steps    []step.Step
 	Ready    []*execlog.Task // the tasks that can start, critical path first
 	Group    []string        // those that run side by side, in worktrees
 	Warnings diag.List
@@ -35,49 +35,49 @@ type Outlook struct {
 }
 
 // Run answers `next`. With no folder, it takes the project's one active plan.
-func Run(w *world.World, planDir string, serial bool) (*diag.Report, error) {
-	report := &diag.Report{Data: jsondoc.New("planDir", nil, "state", "none", "phase", nil, "ready", []any{}, "group", []any{}, "steps", []any{})}
+func Run(w *world.World, planDir string, serial bool) (*Result, error) {
 	site, err := find(w, planDir)
-	if site == nil {
-		report.Text.Line("No plan is active.")
-		if vanished := locate.VanishedPlan(w, w.Dir); vanished != nil {
-			report.Warnings.Add(vanished.AsWarning())
-		} else if hint := opening(w); hint != "" {
-			report.Data.Set("hint", hint)
-			report.Text.Line("%s", hint)
-		}
-		return report, err
+	if site != nil {
+		return Of(site, serial)
 	}
+	result := &Result{State: step.NoPlan}
+	if vanished := locate.VanishedPlan(w, w.Dir); vanished != nil {
+		result.Warnings.Add(vanished.AsWarning())
+	} else {
+		result.Hint = opening(w)
+	}
+	return result, err
+}
+
+// Of answers `next` for a plan that is already found.
+func Of(site *locate.Site, serial bool) (*Result, error) {
 	o, err := Look(site, serial)
 	if err != nil {
 		return nil, err
 	}
-	report.Warnings = o.Warnings
-	report.Data.Set("planDir", site.Typed, "state", o.State(), "ready", execlog.IDs(o.Ready), "group", o.Group)
-	headline := o.State()
+	result := &Result{PlanDir: site.Typed, State: o.State(), Ready: execlog.IDs(o.Ready), Group: o.Group, feature: o.Feature()}
+	result.Warnings = o.Warnings
 	if o.Log != nil && o.Log.Open() != nil {
-		report.Data.Set("phase", o.Log.Open().Order())
-		headline = o.Log.Open().Key() + ", " + headline
+		order := o.Log.Open().Order()
+		result.Phase, result.phaseKey = &order, o.Log.Open().Key()
 	}
-	report.Text.Line("%s: %s", o.Feature(), headline)
-	for _, step := range o.Steps {
-		report.Data.Append("steps", step.json(o.Shell, w.Show))
-		step.Describe(&report.Text, o.Shell, w.Show, false)
+	for _, offered := range o.Steps {
+		result.Steps = append(result.Steps, spell(offered, o.Shell, o.Show))
 	}
-	return report, nil
+	return result, nil
 }
 
-// State is "ready" when an agent can go on, "waiting" when only the user can, "closed" or "abandoned".
-func (o *Outlook) State() string {
+// State is who can go on.
+func (o *Outlook) State() step.State {
 	switch {
-	case slices.ContainsFunc(o.Steps, func(step Step) bool { return !step.Users() }):
-		return "ready"
+	case slices.ContainsFunc(o.Steps, step.Step.ForAgent):
+		return step.Ready
 	case len(o.Steps) > 0:
-		return "waiting"
+		return step.Waiting
 	case o.Log.Status() == execlog.Abandoned:
-		return "abandoned"
+		return step.Abandoned
 	}
-	return "closed"
+	return step.Closed
 }
 
 // Look works out a plan's steps; those that an agent can take come first.
@@ -95,7 +95,7 @@ func Look(site *locate.Site, serial bool) (*Outlook, error) {
 		return nil, refusal
 	}
 	o.Steps, o.Ready, o.Group = nil, nil, nil
-	return o, o.offerUnless(Step{}, refusal)
+	return o, o.offerUnless(step.Step{}, refusal)
 }
 
 func look(site *locate.Site, serial bool) (*Outlook, error) {
@@ -127,20 +127,20 @@ func look(site *locate.Site, serial bool) (*Outlook, error) {
 			err = o.offerCommit()
 		}
 	}
-	slices.SortStableFunc(o.Steps, func(a, b Step) int { return a.rank() - b.rank() })
+	step.Sort(o.Steps)
 	return o, err
 }
 
 // offer adds a step, or in its place what would refuse it.
-func (o *Outlook) offer(step Step, findings diag.List) {
+func (o *Outlook) offer(offered step.Step, findings diag.List) {
 	if findings.Err() != nil {
-		step = attention(step.Subject, findings)
+		offered = step.Step{Kind: step.Attention, Subject: offered.Subject, Summary: findings.Lead().Message, Findings: findings}
 	}
-	o.Steps = append(o.Steps, step)
+	o.Steps = append(o.Steps, offered)
 }
 
-func (o *Outlook) decide(kind, subject string, decision decision.Decision, args ...string) Step {
-	return Step{Kind: kind, Subject: subject, Summary: decision.Question, Decision: decision, Args: args}
+func (o *Outlook) decide(kind step.Kind, subject string, decision decision.Decision, args ...string) step.Step {
+	return step.Step{Kind: kind, Subject: subject, Summary: decision.Question, Decision: decision, Args: args}
 }
 
 func (o *Outlook) beforeStart() error {
@@ -151,7 +151,7 @@ func (o *Outlook) beforeStart() error {
 	// pocketto-pi structures a plan that still says "draft".
 	if source != nil && (o.Index == nil && !plan.Approved(source) || o.EditedSinceApproval(source)) {
 		file := o.W.Show(source.Path)
-		return o.offerUnless(o.decide("approve", "", decision.Approve(file, source), "approve", file), structure.Refusal(o.Site, source, structure.Options{Strict: true}))
+		return o.offerUnless(o.decide(step.Approve, "", decision.Approve(file, source), "approve", file), structure.Refusal(o.Site, source, structure.Options{Strict: true}))
 	}
 	if stale, err := o.OutOfDate(source); err != nil || stale != nil && source != nil {
 		return o.restructure(source, err)
@@ -159,15 +159,15 @@ func (o *Outlook) beforeStart() error {
 	if _, _, err = o.Outlines(); err == nil && o.Git == nil {
 		err = o.NeedGit()
 	}
-	return o.offerUnless(o.decide("start", "", decision.Starting(o.Arg(), o.Unapproved()), "log", "init", o.Arg()), err)
+	return o.offerUnless(o.decide(step.Start, "", decision.Starting(o.Arg(), o.Unapproved()), "log", "init", o.Arg()), err)
 }
 
 // offerUnless is offer for a refusal that comes as an error.
-func (o *Outlook) offerUnless(step Step, err error) error {
+func (o *Outlook) offerUnless(offered step.Step, err error) error {
 	if err != nil && diag.Of(err) == nil {
 		return err
 	}
-	o.offer(step, diag.Of(err))
+	o.offer(offered, diag.Of(err))
 	return nil
 }
 
@@ -176,13 +176,13 @@ func (o *Outlook) restructure(source *store.Source, err error) error {
 	if err != nil {
 		return err
 	}
-	step := Step{Kind: "structure", Summary: "Generate the task files from the plan as it now is", Args: []string{"structure", o.W.Show(source.Path)}}
+	offered := step.Step{Kind: step.Structure, Summary: "Generate the task files from the plan as it now is", Args: []string{"structure", o.W.Show(source.Path)}}
 	err = structure.Refusal(o.Site, source, structure.Options{})
 	if refusal := diag.Of(err).Lead(); refusal != nil && strings.HasPrefix(refusal.Code, "ACTIVE_PLAN_") {
-		step.Summary, step.Args = "Apply the edited plan, keeping progress", append(step.Args, "--amend")
+		offered.Summary, offered.Args = "Apply the edited plan, keeping progress", append(offered.Args, "--amend")
 		err = structure.Refusal(o.Site, source, structure.Options{Amend: true})
 	}
-	return o.offerUnless(step, err)
+	return o.offerUnless(offered, err)
 }
 
 func (o *Outlook) execution() error {
@@ -198,12 +198,12 @@ func (o *Outlook) execution() error {
 	if stale, err := o.Stale(); stale != nil || err != nil {
 		source, _ := o.Source()
 		if source == nil && err == nil {
-			return o.offerUnless(Step{}, stale)
+			return o.offerUnless(step.Step{}, stale)
 		}
 		return o.restructure(source, err)
 	}
 	if refusal := o.NeedGit(); refusal != nil {
-		return o.offerUnless(Step{}, refusal)
+		return o.offerUnless(step.Step{}, refusal)
 	}
 	awaiting, err := checkout.AwaitingHandoff(o.Plan)
 	if err != nil {
@@ -240,7 +240,7 @@ func (o *Outlook) deliveries() error {
 	}
 	spec, err := locate.At(o.W, o.Spec.Dir)
 	if err == nil && delivery.Due(spec, j) {
-		o.offer(Step{Kind: "drain", Summary: "Deliver the waiting lifecycle events", Args: []string{"lifecycle", "drain", spec.Arg()}}, nil)
+		o.offer(step.Step{Kind: step.Drain, Summary: "Deliver the waiting lifecycle events", Args: []string{"lifecycle", "drain", spec.Arg()}}, nil)
 	} else if err == nil {
 		o.Warnings.Add(delivery.Stuck(spec, j))
 	}
@@ -260,5 +260,5 @@ func (o *Outlook) close(what string) error {
 	if err == nil {
 		err = closing.Findings.Err()
 	}
-	return o.offerUnless(o.decide("close", "", decision.Close(what, o.Arg()), "close", o.Arg()), err)
+	return o.offerUnless(o.decide(step.Close, "", decision.Close(what, o.Arg()), "close", o.Arg()), err)
 }

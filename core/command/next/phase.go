@@ -7,11 +7,11 @@ import (
 	"pocketto/core/base/diag"
 	"pocketto/core/base/git"
 	"pocketto/core/command/change"
-	"pocketto/core/command/packet"
 	"pocketto/core/format/execlog"
 	"pocketto/core/format/review"
 	"pocketto/core/rules/decision"
 	"pocketto/core/rules/gate"
+	"pocketto/core/rules/step"
 )
 
 func (o *Outlook) phase(phase *execlog.Phase) error {
@@ -21,7 +21,7 @@ func (o *Outlook) phase(phase *execlog.Phase) error {
 		return nil
 	case len(phase.Tasks) == 0:
 		_, _, err := o.Outlines()
-		return o.offerUnless(Step{Kind: "start", Summary: "Fill in the phase's tasks", Args: []string{"log", "init", o.Arg()}}, err)
+		return o.offerUnless(step.Step{Kind: step.Start, Summary: "Fill in the phase's tasks", Args: []string{"log", "init", o.Arg()}}, err)
 	}
 	// Finished work that no longer stands comes first: later tasks build on it.
 	stale := slices.DeleteFunc(slices.Clone(phase.Tasks), func(task *execlog.Task) bool {
@@ -42,8 +42,8 @@ func (o *Outlook) phase(phase *execlog.Phase) error {
 	return o.pass(phase)
 }
 
-func (o *Outlook) unblock(subject, reason string, args []string) Step {
-	return o.decide("unblock", subject, decision.Unblock(subject, reason), args...)
+func (o *Outlook) unblock(subject, reason string, args []string) step.Step {
+	return o.decide(step.Unblock, subject, decision.Unblock(subject, reason), args...)
 }
 
 // correction offers to record the oldest commit that can only be a fix to finished work.
@@ -67,7 +67,7 @@ func (o *Outlook) correction(phase *execlog.Phase, stale []*execlog.Task) bool {
 		}
 		if task != nil && gate.Correction(o.Snapshot, phase, commit.ID, task).Err() == nil {
 			args := o.UpdateCommand(phase, "--correction", git.Short(commit.ID), "--for-task", task.ID)
-			o.offer(Step{Kind: "correction", Subject: task.ID, Summary: "Record " + git.Short(commit.ID) + " as a correction to " + task.ID, Args: args}, nil)
+			o.offer(step.Step{Kind: step.Correction, Subject: task.ID, Summary: "Record " + git.Short(commit.ID) + " as a correction to " + task.ID, Args: args}, nil)
 			return true
 		}
 	}
@@ -108,35 +108,35 @@ func (o *Outlook) pass(phase *execlog.Phase) error {
 		if findings.Add(diag.Of(err)...); j != nil {
 			findings.Add(change.CompletionRefusals(o.Plan, phase, j)...)
 		}
-		o.offer(Step{Kind: "review", Subject: key, Summary: "Put " + key + " up for review", Args: o.UpdateCommand(phase, execlog.Review)}, findings)
+		o.offer(step.Step{Kind: step.Review, Subject: key, Summary: "Put " + key + " up for review", Args: o.UpdateCommand(phase, execlog.Review)}, findings)
 	case pass.Budget().Exhausted():
 		o.offer(o.checkpoint(key, pass.Findings(), review.Run{}), nil)
 	case untested >= 0:
 		return o.verify(o.Work(retests[untested].Task))
 	case len(broken) > 0 && gate.Budget(o.Snapshot, broken[0].Task).Exhausted():
-		step := o.checkpoint(broken[0].Task.ID, nil, broken[0].Run)
-		step.Otherwise = []Alternative{o.accept(key)}
-		o.offer(step, nil)
+		offered := o.checkpoint(broken[0].Task.ID, nil, broken[0].Run)
+		offered.Otherwise = []step.Alternative{o.accept(key)}
+		o.offer(offered, nil)
 	case tested && gate.PassSkippable(o.Snapshot, phase):
-		o.offer(Step{Kind: "skip-pass", Subject: key, Summary: "Record that a phase of one task needs no pass", Args: record}, gate.PhasePass(o.Snapshot, phase, nil, ""))
+		o.offer(step.Step{Kind: step.SkipPass, Subject: key, Summary: "Record that a phase of one task needs no pass", Args: record}, gate.PhasePass(o.Snapshot, phase, nil, ""))
 	case gate.PassNeedsFix(o.Snapshot, phase) || len(broken) > 0:
-		o.offer(Step{
-			Kind: "fix", Subject: key, Summary: "Give an implementer the findings of the pass of " + key, Role: packet.Implementer,
-			Args:      []string{"packet", o.Arg(), key, "--role", packet.Implementer},
-			Otherwise: []Alternative{o.accept(key)},
+		o.offer(step.Step{
+			Kind: step.Fix, Subject: key, Summary: "Give an implementer the findings of the pass of " + key, Role: step.Implementer,
+			Args:      []string{"packet", o.Arg(), key, "--role", string(step.Implementer)},
+			Otherwise: []step.Alternative{o.accept(key)},
 		}, gate.PhasePass(o.Snapshot, phase, nil, ""))
 	default:
-		o.offer(Step{
-			Kind: "phase-pass", Subject: key, Summary: "Give a read-only reviewer the pass of " + key, Role: packet.PhasePass,
-			Args: []string{"packet", o.Arg(), key, "--role", packet.PhasePass},
+		o.offer(step.Step{
+			Kind: step.PhasePass, Subject: key, Summary: "Give a read-only reviewer the pass of " + key, Role: step.PhaseReviewer,
+			Args: []string{"packet", o.Arg(), key, "--role", string(step.PhaseReviewer)},
 			Then: append(record, "--sha", git.Short(o.History.Head), "--input", "-"),
 		}, gate.PhasePass(o.Snapshot, phase, nil, ""))
 	}
 	return nil
 }
 
-func (o *Outlook) checkpoint(subject string, findings []review.Finding, run review.Run) Step {
-	step := o.decide("checkpoint", subject, decision.Reopen(subject), gate.ReopenCommand(o.Ledger, subject)...)
+func (o *Outlook) checkpoint(subject string, findings []review.Finding, run review.Run) step.Step {
+	offered := o.decide(step.Checkpoint, subject, decision.Reopen(subject), gate.ReopenCommand(o.Ledger, subject)...)
 	var open []string
 	for _, failure := range run.Failures() {
 		open = append(open, diag.Shorten(failure.Text("command"), 200)+" "+failure.Text("summary"))
@@ -145,15 +145,15 @@ func (o *Outlook) checkpoint(subject string, findings []review.Finding, run revi
 		open = append(open, diag.Shorten(finding.Summary(), 200))
 	}
 	if open != nil {
-		step.Summary += " Open: " + strings.Join(open[:min(len(open), 5)], "; ")
+		offered.Summary += " Open: " + strings.Join(open[:min(len(open), 5)], "; ")
 	}
 	// No pass is accepted over a failing test.
 	if run.Status() != review.RunFailed {
-		step.Otherwise = []Alternative{o.accept(subject)}
+		offered.Otherwise = []step.Alternative{o.accept(subject)}
 	}
-	return step
+	return offered
 }
 
-func (o *Outlook) accept(subject string) Alternative {
-	return Alternative{"accept", "the user accepts the findings", gate.ByUserCommand(o.Ledger, subject)}
+func (o *Outlook) accept(subject string) step.Alternative {
+	return step.Alternative{Kind: step.IfAccept, When: "the user accepts the findings", Args: gate.ByUserCommand(o.Ledger, subject)}
 }

@@ -10,6 +10,7 @@ import (
 	"pocketto/core/model/checkout"
 	"pocketto/core/model/load"
 	"pocketto/core/model/locate"
+	"pocketto/core/rules/step"
 )
 
 // recover offers the way back to a vanished record, which may be nil, and reports whether there is one.
@@ -19,9 +20,9 @@ func (o *Outlook) recover(vanished *locate.Vanished) bool {
 		return false
 	case vanished.Restore != nil:
 		summary := "Bring back the lost records: " + vanished.Refusal.Message
-		o.offer(Step{Kind: "restore", Summary: summary, Args: vanished.Restore}, nil)
+		o.offer(step.Step{Kind: step.Restore, Summary: summary, Args: vanished.Restore}, nil)
 	default:
-		o.offer(Step{}, diag.List{vanished.Refusal})
+		o.offer(step.Step{}, diag.List{vanished.Refusal})
 	}
 	return true
 }
@@ -42,14 +43,14 @@ func (o *Outlook) offerCommit() error {
 			Remedy("the work goes on; to try again: %s", o.Command(args...)))
 		return nil
 	}
-	o.offer(Step{Kind: "commit", Summary: "Commit the plan's records", Args: args}, nil)
+	o.offer(step.Step{Kind: step.Commit, Summary: "Commit the plan's records", Args: args}, nil)
 	return nil
 }
 
 func (o *Outlook) atRest() bool {
 	// A delivery is about to change the journal, and the others mean that the checkout is unfit for a commit.
-	unsettled := func(step Step) bool {
-		return slices.Contains([]string{"drain", "attention", "relink", "restore"}, step.Kind)
+	unsettled := func(offered step.Step) bool {
+		return offered.Kind.Unsettles()
 	}
 	if slices.ContainsFunc(o.Steps, unsettled) {
 		return false
@@ -62,7 +63,7 @@ func (o *Outlook) atRest() bool {
 	if awaiting, _ := checkout.AwaitingHandoff(o.Plan); awaiting != nil || o.Snapshot == nil || o.History == nil || o.History.Head == "" {
 		return false
 	}
-	agentsBusy := slices.ContainsFunc(o.Steps, func(step Step) bool { return !step.Users() })
+	agentsBusy := slices.ContainsFunc(o.Steps, func(offered step.Step) bool { return !offered.ForUser() })
 	return !agentsBusy || o.untouched(o.Log.Open())
 }
 

@@ -11,6 +11,7 @@ import (
 	"pocketto/core/model/snapshot"
 	"pocketto/core/rules/decision"
 	"pocketto/core/rules/gate"
+	"pocketto/core/rules/step"
 )
 
 // repository deals with whatever makes the checkout unfit for the plan, and reports whether it had to.
@@ -34,7 +35,7 @@ func (o *Outlook) repository(phase *execlog.Phase, handingOff bool) (stopped boo
 		findings = gate.Relinking(o.Snapshot, "", "")
 	}
 	if len(findings) > 0 {
-		o.offer(Step{}, findings)
+		o.offer(step.Step{}, findings)
 		return true, nil
 	}
 	// With every phase closed, history no longer matters.
@@ -54,7 +55,7 @@ func (o *Outlook) repository(phase *execlog.Phase, handingOff bool) (stopped boo
 	}
 	removable, _, err := worktree.Cleanable(o.Plan)
 	if len(removable) > 0 {
-		o.offer(Step{Kind: "clean", Summary: "Remove the worktrees whose work is merged", Args: []string{"worktree", "clean", o.Arg()}}, nil)
+		o.offer(step.Step{Kind: step.Clean, Summary: "Remove the worktrees whose work is merged", Args: []string{"worktree", "clean", o.Arg()}}, nil)
 		o.Ready = o.startable(phase)
 		o.blockers(phase)
 		return true, err
@@ -71,15 +72,15 @@ func (o *Outlook) startable(phase *execlog.Phase) []*execlog.Task {
 
 func (o *Outlook) relink(successors []history.Successor) {
 	if slices.ContainsFunc(successors, func(s history.Successor) bool { return s.Commit != "" }) {
-		o.offer(Step{Kind: "relink", Summary: "History was rewritten; follow the recorded commits to their twins", Args: []string{"log", "relink", o.Arg()}}, nil)
+		o.offer(step.Step{Kind: step.Relink, Summary: "History was rewritten; follow the recorded commits to their twins", Args: []string{"log", "relink", o.Arg()}}, nil)
 	} else if len(successors) > 0 {
 		args := gate.RelinkCommand(o.Snapshot, successors)
 		if args == nil {
-			o.offer(Step{}, diag.List{gate.Unmatched(o.Snapshot, successors)})
+			o.offer(step.Step{}, diag.List{gate.Unmatched(o.Snapshot, successors)})
 			return
 		}
-		step := o.decide("relink", "", decision.Relink(args[slices.Index(args, "--to")+1]), args...)
-		step.Summary = "This branch lacks the commit of " + diag.Some(history.Labels(successors)) + ". If it is the right branch: " + step.Summary
-		o.offer(step, nil)
+		offered := o.decide(step.Relink, "", decision.Relink(args[slices.Index(args, "--to")+1]), args...)
+		offered.Summary = "This branch lacks the commit of " + diag.Some(history.Labels(successors)) + ". If it is the right branch: " + offered.Summary
+		o.offer(offered, nil)
 	}
 }

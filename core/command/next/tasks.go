@@ -12,6 +12,7 @@ import (
 	"pocketto/core/model/history"
 	"pocketto/core/rules/decision"
 	"pocketto/core/rules/gate"
+	"pocketto/core/rules/step"
 )
 
 // tasks offers a step for each task that is under way, and starts those that can join them.
@@ -41,7 +42,7 @@ func (o *Outlook) tasks(phase *execlog.Phase) error {
 		if err := o.advance(work); err != nil {
 			return err
 		}
-		if o.serial && !o.Steps[len(o.Steps)-1].Users() {
+		if o.serial && !o.Steps[len(o.Steps)-1].ForUser() {
 			idle = nil
 			break
 		}
@@ -51,7 +52,7 @@ func (o *Outlook) tasks(phase *execlog.Phase) error {
 	}
 	if o.blockers(phase); len(o.Steps) == 0 {
 		task := phase.Unfinished()[0]
-		o.offer(Step{Subject: task.ID}, gate.Ready(o.Ledger, task))
+		o.offer(step.Step{Subject: task.ID}, gate.Ready(o.Ledger, task))
 	}
 	return nil
 }
@@ -76,7 +77,7 @@ func (o *Outlook) start(idle, busy []*execlog.Task) error {
 			group = append(group, task)
 		}
 	}
-	agentsBusy := slices.ContainsFunc(o.Steps, func(step Step) bool { return !step.Users() && step.Kind != "drain" })
+	agentsBusy := slices.ContainsFunc(o.Steps, func(offered step.Step) bool { return !offered.ForUser() && !offered.Kind.Background() })
 	if len(group) > 1 || len(group) == 1 && len(o.Group) > 0 {
 		// Uncommitted changes are an implementer's, interrupted in the main checkout.
 		dirt, err := checkout.CodeDirt(o.Plan, nil)
@@ -96,10 +97,10 @@ func (o *Outlook) start(idle, busy []*execlog.Task) error {
 		if agentsBusy {
 			break
 		}
-		if err := o.dispatch(o.Work(task), "implement", "Give an implementer the packet of "+task.ID+": "+task.Name()); err != nil {
+		if err := o.dispatch(o.Work(task), step.Implement, "Give an implementer the packet of "+task.ID+": "+task.Name()); err != nil {
 			return err
 		}
-		agentsBusy = !o.Steps[len(o.Steps)-1].Users()
+		agentsBusy = !o.Steps[len(o.Steps)-1].ForUser()
 	}
 	return nil
 }
@@ -113,13 +114,13 @@ func (o *Outlook) collide(a, b *execlog.Task) bool {
 
 func (o *Outlook) open(ids ...string) error {
 	_, err := checkout.ReadSetup(o.Site)
-	return o.offerUnless(Step{
-		Kind: "open", Summary: "Open worktrees for " + strings.Join(ids, ", "), Args: append([]string{"worktree", "open", o.Arg()}, ids...),
+	return o.offerUnless(step.Step{
+		Kind: step.Open, Summary: "Open worktrees for " + strings.Join(ids, ", "), Args: append([]string{"worktree", "open", o.Arg()}, ids...),
 	}, err)
 }
 
-func (o *Outlook) manual(task *execlog.Task) Step {
+func (o *Outlook) manual(task *execlog.Task) step.Step {
 	packet, _ := o.Packet(task)
 	question := task.ID + " (" + task.Name() + ") is yours: see " + o.W.Show(packet.Place.File) + ". Commit any changes for an audit; if it makes none, is it done?"
-	return o.decide("manual", task.ID, decision.Decision{ID: "pass", Question: question}, gate.ByUserCommand(o.Ledger, task.ID)...)
+	return o.decide(step.Manual, task.ID, decision.Decision{ID: "pass", Question: question}, gate.ByUserCommand(o.Ledger, task.ID)...)
 }

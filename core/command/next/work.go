@@ -5,7 +5,6 @@ import (
 
 	"pocketto/core/base/diag"
 	"pocketto/core/base/git"
-	"pocketto/core/command/packet"
 	"pocketto/core/command/worktree"
 	"pocketto/core/format/execlog"
 	"pocketto/core/format/review"
@@ -13,34 +12,35 @@ import (
 	"pocketto/core/model/snapshot"
 	"pocketto/core/rules/decision"
 	"pocketto/core/rules/gate"
+	"pocketto/core/rules/step"
 )
 
-func (o *Outlook) mergeStep(id string) Step {
-	return Step{Kind: "merge", Subject: id, Summary: "Merge " + id + " and log it", Args: []string{"worktree", "merge", o.Arg(), id}}
+func (o *Outlook) mergeStep(id string) step.Step {
+	return step.Step{Kind: step.Merge, Subject: id, Summary: "Merge " + id + " and log it", Args: []string{"worktree", "merge", o.Arg(), id}}
 }
 
-func (o *Outlook) dispatch(work *snapshot.Work, kind, summary string) error {
+func (o *Outlook) dispatch(work *snapshot.Work, kind step.Kind, summary string) error {
 	task := work.Task
 	packet, err := o.Packet(task)
 	if err != nil {
-		return o.offerUnless(Step{Subject: task.ID}, err)
+		return o.offerUnless(step.Step{Subject: task.ID}, err)
 	}
-	step := o.packetStep(kind, summary, task.ID)
+	offered := o.packetStep(kind, summary, task.ID)
 	if !task.IsDone() {
-		step.Otherwise = []Alternative{{"blocked", "only a person can unblock it", o.UpdateCommand(task.Phase, execlog.Blocked, "--task", task.ID, "--reason", "<reason>")}}
+		offered.Otherwise = []step.Alternative{{Kind: step.IfBlocked, When: "only a person can unblock it", Args: o.UpdateCommand(task.Phase, execlog.Blocked, "--task", task.ID, "--reason", "<reason>")}}
 	}
 	if gate.Empty(work) && o.History.Head != "" && work.Run.Status() != review.RunFailed {
-		step.Otherwise = append(step.Otherwise, Alternative{"no-change", "the user agrees that it needs no change", gate.ByUserCommand(o.Ledger, task.ID)})
+		offered.Otherwise = append(offered.Otherwise, step.Alternative{Kind: step.IfNoChange, When: "the user agrees that it needs no change", Args: gate.ByUserCommand(o.Ledger, task.ID)})
 	}
 	if work.Run.Status() == review.RunFailed {
-		step.Otherwise = append(step.Otherwise, Alternative{"retest", "the failure was not the code's", []string{"verify", o.Arg(), task.ID}})
+		offered.Otherwise = append(offered.Otherwise, step.Alternative{Kind: step.IfRetest, When: "the failure was not the code's", Args: []string{"verify", o.Arg(), task.ID}})
 	}
-	o.offer(step, gate.Dispatch(o.Snapshot, work, packet))
+	o.offer(offered, gate.Dispatch(o.Snapshot, work, packet))
 	return nil
 }
 
-func (o *Outlook) packetStep(kind, summary, id string) Step {
-	return Step{Kind: kind, Subject: id, Summary: summary, Role: packet.Implementer, Args: []string{"packet", o.Arg(), id}}
+func (o *Outlook) packetStep(kind step.Kind, summary, id string) step.Step {
+	return step.Step{Kind: kind, Subject: id, Summary: summary, Role: step.Implementer, Args: []string{"packet", o.Arg(), id}}
 }
 
 // advance offers the one step that takes a task's work further.
@@ -52,7 +52,7 @@ func (o *Outlook) advance(work *snapshot.Work) error {
 	// A merge is how an implementer resolves a conflict, so the next one may finish it.
 	underway := o.Underway(task)
 	if refusal := underway.Refusal(o.Shell); refusal != nil && underway.Operation != git.Merge {
-		return o.offerUnless(Step{Subject: task.ID}, refusal)
+		return o.offerUnless(step.Step{Subject: task.ID}, refusal)
 	}
 	failed := gate.NeedsFix(o.Snapshot, work)
 	switch {
@@ -64,27 +64,27 @@ func (o *Outlook) advance(work *snapshot.Work) error {
 		return o.finish(work)
 	case tree != nil && !gate.SetUp(tree):
 		if findings := gate.WorktreeOpen(o.Snapshot, task); findings.Err() != nil {
-			return o.offerUnless(Step{Subject: task.ID}, findings)
+			return o.offerUnless(step.Step{Subject: task.ID}, findings)
 		}
 		return o.open(task.ID)
 	case gate.Budget(o.Snapshot, task).Exhausted():
-		step := o.checkpoint(task.ID, verdict.Findings(), work.Run)
+		offered := o.checkpoint(task.ID, verdict.Findings(), work.Run)
 		if gate.Conflicted(tree) {
-			step.Summary, step.Otherwise = step.Summary+" It still conflicts.", nil
+			offered.Summary, offered.Otherwise = offered.Summary+" It still conflicts.", nil
 		}
-		o.offer(step, nil)
+		o.offer(offered, nil)
 	case gate.Conflicted(tree):
-		return o.dispatch(work, "resolve", "Give an implementer the merge conflict of "+task.ID)
+		return o.dispatch(work, step.Resolve, "Give an implementer the merge conflict of "+task.ID)
 	case gate.Empty(work) && (task.IsDone() || o.Manual(task)):
-		o.offer(o.decide("manual", task.ID, decision.PassByUser(task.ID, "it changed no file"), gate.ByUserCommand(o.Ledger, task.ID)...),
+		o.offer(o.decide(step.Manual, task.ID, decision.PassByUser(task.ID, "it changed no file"), gate.ByUserCommand(o.Ledger, task.ID)...),
 			gate.Record(o.Snapshot, work, &review.Judgement{ByUser: "reason"}, ""))
 	case gate.Empty(work):
-		return o.dispatch(work, "implement", "Give an implementer the packet of "+task.ID+": "+task.Name())
+		return o.dispatch(work, step.Implement, "Give an implementer the packet of "+task.ID+": "+task.Name())
 	case failed && o.Manual(task):
-		o.offer(Step{Subject: task.ID}, diag.List{diag.Fail("TASK_IS_MANUAL", "%s is the user's, and has failed its tests or its audit", task.ID).
+		o.offer(step.Step{Subject: task.ID}, diag.List{diag.Fail("TASK_IS_MANUAL", "%s is the user's, and has failed its tests or its audit", task.ID).
 			In(verdict.Path).Remedy("the user fixes it and commits")})
 	case failed:
-		return o.dispatch(work, "fix", "Give an implementer the fix round of "+task.ID)
+		return o.dispatch(work, step.Fix, "Give an implementer the fix round of "+task.ID)
 	case work.Run.Object == nil:
 		return o.verify(work)
 	default:
@@ -107,24 +107,24 @@ func (o *Outlook) finish(work *snapshot.Work) error {
 	commit := h.Stored(o.Verdict(task).Commit())
 	if work.Worktree != nil && !h.Live(commit) {
 		// Merges go one at a time, since each changes what the next is judged by.
-		if slices.ContainsFunc(o.Steps, func(step Step) bool { return step.Kind == "merge" }) {
+		if slices.ContainsFunc(o.Steps, func(offered step.Step) bool { return offered.Kind == step.Merge }) {
 			return nil
 		}
 		findings, err := worktree.MergeRefusals(o.Plan, work)
 		if refusal := findings.Lead(); refusal != nil && refusal.Code == "UNCOMMITTED_CHANGES" {
-			return o.dispatch(work, "implement", "Have an implementer commit or remove what is left in the worktree of "+task.ID)
+			return o.dispatch(work, step.Implement, "Have an implementer commit or remove what is left in the worktree of "+task.ID)
 		}
 		findings.Add(gate.MergeRejected(o.Snapshot, work.Worktree))
 		o.offer(o.mergeStep(task.ID), findings)
 		return err
 	}
 	commit = h.MergeOf(commit)
-	step := Step{Kind: "done", Subject: task.ID, Summary: "Log " + task.ID + " as DONE", Args: gate.Finish(o.Ledger, task, git.Short(commit))}
+	offered := step.Step{Kind: step.Done, Subject: task.ID, Summary: "Log " + task.ID + " as DONE", Args: gate.Finish(o.Ledger, task, git.Short(commit))}
 	borrowed := gate.Borrowed(o.Snapshot, task, commit)
 	if borrowed {
-		step = o.decide("done", task.ID, decision.NoCommit(task.ID), append(step.Args, "--allow-duplicate-sha")...)
+		offered = o.decide(step.Done, task.ID, decision.NoCommit(task.ID), append(offered.Args, "--allow-duplicate-sha")...)
 	}
-	o.offer(step, gate.TaskDone(o.Snapshot, task, commit, borrowed))
+	o.offer(offered, gate.TaskDone(o.Snapshot, task, commit, borrowed))
 	return nil
 }
 
@@ -135,13 +135,13 @@ func (o *Outlook) verify(work *snapshot.Work) error {
 	}
 	id := work.Task.ID
 	if len(dirt) > 0 && !work.Task.IsDone() && !o.Manual(work.Task) {
-		return o.dispatch(work, "implement", "Have an implementer finish "+id+"; uncommitted: "+diag.Some(dirt))
+		return o.dispatch(work, step.Implement, "Have an implementer finish "+id+"; uncommitted: "+diag.Some(dirt))
 	}
-	step := Step{Kind: "verify", Subject: id, Summary: "Run the tests of " + id, Args: []string{"verify", o.Arg(), id}}
+	offered := step.Step{Kind: step.Verify, Subject: id, Summary: "Run the tests of " + id, Args: []string{"verify", o.Arg(), id}}
 	if !work.Task.IsDone() && !o.Manual(work.Task) && gate.Unbegun(o.Snapshot, work) {
-		step.Otherwise = []Alternative{{"packet", "the change to " + diag.Some(work.Files) + " was not this task's work", []string{"packet", o.Arg(), id}}}
+		offered.Otherwise = []step.Alternative{{Kind: step.IfPacket, When: "the change to " + diag.Some(work.Files) + " was not this task's work", Args: []string{"packet", o.Arg(), id}}}
 	}
-	o.offer(step, gate.Verify(o.Snapshot, work, dirt))
+	o.offer(offered, gate.Verify(o.Snapshot, work, dirt))
 	return nil
 }
 
@@ -149,11 +149,11 @@ func (o *Outlook) audit(work *snapshot.Work) error {
 	id := work.Task.ID
 	text, err := o.Packet(work.Task)
 	if err != nil {
-		return o.offerUnless(Step{Subject: id}, err)
+		return o.offerUnless(step.Step{Subject: id}, err)
 	}
-	o.offer(Step{
-		Kind: "audit", Subject: id, Summary: "Give a read-only auditor the audit of " + id, Role: packet.Auditor,
-		Args: []string{"packet", o.Arg(), id, "--role", packet.Auditor},
+	o.offer(step.Step{
+		Kind: step.Audit, Subject: id, Summary: "Give a read-only auditor the audit of " + id, Role: step.Auditor,
+		Args: []string{"packet", o.Arg(), id, "--role", string(step.Auditor)},
 		Then: []string{"review", "record", o.Arg(), id, "--sha", git.Short(work.Commit), "--input", "-"},
 	}, gate.Audit(o.Snapshot, work, text))
 	return nil

@@ -16,13 +16,7 @@ import (
 	"pocketto/core/model/load"
 	"pocketto/core/model/snapshot"
 	"pocketto/core/rules/gate"
-)
-
-// The roles that a packet is for.
-const (
-	Implementer = "implementer"
-	Auditor     = "auditor"
-	PhasePass   = "phase-pass"
+	"pocketto/core/rules/step"
 )
 
 // prompt builds Markdown.
@@ -39,18 +33,18 @@ func (p *prompt) findings(findings []review.Finding) {
 }
 
 // Build makes the prompt for a task or, given a phase's key, for a phase. An empty role is the usual one.
-func Build(w *world.World, planDir, subject, role string) (*diag.Report, error) {
+func Build(w *world.World, planDir, subject string, role step.Role) (*diag.Report, error) {
 	s, err := load.Open(w, planDir)
 	if err != nil {
 		return nil, err
 	}
 	if role == "" {
-		role = Implementer
+		role = step.Implementer
 	}
 	var p prompt
 	report := &diag.Report{Data: jsondoc.New("planDir", s.Typed)}
 	phase := s.PhaseNamed(subject)
-	if task := s.Log.Task(subject); task != nil && role == PhasePass {
+	if task := s.Log.Task(subject); task != nil && role == step.PhaseReviewer {
 		phase = task.Phase
 	}
 	if phase != nil {
@@ -63,7 +57,7 @@ func Build(w *world.World, planDir, subject, role string) (*diag.Report, error) 
 	return report, err
 }
 
-func (p *prompt) forTask(s *load.Plan, id, role string, data *jsondoc.Object) error {
+func (p *prompt) forTask(s *load.Plan, id string, role step.Role, data *jsondoc.Object) error {
 	work, err := s.FindWork(id)
 	if err != nil {
 		return err
@@ -72,8 +66,8 @@ func (p *prompt) forTask(s *load.Plan, id, role string, data *jsondoc.Object) er
 	if err != nil {
 		return err
 	}
-	data.Set("taskId", work.Task.ID, "role", role, "dir", s.WorkDir(work.Worktree))
-	if role == Auditor {
+	data.Set("taskId", work.Task.ID, "role", string(role), "dir", s.WorkDir(work.Worktree))
+	if role == step.Auditor {
 		if err := gate.Audit(s.Snapshot, work, packet).Err(); err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 	"pocketto/core/model/load"
 	"pocketto/core/model/snapshot"
 	"pocketto/core/rules/gate"
+	"pocketto/core/rules/step"
 )
 
 func (p *prompt) audit(s *load.Plan, work *snapshot.Work, packet *plan.Task) *jsondoc.Object {
@@ -59,7 +60,7 @@ func (p *prompt) answer(more string) {
 	p.line("Optional keys: \"resolved\" and \"strengths\", arrays of strings%s.", more)
 }
 
-func (p *prompt) forPhase(s *load.Plan, phase *execlog.Phase, role string, data *jsondoc.Object) error {
+func (p *prompt) forPhase(s *load.Plan, phase *execlog.Phase, role step.Role, data *jsondoc.Object) error {
 	if err := s.GatherWork(); err != nil {
 		return err
 	}
@@ -67,11 +68,11 @@ func (p *prompt) forPhase(s *load.Plan, phase *execlog.Phase, role string, data 
 		return err
 	}
 	broken := gate.BrokenTasks(s.Snapshot, phase)
-	if role == Implementer && !gate.PassNeedsFix(s.Snapshot, phase) && len(broken) == 0 || role == Auditor {
-		role = PhasePass
+	if role == step.Implementer && !gate.PassNeedsFix(s.Snapshot, phase) && len(broken) == 0 || role == step.Auditor {
+		role = step.PhaseReviewer
 	}
-	data.Set("phaseKey", phase.Key(), "role", role, "dir", s.Home, "sha", s.History.Head)
-	if role == Implementer {
+	data.Set("phaseKey", phase.Key(), "role", string(role), "dir", s.Home, "sha", s.History.Head)
+	if role == step.Implementer {
 		p.line("Fix what the review of phase %d of %q found across its tasks. Work in %s, make one commit for each fix, and keep the tasks' tests passing.", phase.Order(), s.Feature(), s.Home)
 		p.section("FINDINGS")
 		if gate.PassNeedsFix(s.Snapshot, phase) {
@@ -91,7 +92,7 @@ func (p *prompt) forPhase(s *load.Plan, phase *execlog.Phase, role string, data 
 	if err := p.phaseWork(s, phase); err != nil {
 		return err
 	}
-	if role == Implementer {
+	if role == step.Implementer {
 		p.closing()
 		return nil
 	}

@@ -56,11 +56,11 @@ func resume(summaries []*summary, single bool) string {
 	site, tail := shown[0].Site, diag.Text{}
 	if len(shown) > 1 {
 		tail.Line("Go on with: %s", site.Command("next", "<plan_dir>"))
-	} else if outlook, err := next.Look(site, false); err != nil {
+	} else if outlook, err := next.Of(site, false); err != nil {
 		steps.Line("%s", diag.Shorten(err.Error(), 300))
 	} else if len(outlook.Steps) > 0 {
 		for _, step := range outlook.Steps {
-			step.Describe(&steps, site.Shell, site.W.Show, true)
+			step.PrintBrief(&steps)
 		}
 		tail.Line("After each step: %s", site.Command("next", site.Arg()))
 	}
