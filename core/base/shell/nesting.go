@@ -1,7 +1,6 @@
 package shell
 
 import (
-	"io"
 	"runtime"
 	"strings"
 
@@ -25,7 +24,7 @@ func parseUpToFault(text string) ([]*syntax.Stmt, error) {
 
 // shallow stops the parser, which recurses without a limit, before it overflows a host's stack.
 // Feeding it a little at a time gives us the chance to look.
-type shallow struct{ text io.Reader }
+type shallow struct{ text *strings.Reader }
 
 const (
 	maxFrames = 500
@@ -34,7 +33,9 @@ const (
 
 func (s shallow) Read(into []byte) (int, error) {
 	var frame [1]uintptr
-	if runtime.Callers(maxFrames, frame[:]) > 0 {
+	// Walking the stack is dear, and most commands are over within one sip.
+	midway := s.text.Len() > 0 && int64(s.text.Len()) < s.text.Size()
+	if midway && runtime.Callers(maxFrames, frame[:]) > 0 {
 		return 0, ErrTooComplex
 	}
 	return s.text.Read(into[:min(len(into), sip)])

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"pocketto/core/base/diag"
 	"pocketto/core/base/shell"
 )
@@ -40,6 +42,13 @@ func (r Reason) Why() string {
 
 // Tests lists the packet's distinct labelled commands in order, with those that are left out.
 func (t *Task) Tests() []Test {
+	if t.tests == nil {
+		t.tests = t.readTests()
+	}
+	return slices.Clone(t.tests)
+}
+
+func (t *Task) readTests() []Test {
 	statements := t.statements()
 	found := readLabelled(statements)
 	if found == nil {

@@ -43,7 +43,12 @@ func statements(doc *markdown.Document, first, end int) []markdown.Line {
 	return c.lines
 }
 
-func (t *Task) statements() []markdown.Line { return statements(t.doc, t.first, t.end) }
+func (t *Task) statements() []markdown.Line {
+	if t.cut == nil {
+		t.cut = statements(t.doc, t.first, t.end)
+	}
+	return t.cut
+}
 
 // wrapWidth is at most the width that a formatter kept to: that of the longest line which it could have broken.
 func wrapWidth(lines []markdown.Line) int {
@@ -61,7 +66,8 @@ func wrapWidth(lines []markdown.Line) int {
 func columns(text string) (count int) {
 	const firstWide = 0x2e80
 	for _, r := range text {
-		if count++; r >= firstWide {
+		count++
+		if r >= firstWide {
 			count++
 		}
 	}
@@ -116,11 +122,11 @@ func (c *cutter) wouldFit(above, word, after string) bool {
 }
 
 func (c *cutter) add(gap, word string) {
-	for i, part := range strings.Split(word, "\n") {
-		if i > 0 {
-			gap, part = " ", strings.TrimLeft(part, " \t")
-		}
-		c.text = append(append(c.text, gap...), part...)
+	part, rest, wrapped := strings.Cut(word, "\n")
+	c.text = append(append(c.text, gap...), part...)
+	for wrapped {
+		part, rest, wrapped = strings.Cut(rest, "\n")
+		c.text = append(append(c.text, ' '), strings.TrimLeft(part, " \t")...)
 	}
 	if c.opening == "" && strings.ContainsFunc(word, unicode.IsLetter) {
 		c.opening = bare(word)
@@ -128,7 +134,7 @@ func (c *cutter) add(gap, word string) {
 	c.previous = word
 	if !strings.Contains(word, "`") {
 		c.labelled = c.labelled || strings.Contains(word, ":")
-		c.cautioned = c.cautioned || slices.Contains(cautions, strings.ToLower(bare(word)))
+		c.cautioned = c.cautioned || isAmong(cautions, bare(word), true)
 	}
 	prose := word[strings.LastIndexByte(word, '`')+1:]
 	if strings.HasPrefix(word, "(") {
@@ -143,7 +149,33 @@ func (c *cutter) finish() {
 	c.lines = append(c.lines, markdown.Line{Text: string(c.text), Offset: c.offset})
 }
 
-func bare(word string) string { return strings.Trim(word, "*_:.,;()[]") }
+// bare is asked of every word, and strings.Trim would build its set each time.
+func bare(word string) string {
+	for word != "" && isPunctuation(word[0]) {
+		word = word[1:]
+	}
+	for word != "" && isPunctuation(word[len(word)-1]) {
+		word = word[:len(word)-1]
+	}
+	return word
+}
+
+func isPunctuation(c byte) bool {
+	switch c {
+	case '*', '_', ':', '.', ',', ';', '(', ')', '[', ']':
+		return true
+	}
+	return false
+}
+
+func isAmong(words []string, word string, inAnyCase bool) bool {
+	for _, known := range words {
+		if len(known) == len(word) && (known == word || inAnyCase && strings.EqualFold(known, word)) {
+			return true
+		}
+	}
+	return false
+}
 
 func isCapitalised(word string) bool {
 	return strings.IndexFunc(strings.TrimLeft(word, "*_["), unicode.IsUpper) == 0
@@ -154,19 +186,16 @@ func (c *cutter) endsBefore(word, after string, broken bool) bool {
 	if c.opening == "" || c.brackets > 0 {
 		return false
 	}
-	ended := strings.HasSuffix(c.previous, "`") || strings.HasSuffix(c.previous, ")") || strings.HasSuffix(c.previous, ".")
-	isOneOf := func(words []string) bool {
-		return slices.ContainsFunc(words, func(known string) bool {
-			return known == bare(word) || broken && ended && strings.EqualFold(known, bare(word))
-		})
-	}
-	if isOneOf(fileWords) || isOneOf(commandWords) {
+	onItsOwnLine := broken && strings.LastIndexAny(c.previous, "`).") == len(c.previous)-1
+	name := bare(word)
+	namesCommand := isAmong(commandWords, name, onItsOwnLine)
+	if namesCommand || isAmong(fileWords, name, onItsOwnLine) {
 		label, isLabel := labelAhead(word, after)
 		if _, _, isFiles := fileLabel(label); isLabel && isFiles {
 			return c.previous != "Test" && c.previous != "**Test"
 		}
-		if isLabel && isOneOf(commandWords) {
-			return c.mayPrecedeCommand(label, broken && ended)
+		if isLabel && namesCommand {
+			return c.mayPrecedeCommand(label, onItsOwnLine)
 		}
 	}
 	if !c.labelled || !isCapitalised(word) || !c.valueEnds(word) {

@@ -27,6 +27,10 @@ type Task struct {
 
 	doc        *markdown.Document
 	first, end int // the lines of the packet
+
+	// These are worked out when first asked for.
+	cut   []markdown.Line
+	tests []Test
 }
 
 // Reference is a task id inside an annotation.
