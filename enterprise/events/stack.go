@@ -8,10 +8,10 @@ import (
 	"pocketto/core/base/diag"
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
-	"pocketto/core/command/change"
 	"pocketto/core/format/closeout"
 	"pocketto/core/format/execlog"
 	"pocketto/core/format/journal"
+	"pocketto/core/model/read"
 	"pocketto/enterprise/body"
 	"pocketto/enterprise/github"
 	"pocketto/enterprise/setback"
@@ -59,7 +59,7 @@ func blocked(format string, args ...any) *diag.Finding {
 // snapshot is the phase's closeout, as its event vouches for it if it has one.
 func (d *delivery) snapshot(p published) (*store.Source, error) {
 	if d.event == nil {
-		source, err := change.ReadArtifact(d.W, p.dir, closeout.SnapshotFile(p.phase.Key()))
+		source, err := read.Artifact(d.W, p.dir, closeout.SnapshotFile(p.phase.Key()))
 		return &source, err
 	}
 	return d.vouched(p.dir, journal.CloseoutSnapshot, "restore it from git, and retry the event")

@@ -18,6 +18,7 @@ import (
 	"pocketto/core/format/plan"
 	"pocketto/core/format/template"
 	"pocketto/core/model/locate"
+	"pocketto/core/model/read"
 )
 
 // candidate is a file that is up for approval. For a plan, only the first two are set.
@@ -92,7 +93,7 @@ func checkArtifacts(site *locate.Site, artifacts []journal.Artifact) error {
 		if artifact.Root != "spec" {
 			return diag.Fail("LIFECYCLE_BAD_ARTIFACT_ROOT", "an approval vouches only for files of the spec's folder").Remedy("use the root spec")
 		}
-		source, err := change.ReadArtifact(site.W, site.Dir, artifact.Path)
+		source, err := read.Artifact(site.W, site.Dir, artifact.Path)
 		if err != nil {
 			return err
 		}

@@ -10,8 +10,9 @@ import (
 	"pocketto/core/events/emit"
 	"pocketto/core/format/execlog"
 	"pocketto/core/format/journal"
-	"pocketto/core/model/load"
 	"pocketto/core/model/locate"
+	"pocketto/core/model/read"
+	"pocketto/core/rules/gate"
 )
 
 // drafter makes an event once it is known that there is a journal to take it.
@@ -82,80 +83,14 @@ func (p *Locked) SaveAfter(event *journal.Event) error {
 }
 
 func (p *Locked) PhaseEvidence(phase *execlog.Phase) (journal.Artifact, error) {
-	source, err := ReadArtifact(p.W, p.Dir, phase.File())
-	return evidenceOf(phase, store.Hash(source.Raw)), err
+	source, err := read.Artifact(p.W, p.Dir, phase.File())
+	return gate.PhaseEvidence(phase, store.Hash(source.Raw)), err
 }
 
-func evidenceOf(phase *execlog.Phase, hash string) journal.Artifact {
-	return journal.Artifact{Root: "plan", Kind: journal.PhaseEvidence, Path: phase.File(), SHA256: hash, Revision: 1}
-}
-
-// ReadArtifact reads a regular file that really lies below root. It need not be text.
-func ReadArtifact(w *world.World, root, rel string) (source store.Source, err error) {
-	file := world.Join(root, w.Slashed(rel))
-	info, err := w.Stat(file)
-	if err == nil && !info.IsFile() {
-		return source, diag.Fail("LIFECYCLE_ARTIFACT_MISSING", "an event must vouch for this file, and there is no such regular file").In(file).
-			Remedy("check the path; `structure` restores a lost phase file")
-	}
-	inside, content := false, ""
-	if err == nil {
-		inside, err = store.ReallyWithin(w, root, file)
-	}
-	if err == nil && !inside {
-		return source, diag.Fail("LIFECYCLE_ARTIFACT_ESCAPE", "this is a link to a file outside its folder").In(file).Remedy("put the file itself there")
-	}
-	if err == nil {
-		content, _, err = store.ReadBytes(w, file)
-	}
-	if err != nil && diag.Of(err) == nil {
-		return source, diag.Fail("LIFECYCLE_ARTIFACT_IO", "cannot read this: %v", err).In(file).Because(err).Remedy("remove the cause and repeat the command")
-	}
-	return store.Source{Path: file, Raw: content, Text: store.Normalise(content)}, err
-}
-
-// StackRecord adds a stacked phase's branches to an event.
-func (p *Locked) StackRecord(draft *journal.Draft, phaseKey, branch, base string) {
-	if p.Log.Stacked() {
-		draft.Branches = p.Log.Header.Child("phase_branches")
-		draft.Phases = jsondoc.New(phaseKey, jsondoc.New("branch", branch, "base_branch", base))
-	}
-}
-
-// needBranch refuses a phase-complete event, which names the branch, on a detached HEAD.
-func needBranch(s *load.Plan) *diag.Finding {
-	if s.History != nil && s.History.Branch != "" {
-		return nil
-	}
-	return diag.Fail("LIFECYCLE_BRANCH_REQUIRED", "the phase's event must name a branch, and none is checked out").Remedy("run `git switch -c <branch>`")
-}
-
-// CompletionRefusals is what would stop a phase's event from being committed to j.
-func CompletionRefusals(s *load.Plan, phase *execlog.Phase, j *journal.Journal) diag.List {
-	draft, err := (&Locked{Plan: s}).Completion(phase)(j, nil)
-	if err == nil && j.Replay(draft) == nil {
-		err = j.Admit(draft)
-	}
-	return diag.Of(err)
-}
-
+// Completion drafts a phase's phase-complete event.
 func (p *Locked) Completion(phase *execlog.Phase) drafter {
 	return func(j *journal.Journal, _ *diag.List) (journal.Draft, error) {
-		if refusal := needBranch(p.Plan); refusal != nil {
-			return journal.Draft{}, refusal
-		}
-		source, err := ReadArtifact(p.W, p.Dir, phase.File())
-		// Other line ends or formatting alone make no new event.
-		hash := j.Completion(phase.File()).HashOf(journal.PhaseEvidence)
-		if !source.Is(j.Version(hash)) {
-			hash = store.Hash(source.Raw)
-		}
-		draft := journal.Draft{
-			Type: journal.PhaseComplete, Artifacts: []journal.Artifact{evidenceOf(phase, hash)}, PhaseKey: phase.Key(),
-			Plan: jsondoc.New("plan_dir", p.Stored(p.Dir), "branch", p.History.Branch),
-		}
-		p.StackRecord(&draft, phase.Key(), phase.Branch(), phase.Text("base_branch"))
-		return draft, err
+		return gate.CompletionEvent(p.Snapshot, phase, p.ReadCompletion(phase, j))
 	}
 }
 

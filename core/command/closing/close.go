@@ -2,7 +2,6 @@
 package closing
 
 import (
-	"cmp"
 	"strings"
 
 	"pocketto/core/base/diag"
@@ -18,66 +17,29 @@ import (
 	"pocketto/core/rules/gate"
 )
 
-// Closing is the phase that `close` would work on, and what would stop it.
-type Closing struct {
-	Phase    *execlog.Phase // nil when no phase is left to close or hand off
-	Findings diag.List
-}
-
-// JudgeClosing gathers what `close` needs, and asks every gate that it will pass.
-func JudgeClosing(s *load.Plan) (c Closing, err error) {
-	if c.Phase, err = checkout.AwaitingHandoff(s); err != nil {
-		return c, err
-	}
-	if open := s.Log.Open(); c.Phase == nil && s.Log.Status() != execlog.Done {
-		// Between two phases there is nothing to close, and a repeat must succeed.
-		if open != nil && (open.Position == 0 || open.Started()) {
-			c.Phase = open
-		}
-	}
-	if _, _, err := s.Journal(); err != nil && s.Log.Status() != execlog.Done {
-		return c, err
-	}
-	switch {
-	case c.Phase == nil:
-	case c.Phase.Status() == execlog.Done && len(c.Phase.Unfinished()) > 0:
-		c.Findings = gate.PlanClose(s.Ledger, nil)
-	case s.Log.Stacked():
-		facts, err := checkout.GatherHandoff(s, c.Phase)
-		if err != nil {
-			return c, err
-		}
-		if c.Findings = gate.PhaseStatus(s.Snapshot, c.Phase, execlog.Done); c.Findings.Err() == nil && !handedOver(s, c.Phase, facts) {
-			c.Findings = gate.Handoff(s.Snapshot, c.Phase, facts, true)
-		}
-	default:
-		if err := s.Gather(); err != nil {
-			return c, err
-		}
-		c.Findings = gate.PhaseStatus(s.Snapshot, c.Phase, execlog.Done)
-	}
-	return c, nil
-}
-
 // CloseRefusal is why `close` would refuse, or nil. It writes nothing.
 func CloseRefusal(w *world.World, planDir string) error {
 	s, err := load.Open(w, planDir)
 	if err != nil {
 		return err
 	}
-	closing, err := JudgeClosing(s)
-	return cmp.Or(err, closing.Findings.Err())
+	closing, err := checkout.GatherClosing(s)
+	if err != nil {
+		return err
+	}
+	return gate.Close(s.Ledger, closing).Err()
 }
 
 // Close closes the phase in review: its DONE, its section of the closeout, its
 // handoff if stacked and, after the last phase, the plan. A repeat does what is left.
 func Close(w *world.World, planDir string) (*diag.Report, error) {
 	return change.Plan(w, planDir, func(p *change.Locked) (*diag.Report, error) {
-		closing, err := JudgeClosing(p.Plan)
+		closing, err := checkout.GatherClosing(p.Plan)
 		if err != nil {
 			return nil, err
 		}
-		if err := closing.Findings.Err(); err != nil {
+		findings := gate.Close(p.Ledger, closing)
+		if err := findings.Err(); err != nil {
 			return nil, err
 		}
 		report := &diag.Report{Data: jsondoc.New(
@@ -86,7 +48,7 @@ func Close(w *world.World, planDir string) (*diag.Report, error) {
 		if p.Log.Status() == execlog.Done {
 			report.Data.Set("result", "ALREADY_CLOSED")
 		}
-		if err := closePhase(p, closing, report); err != nil {
+		if err := closePhase(p, closing.Phase, findings, report); err != nil {
 			return nil, err
 		}
 		if open := p.Log.Open(); open != nil && p.Log.Status() != execlog.Done {
@@ -99,8 +61,7 @@ func Close(w *world.World, planDir string) (*diag.Report, error) {
 	})
 }
 
-func closePhase(p *change.Locked, closing Closing, report *diag.Report) error {
-	phase := closing.Phase
+func closePhase(p *change.Locked, phase *execlog.Phase, warnings diag.List, report *diag.Report) error {
 	changed := phase != nil && phase.Status() != execlog.Done
 	if changed {
 		phase.Set("status", execlog.Done)
@@ -126,7 +87,7 @@ func closePhase(p *change.Locked, closing Closing, report *diag.Report) error {
 	report.Data.Set("result", "PHASE_ADVANCED", "phaseKey", phase.Key())
 	report.Text.Line("Phase %d is DONE; its section is in %s.", phase.Order(), p.W.Show(p.Path(closeout.File)))
 	if !p.Log.Stacked() {
-		report.Warnings = closing.Findings
+		report.Warnings = warnings
 		return nil
 	}
 	handoff, err := handOff(p, phase)

@@ -1,7 +1,6 @@
 package closing
 
 import (
-	"slices"
 	"strings"
 
 	"pocketto/core/base/diag"
@@ -15,7 +14,6 @@ import (
 	"pocketto/core/format/execlog"
 	"pocketto/core/format/journal"
 	"pocketto/core/model/checkout"
-	"pocketto/core/model/load"
 	"pocketto/core/model/snapshot"
 	"pocketto/core/rules/gate"
 )
@@ -62,7 +60,7 @@ func handOff(p *change.Locked, phase *execlog.Phase) (*diag.Report, error) {
 		branch: progress.BranchResult(phase.Branch(), "", false, "none"),
 	}
 	marker := checkout.HandoffMarker(p.Git, p.ID(), phase.Key())
-	if handedOver(p.Plan, phase, facts) {
+	if gate.HandedOver(p.Snapshot, phase, facts) {
 		if h.event = facts.Journal.Closing(phase.Key()); h.event != nil {
 			h.steps.Set("event", "replayed")
 		}
@@ -87,14 +85,6 @@ func handOff(p *change.Locked, phase *execlog.Phase) (*diag.Report, error) {
 		return nil, err
 	}
 	return h.result(), nil
-}
-
-// handedOver recognises a handoff that ran to its end, and after which work moved on.
-func handedOver(s *load.Plan, phase *execlog.Phase, facts *snapshot.Handoff) bool {
-	movedOn := s.Log.Status() == execlog.Done || facts.NextAhead || slices.ContainsFunc(s.Log.Phases[phase.Position+1:], func(later *execlog.Phase) bool {
-		return later.Branch() != "" && later.Branch() == s.History.Branch
-	})
-	return movedOn && facts.Copy != "" && phase.Status() == execlog.Done
 }
 
 func (h *handoff) copySection() error {

@@ -9,7 +9,6 @@ import (
 	"pocketto/core/base/diag"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
-	"pocketto/core/command/closing"
 	"pocketto/core/command/structure"
 	"pocketto/core/events/delivery"
 	"pocketto/core/format/execlog"
@@ -19,6 +18,7 @@ import (
 	"pocketto/core/model/locate"
 	"pocketto/core/model/read"
 	"pocketto/core/rules/decision"
+	"pocketto/core/rules/gate"
 	"pocketto/core/rules/step"
 )
 
@@ -239,7 +239,7 @@ func (o *Outlook) deliveries() error {
 		return nil
 	}
 	spec, err := locate.At(o.W, o.Spec.Dir)
-	if err == nil && delivery.Due(spec, j) {
+	if err == nil && gate.DrainDue(j, delivery.Circumstances(spec, j)) {
 		o.offer(step.Step{Kind: step.Drain, Summary: "Deliver the waiting lifecycle events", Args: []string{"lifecycle", "drain", spec.Arg()}}, nil)
 	} else if err == nil {
 		o.Warnings.Add(delivery.Stuck(spec, j))
@@ -256,9 +256,9 @@ func warnings(err error) diag.List {
 }
 
 func (o *Outlook) close(what string) error {
-	closing, err := closing.JudgeClosing(o.Plan)
+	closing, err := checkout.GatherClosing(o.Plan)
 	if err == nil {
-		err = closing.Findings.Err()
+		err = gate.Close(o.Ledger, closing).Err()
 	}
 	return o.offerUnless(o.decide(step.Close, "", decision.Close(what, o.Arg()), "close", o.Arg()), err)
 }

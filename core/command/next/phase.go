@@ -6,7 +6,6 @@ import (
 
 	"pocketto/core/base/diag"
 	"pocketto/core/base/git"
-	"pocketto/core/command/change"
 	"pocketto/core/format/execlog"
 	"pocketto/core/format/review"
 	"pocketto/core/rules/decision"
@@ -106,7 +105,7 @@ func (o *Outlook) pass(phase *execlog.Phase) error {
 		findings := gate.PhaseStatus(o.Snapshot, phase, execlog.Review)
 		j, _, err := o.Journal()
 		if findings.Add(diag.Of(err)...); j != nil {
-			findings.Add(change.CompletionRefusals(o.Plan, phase, j)...)
+			findings.Add(gate.Completion(o.Snapshot, phase, o.ReadCompletion(phase, j))...)
 		}
 		o.offer(step.Step{Kind: step.Review, Subject: key, Summary: "Put " + key + " up for review", Args: o.UpdateCommand(phase, execlog.Review)}, findings)
 	case pass.Budget().Exhausted():

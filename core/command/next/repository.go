@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"pocketto/core/base/diag"
-	"pocketto/core/command/worktree"
 	"pocketto/core/format/execlog"
 	"pocketto/core/model/checkout"
 	"pocketto/core/model/history"
@@ -53,7 +52,8 @@ func (o *Outlook) repository(phase *execlog.Phase, handingOff bool) (stopped boo
 	}) {
 		return false, nil
 	}
-	removable, _, err := worktree.Cleanable(o.Plan)
+	leftovers, err := checkout.Leftovers(o.Plan, gate.Spent(o.Snapshot), gate.Disposable)
+	removable, _ := gate.Clean(o.Snapshot, leftovers)
 	if len(removable) > 0 {
 		o.offer(step.Step{Kind: step.Clean, Summary: "Remove the worktrees whose work is merged", Args: []string{"worktree", "clean", o.Arg()}}, nil)
 		o.Ready = o.startable(phase)

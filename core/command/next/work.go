@@ -5,7 +5,6 @@ import (
 
 	"pocketto/core/base/diag"
 	"pocketto/core/base/git"
-	"pocketto/core/command/worktree"
 	"pocketto/core/format/execlog"
 	"pocketto/core/format/review"
 	"pocketto/core/model/checkout"
@@ -110,7 +109,8 @@ func (o *Outlook) finish(work *snapshot.Work) error {
 		if slices.ContainsFunc(o.Steps, func(offered step.Step) bool { return offered.Kind == step.Merge }) {
 			return nil
 		}
-		findings, err := worktree.MergeRefusals(o.Plan, work)
+		meets, err := checkout.GatherMerge(o.Plan, work)
+		findings := gate.WorktreeMerge(o.Snapshot, work, meets)
 		if refusal := findings.Lead(); refusal != nil && refusal.Code == "UNCOMMITTED_CHANGES" {
 			return o.dispatch(work, step.Implement, "Have an implementer commit or remove what is left in the worktree of "+task.ID)
 		}

@@ -14,32 +14,6 @@ import (
 	"pocketto/core/rules/gate"
 )
 
-// Cleanable sorts the plan's worktrees into those that can go, and warnings for those that stay.
-func Cleanable(s *load.Plan) (removable []*snapshot.Worktree, kept diag.List, err error) {
-	for _, tree := range s.Worktrees() {
-		why := gate.Removable(s.Snapshot, tree, nil)
-		if why == nil && tree.Open {
-			dirt, err := checkout.Dirt(s, tree)
-			if err != nil {
-				return nil, nil, err
-			}
-			why = gate.Removable(s.Snapshot, tree, dirt)
-		}
-		// What a host cannot set aside is as good as uncommitted.
-		if why == nil && !s.W.CanMove {
-			found, err := findSalvage(s, tree)
-			if err != nil {
-				return nil, nil, err
-			}
-			why = gate.Removable(s.Snapshot, tree, found.files)
-		}
-		if kept.Add(why); why == nil {
-			removable = append(removable, tree)
-		}
-	}
-	return removable, kept, nil
-}
-
 // Clean removes the worktrees and branches whose work is merged and logged.
 func Clean(w *world.World, planDir string) (*diag.Report, error) {
 	// An abandoned plan has worktrees too, so the log need only be sound.
@@ -58,10 +32,11 @@ func Clean(w *world.World, planDir string) (*diag.Report, error) {
 		if err := p.GatherWork(); err != nil {
 			return nil, err
 		}
-		removable, kept, err := Cleanable(p.Plan)
+		leftovers, err := checkout.Leftovers(p.Plan, gate.Spent(p.Snapshot), gate.Disposable)
 		if err != nil {
 			return nil, err
 		}
+		removable, kept := gate.Clean(p.Snapshot, leftovers)
 		var salvaged diag.List
 		removed, err := removeWorktrees(p, removable, &salvaged)
 		if err != nil {

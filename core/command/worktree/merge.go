@@ -15,7 +15,6 @@ import (
 	"pocketto/core/format/execlog"
 	"pocketto/core/format/review"
 	"pocketto/core/model/checkout"
-	"pocketto/core/model/load"
 	"pocketto/core/model/snapshot"
 	"pocketto/core/rules/gate"
 )
@@ -47,10 +46,11 @@ func mergeAndLog(p *change.Locked, id string, warnings *diag.List) (*diag.Report
 		if err := undoInterrupted(p, warnings); err != nil {
 			return nil, err
 		}
-		findings, err := MergeRefusals(p.Plan, work)
+		meets, err := checkout.GatherMerge(p.Plan, work)
 		if err != nil {
 			return nil, err
 		}
+		findings := gate.WorktreeMerge(p.Snapshot, work, meets)
 		if err := findings.Err(); err != nil {
 			return nil, err
 		}
@@ -69,15 +69,6 @@ func mergeAndLog(p *change.Locked, id string, warnings *diag.List) (*diag.Report
 		report.Data.Delete("phases").Set("merged", true, "conflicts", []any{})
 	}
 	return report, err
-}
-
-// MergeRefusals gathers what a merge is judged by, and asks the gate.
-func MergeRefusals(s *load.Plan, work *snapshot.Work) (diag.List, error) {
-	merge, err := checkout.GatherMerge(s, work)
-	if err != nil {
-		return nil, err
-	}
-	return gate.WorktreeMerge(s.Snapshot, work, merge), nil
 }
 
 // mergeSubject passes the conventional-commit rules whatever the name: it starts in lower

@@ -13,6 +13,8 @@ import (
 	"pocketto/core/format/journal"
 	"pocketto/core/model/checkout"
 	"pocketto/core/model/locate"
+	"pocketto/core/model/snapshot"
+	"pocketto/core/rules/gate"
 )
 
 // drain is one pass over a journal.
@@ -70,30 +72,27 @@ func withDeliveries(err error, deliveries []*jsondoc.Object) error {
 // obstacle says why an event cannot be tried now, as the keys of its entry, or is nil.
 func (d *drain) obstacle(j *journal.Journal, event *journal.Event, now time.Time) (*jsondoc.Object, *diag.Finding) {
 	delivery := event.Delivery()
-	position := slices.Index(j.Events, event)
 	hold := func(reason string, why *diag.Finding) (*jsondoc.Object, *diag.Finding) {
 		return jsondoc.New("reason", reason, "error", jsondoc.New("code", why.Code, "retryable", true, "message", why.Message)), why
 	}
-	due, scheduled := store.ParseTimestamp(delivery.Text("next_attempt_at"))
-	switch {
-	case event.Status() == journal.Terminal:
+	switch gate.Deliver(j, event, d.circumstances(j, event, now)) {
+	case gate.NotHeld:
+	case gate.HeldForGood:
 		return jsondoc.New("reason", "terminal", "error", delivery.Get("error")), stuck(d.Site, j, event)
-	case event.Revision() != position+1:
+	case gate.HeldByGap:
 		missing := 1 + slices.IndexFunc(j.Events, func(e *journal.Event) bool { return e.Revision() != slices.Index(j.Events, e)+1 })
 		const advice = "recover the missing event from git's history of lifecycle.json"
 		d.gaps = append(d.gaps, jsondoc.New("plan_id", j.PlanID(), "blocked_revision", event.Revision(), "missing_predecessor", missing, "next_step", advice))
 		return jsondoc.New("blocked_by_gap", true), diag.Fail("LIFECYCLE_REVISION_GAP", "the journal lacks revision %d", missing).In(j.Source.Path).Remedy(advice)
-	case scheduled && now.Before(due):
+	case gate.HeldByBackoff:
 		return jsondoc.New("reason", "retry-backoff", "next_attempt_at", delivery.Get("next_attempt_at"), "error", delivery.Get("error")), nil
-	case d.unavailable != nil:
+	case gate.HeldWithoutAdapter:
 		return hold("adapter-unavailable", d.unavailable)
-	case !slices.Contains(d.adapter.Events, event.Type()):
+	case gate.HeldAsUnsupported:
 		return hold("adapter-unavailable", diag.Fail("ADAPTER_EVENT_UNSUPPORTED", "the adapter does not take %s", event.Type()).In(d.adapter.Source.Path).
 			Remedy(`add it to "events", or: %s`, d.Command("lifecycle", "skip", d.Arg(), event.ID())))
-	case event.Type() == journal.PhaseClosed && d.Git != nil:
-		if marker, err := d.W.Stat(checkout.HandoffMarker(d.Git, j.PlanID(), event.PhaseKey)); marker.Exists() || err != nil {
-			return hold("handoff-unfinished", diag.Fail("HANDOFF_UNFINISHED", "the handoff of %s has not run to its end", event.PhaseKey).Remedy("repeat `log handoff`"))
-		}
+	case gate.HeldByHandoff:
+		return hold("handoff-unfinished", diag.Fail("HANDOFF_UNFINISHED", "the handoff of %s has not run to its end", event.PhaseKey).Remedy("repeat `log handoff`"))
 	}
 	return nil, nil
 }
@@ -122,18 +121,29 @@ func Stuck(site *locate.Site, j *journal.Journal) *diag.Finding {
 	return nil
 }
 
-// Due reports whether a drain would now try an event.
-func Due(site *locate.Site, j *journal.Journal) bool {
-	if len(j.Undelivered()) == 0 || !site.Registered() {
-		return false
+// Circumstances reads what the delivery of the oldest waiting event is judged by.
+func Circumstances(site *locate.Site, j *journal.Journal) snapshot.Delivery {
+	waiting := j.Undelivered()
+	now, _, err := store.Clock(site.W)
+	if len(waiting) == 0 || !site.Registered() || err != nil {
+		return snapshot.Delivery{}
 	}
 	d := &drain{Site: site}
 	d.adapter, d.unavailable = trusted(site)
-	now, _, err := store.Clock(site.W)
-	event := j.Undelivered()[0]
-	extra, _ := d.obstacle(j, event, now)
-	// What has failed before is for the user or a schedule to try again.
-	return err == nil && extra == nil && event.Status() == journal.Pending
+	return d.circumstances(j, waiting[0], now)
+}
+
+func (d *drain) circumstances(j *journal.Journal, event *journal.Event, now time.Time) snapshot.Delivery {
+	delivery := snapshot.Delivery{Now: now, HasAdapter: d.unavailable == nil}
+	if !delivery.HasAdapter {
+		return delivery
+	}
+	delivery.Takes = d.adapter.Events
+	if event.Type() == journal.PhaseClosed && d.Git != nil {
+		marker, err := d.W.Stat(checkout.HandoffMarker(d.Git, j.PlanID(), event.PhaseKey))
+		delivery.HandoffRunning = marker.Exists() || err != nil
+	}
+	return delivery
 }
 
 func (d *drain) record(event *journal.Event, extra *jsondoc.Object) {
