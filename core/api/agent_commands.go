@@ -67,7 +67,7 @@ func runGuard(c *call) (diag.Result, error) {
 	}
 	report := &diag.Report{Data: jsondoc.New("action", string(verdict.Action), "reason", jsondoc.OrNull(verdict.Reason), "decisions", []any{})}
 	for _, decision := range verdict.Decisions {
-		report.Data.Append("decisions", jsondoc.New("id", decision.ID, "question", decision.Question))
+		report.Data.Append("decisions", jsondoc.New("id", string(decision.ID), "question", decision.Question))
 	}
 	report.Text.Line("%s", verdict.Action)
 	if verdict.Reason != "" {

@@ -118,8 +118,8 @@ func (c *call) consent(command *command) error {
 	if decision.ID == "" {
 		return nil
 	}
-	grant := decision.ID + ":" + hashOf(c.Dir, decision.Question, slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool { return arg == "--json" }))
-	if slices.Contains(c.Grants, grant) || slices.Contains(c.Grants, decision.ID) {
+	grant := string(decision.ID) + ":" + hashOf(c.Dir, decision.Question, slices.DeleteFunc(slices.Clone(c.Args), func(arg string) bool { return arg == "--json" }))
+	if slices.Contains(c.Grants, grant) || slices.Contains(c.Grants, string(decision.ID)) {
 		return nil
 	}
 	if strings.HasPrefix(command.args, "<plan_dir>") {
@@ -133,7 +133,7 @@ func (c *call) consent(command *command) error {
 		}
 	}
 	return diag.Fail("DECISION_REQUIRED", "this is the user's decision: %s", decision.Question).
-		With("decision", decision.ID, "question", decision.Question, "grant", grant).Remedy("ask the user")
+		With("decision", string(decision.ID), "question", decision.Question, "grant", grant).Remedy("ask the user")
 }
 
 func (c *call) envelope(data, failure *jsondoc.Object) string {

@@ -32,7 +32,7 @@ var enterpriseCommands = []*command{
 			if c.has("--replace") {
 				question += ", in place of any other adapter"
 			}
-			return decision.Decision{ID: "trust", Question: question + "?"}
+			return decision.TrustID.Ask(question + "?")
 		},
 		run: delegated,
 	},
@@ -58,7 +58,7 @@ var enterpriseCommands = []*command{
 		writes:   true, asks: "always",
 		validate: requires("--sha"),
 		decision: func(c *call) decision.Decision {
-			return decision.Decision{ID: "push", Question: "Push " + c.value("--sha") + " to origin as the branch of " + c.arg(2) + " of " + c.arg(1) + "?"}
+			return decision.PushID.Ask("Push " + c.value("--sha") + " to origin as the branch of " + c.arg(2) + " of " + c.arg(1) + "?")
 		},
 		run: delegated,
 	},

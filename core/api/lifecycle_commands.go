@@ -25,7 +25,7 @@ var lifecycleCommands = []*command{
 		examples: []string{"lifecycle trust"},
 		writes:   true, asks: "unless revoking",
 		decision: func(c *call) decision.Decision {
-			return when(!c.has("--revoke"), decision.Decision{ID: "trust", Question: delivery.TrustQuestion(c.World, cmp.Or(c.arg(0), "."))})
+			return when(!c.has("--revoke"), decision.TrustID.Ask(delivery.TrustQuestion(c.World, cmp.Or(c.arg(0), "."))))
 		},
 		run: func(c *call) (diag.Result, error) {
 			return delivery.Trust(c.World, cmp.Or(c.arg(0), "."), c.has("--revoke"))

@@ -67,7 +67,7 @@ var setupCommands = []*command{
 		examples: []string{"setup-extensions"},
 		runs:     true, asks: "always",
 		decision: func(c *call) decision.Decision {
-			return decision.Decision{ID: "install", Question: "Install into Pi, from npm: " + strings.Join(doctor.Extensions(c.has("--all")), ", ") + "?"}
+			return decision.InstallID.Ask("Install into Pi, from npm: " + strings.Join(doctor.Extensions(c.has("--all")), ", ") + "?")
 		},
 		run: func(c *call) (diag.Result, error) { return doctor.Setup(c.World, c.has("--all")) },
 	},

@@ -68,7 +68,7 @@ func (j *judge) lose(dir, record string) {
 		return
 	}
 	question := "Let the agent delete " + j.w.Show(dir) + ", which holds Pocketto's " + j.w.Show(record) + "?"
-	j.ask(decision.Decision{ID: "delete", Question: question})
+	j.ask(decision.DeleteID.Ask(question))
 }
 
 func (j *judge) lossOf(record string) string {

@@ -82,8 +82,12 @@ func (f *Finding) See(place Place, message string) *Finding {
 	return f
 }
 
-// With adds details, as alternating keys and values.
+// With adds details, as a Details or as alternating keys and values.
 func (f *Finding) With(pairs ...any) *Finding {
+	if details, typed := pairs[0].(Details); typed {
+		f.Details = jsondoc.From(details)
+		return f
+	}
 	f.Details = jsondoc.New().Merge(f.Details).Set(pairs...)
 	return f
 }

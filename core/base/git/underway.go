@@ -102,12 +102,13 @@ func (u Underway) Refusal(shell diag.Shell) *diag.Finding {
 			return nil
 		}
 		return diag.Fail(code, "these paths are unmerged: %s", diag.Some(u.Unmerged)).In(u.Tree).
-			With("paths", u.Unmerged).Remedy("resolve the conflicts, and `git add` each file")
+			With(diag.Details{Paths: u.Unmerged}).Remedy("resolve the conflicts, and `git add` each file")
 	}
 	end := "--abort"
 	if u.Operation == Bisect {
 		end = "reset"
 	}
-	return diag.Fail(code, "a `git %s` is in progress", u.Operation).In(u.Tree).With("operation", string(u.Operation)).
+	return diag.Fail(code, "a `git %s` is in progress", u.Operation).In(u.Tree).
+		With(diag.Details{Operation: string(u.Operation)}).
 		Remedy("finish it, or give it up: %s", shell.Words("git", "-C", u.Tree, string(u.Operation), end))
 }

@@ -78,7 +78,7 @@ func (p *Locked) SaveAfter(event *journal.Event) error {
 		return err
 	}
 	return diag.Fail("PROJECTION_REPAIR_REQUIRED", "the event %s is committed, but the log could not follow: %v", event.ID(), err).In(p.Path(execlog.File)).
-		With("event_id", event.ID(), "revision", event.Revision(), "lifecycle_committed", true, "dispatch_deferred", true).
+		With(diag.Details{EventID: event.ID(), Revision: event.Revision(), LifecycleCommitted: true, DispatchDeferred: true}).
 		Remedy("%s; that adds no second event", store.WriteRemedy(err))
 }
 

@@ -23,7 +23,7 @@ func (h *handoff) commitPhase() error {
 	}
 	if unexpected := commit.Left.Unexpected; unexpected != nil {
 		h.report.Warnings.Add(diag.Warn("unexpected-file", "these are not records of the plan, and were not committed: %s", diag.Some(unexpected)).
-			With("paths", unexpected).Remedy("commit those that belong in the repository yourself"))
+			With(diag.Details{Paths: unexpected}).Remedy("commit those that belong in the repository yourself"))
 	}
 	if h.Spec.Dir != "" && path.Base(h.Spec.Dir) != h.ID() {
 		h.report.Warnings.Add(diag.Warn("spec-folder", "the spec's folder is not this plan's own").In(h.Spec.Dir).Remedy("give the two folders the same name"))
@@ -41,7 +41,7 @@ func (h *handoff) commitPhase() error {
 	h.commit.Set("sha", commit.Head, "paths", commit.Paths)
 	if left := slices.Concat(commit.Left.Foreign, commit.Left.Records); len(left) > 0 {
 		return diag.Fail("HANDOFF_DIRTY_AFTER_COMMIT", "the records are committed, but a hook left changes: %s", diag.Some(left)).
-			With("paths", left).Remedy("commit or discard them, and repeat the command")
+			With(diag.Details{Paths: left}).Remedy("commit or discard them, and repeat the command")
 	}
 	return nil
 }

@@ -122,5 +122,5 @@ func (o *Outlook) open(ids ...string) error {
 func (o *Outlook) manual(task *execlog.Task) step.Step {
 	packet, _ := o.Packet(task)
 	question := task.ID + " (" + task.Name() + ") is yours: see " + o.W.Show(packet.Place.File) + ". Commit any changes for an audit; if it makes none, is it done?"
-	return o.decide(step.Manual, task.ID, decision.Decision{ID: "pass", Question: question}, gate.ByUserCommand(o.Ledger, task.ID)...)
+	return o.decide(step.Manual, task.ID, decision.PassID.Ask(question), gate.ByUserCommand(o.Ledger, task.ID)...)
 }

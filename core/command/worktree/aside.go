@@ -35,7 +35,7 @@ func setAside(s *load.Plan, taskID, why, from string, names []string) (*diag.Fin
 				Because(err).Remedy("move or delete it yourself, or %s", store.WriteRemedy(err))
 		}
 	}
-	return diag.Warn("files-set-aside", "%s: %s", why, diag.Some(names)).In(shelf).With("paths", names).
+	return diag.Warn("files-set-aside", "%s: %s", why, diag.Some(names)).In(shelf).With(diag.Details{Paths: names}).
 		Remedy("they are now in %s; take what you need, and delete that folder", s.W.Show(shelf)), nil
 }
 

@@ -194,7 +194,8 @@ func FindActive(w *world.World, typed string) (*Site, error) {
 		for _, site := range running {
 			names = append(names, site.Arg())
 		}
-		return nil, diag.Fail("AMBIGUOUS_PLAN", "several plans are active: %s", diag.Some(names)).With("plans", names).
+		return nil, diag.Fail("AMBIGUOUS_PLAN", "several plans are active: %s", diag.Some(names)).
+			With(diag.Details{Plans: names}).
 			Remedy("name one")
 	}
 	if running == nil {

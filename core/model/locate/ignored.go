@@ -43,6 +43,6 @@ func (s *Site) IgnoredAmong(planDirs, specDirs []string, phaseKey string) *diag.
 	const consequence = "they will be missing from commits and pull requests"
 	return diag.Fail("POCKET_ARTIFACTS_IGNORED", "git ignores %s, so %s", strings.Join(names, ", "), consequence).AsWarning().
 		In(s.Dir).
-		With("paths", paths, "consequence", consequence).
+		With(diag.Details{Paths: paths, Consequence: consequence}).
 		Remedy("%s\nor stop ignoring the plan's and the spec's folders in .gitignore", strings.Join(fix, "\n"))
 }

@@ -10,7 +10,13 @@ import (
 )
 
 // Decision is something that only the user may decide. The zero value is none.
-type Decision struct{ ID, Question string }
+type Decision struct {
+	ID       ID     `json:"id"`
+	Question string `json:"question"`
+}
+
+// None is the answer for a call that decides nothing for the user.
+var None Decision
 
 // Approve asks for a spec or plan to be approved. Its text, if known, is part
 // of the question, so that a yes does not cover an edit made while it was asked.
@@ -19,7 +25,7 @@ func Approve(file string, source *store.Source) Decision {
 	if source != nil {
 		version = " (text " + store.Hash(source.Text)[:8] + ")"
 	}
-	return Decision{"approve", "Approve " + file + " as it is now" + version + "?" + testsOf(source)}
+	return ApproveID.Ask("Approve " + file + " as it is now" + version + "?" + testsOf(source))
 }
 
 // maxShownCommands keeps a question readable.
@@ -49,7 +55,7 @@ func testsOf(source *store.Source) string {
 }
 
 // Start asks for execution to begin.
-func Start(planDir string) Decision { return Decision{"start", "Start executing " + planDir + "?"} }
+func Start(planDir string) Decision { return StartID.Ask("Start executing " + planDir + "?") }
 
 // Starting is Start for a plan with no log. Unapproved is its text, if the user has not seen it as it is.
 func Starting(planDir string, unapproved *store.Source) Decision {
@@ -62,40 +68,49 @@ func Starting(planDir string, unapproved *store.Source) Decision {
 
 // Close asks for a phase, or the plan, to be closed.
 func Close(what, planDir string) Decision {
-	return Decision{"close", "Close " + what + " of " + planDir + "? That is final."}
+	return CloseID.Ask("Close " + what + " of " + planDir + "? That is final.")
 }
 
 // Abandon asks for a plan to be given up.
 func Abandon(planDir, reason string) Decision {
-	return Decision{"abandon", "Abandon " + planDir + "? Reason: " + reason}
+	return AbandonID.Ask("Abandon " + planDir + "? Reason: " + reason)
 }
 
 // Reset asks for a plan's progress to be discarded.
 func Reset(file string) Decision {
-	return Decision{"reset", "Discard the progress of " + file + " and start its log over?"}
+	return ResetID.Ask("Discard the progress of " + file + " and start its log over?")
 }
 
 // PassByUser asks the user to stand in for the auditor.
 func PassByUser(subject, reason string) Decision {
-	return Decision{"pass", "Pass " + subject + " yourself, with no auditor? Reason: " + reason}
+	return PassID.Ask("Pass " + subject + " yourself, with no auditor? Reason: " + reason)
 }
 
 // NoCommit asks for a task to be accepted with no commit of its own.
 func NoCommit(id string) Decision {
-	return Decision{"no-commit", "Accept " + id + " as DONE with no commit of its own?"}
+	return NoCommitID.Ask("Accept " + id + " as DONE with no commit of its own?")
 }
 
 // Reopen asks for two more fix rounds.
 func Reopen(subject string) Decision {
-	return Decision{"recovery", subject + " has failed three times. Allow a new attempt and two more fix rounds?"}
+	return RecoveryID.Ask(subject + " has failed three times. Allow a new attempt and two more fix rounds?")
 }
 
 // Relink asks for a commit to stand for reviewed work that it may not equal.
 func Relink(commit string) Decision {
-	return Decision{"relink", "Take " + commit + " as the reviewed work whose commits were squashed or changed?"}
+	return RelinkID.Ask("Take " + commit + " as the reviewed work whose commits were squashed or changed?")
 }
 
 // SkipEvent asks for an event to go undelivered.
 func SkipEvent(event string) Decision {
-	return Decision{"skip-event", "Never deliver the event " + event + "?"}
+	return SkipEventID.Ask("Never deliver the event " + event + "?")
+}
+
+// Unblock asks whether a blocked task or phase may go on.
+func Unblock(subject, reason string) Decision {
+	question := subject + " is BLOCKED"
+	if reason != "" {
+		question += " (" + reason + ")"
+	}
+	return UnblockID.Ask(question + ". Is that resolved?")
 }

@@ -1,13 +1,6 @@
 package decision
 
-import (
-	"io/fs"
-	"os"
-	"regexp"
-	"slices"
-	"strings"
-	"testing"
-)
+import "testing"
 
 func TestOnlyADecisionCanBeGranted(t *testing.T) {
 	for grant, known := range map[string]bool{
@@ -20,21 +13,32 @@ func TestOnlyADecisionCanBeGranted(t *testing.T) {
 	}
 }
 
-func TestEveryDecisionOfTheCoreCanBeGranted(t *testing.T) {
-	literal, core := regexp.MustCompile(`Decision\{\s*(?:ID:\s*)?"([^"]+)"`), os.DirFS("..")
-	var asked []string
-	err := fs.WalkDir(core, ".", func(file string, _ fs.DirEntry, err error) error {
-		if err != nil || !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go") {
-			return err
+func TestEveryDecisionCanBeGranted(t *testing.T) {
+	for _, id := range IDs() {
+		asked := id.Ask("May I?").BoundTo("/work", nil)
+		if refusal := KnownGrants([]string{string(id), asked.Grant}); refusal != nil {
+			t.Error(refusal)
 		}
-		source, err := fs.ReadFile(core, file)
-		for _, match := range literal.FindAllStringSubmatch(string(source), -1) {
-			asked = append(asked, match[1])
+	}
+}
+
+func TestABoundGrantCoversOneQuestionAboutOneCall(t *testing.T) {
+	args := []string{"close", "plan"}
+	asked := Close("phase-1", "plan").BoundTo("/work", args)
+	for name, c := range map[string]struct {
+		grant             string
+		granted, outdated bool
+	}{
+		"its own":          {asked.Grant, true, false},
+		"its kind":         {"close", true, false},
+		"another kind":     {Start("plan").BoundTo("/work", args).Grant, false, false},
+		"another question": {Close("phase-2", "plan").BoundTo("/work", args).Grant, false, true},
+		"another folder":   {asked.BoundTo("/other", args).Grant, false, true},
+		"other arguments":  {asked.BoundTo("/work", []string{"log", "close", "plan"}).Grant, false, true},
+	} {
+		grants := []string{c.grant}
+		if asked.GrantedBy(grants) != c.granted || asked.Outdates(grants) != c.outdated {
+			t.Errorf("%s: granted %v, outdated %v", name, asked.GrantedBy(grants), asked.Outdates(grants))
 		}
-		return err
-	})
-	slices.Sort(asked)
-	if asked = slices.Compact(asked); err != nil || !slices.Equal(asked, Decisions) {
-		t.Errorf("the core asks for %v, and Decisions has %v (%v)", asked, Decisions, err)
 	}
 }

@@ -38,7 +38,8 @@ func Succeeds(s *snapshot.Snapshot, successor history.Successor) *diag.Finding {
 // Unmatched refuses to map commits that have no exact match.
 func Unmatched(s *snapshot.Snapshot, unmatched []history.Successor) *diag.Finding {
 	labels := history.Labels(unmatched)
-	refusal := diag.Fail("RELINK_NEEDS_DECISION", "no commit makes exactly the changes of %s; they were squashed, changed or dropped", diag.Some(labels)).With("unmatched", labels)
+	refusal := diag.Fail("RELINK_NEEDS_DECISION", "no commit makes exactly the changes of %s; they were squashed, changed or dropped", diag.Some(labels)).
+		With(diag.Details{Unmatched: labels})
 	if command := RelinkCommand(s, unmatched); command != nil {
 		return refusal.Remedy("the user checks where that work is now, and types: %s", s.Command(command...))
 	}

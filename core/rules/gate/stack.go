@@ -37,7 +37,7 @@ func ForeignDirt(s *snapshot.Ledger, dirt []git.Dirt) *diag.Finding {
 		return nil
 	}
 	return diag.Fail("DIRTY_OUTSIDE_PLAN", "files that are not the plan's are uncommitted: %s", diag.Some(paths)).
-		With("paths", paths).Remedy("commit or ignore them, or set just these aside: %s", s.SetAside(paths))
+		With(diag.Details{Paths: paths}).Remedy("commit or ignore them, or set just these aside: %s", s.SetAside(paths))
 }
 
 func foreignStaged(s *snapshot.Snapshot, dirt []git.Dirt) *diag.Finding {
@@ -48,7 +48,8 @@ func foreignStaged(s *snapshot.Snapshot, dirt []git.Dirt) *diag.Finding {
 		return nil
 	}
 	return diag.Fail("STAGED_OUTSIDE_PLAN", "files that are not the plan's are staged: %s", diag.Some(paths)).
-		With("paths", paths).Remedy("commit them, or unstage them: %s", s.OnPaths(paths, "restore", "--staged"))
+		With(diag.Details{Paths: paths}).
+		Remedy("commit them, or unstage them: %s", s.OnPaths(paths, "restore", "--staged"))
 }
 
 func dirtyPaths(dirt []git.Dirt, matches func(git.Dirt) bool) (paths []string) {
@@ -65,7 +66,7 @@ func dirtFinding(code, problem, remedy string, dirt []git.Dirt, foreign func(git
 	if paths == nil {
 		return nil
 	}
-	return diag.Fail(code, "%s: %s", problem, diag.Some(paths)).With("paths", paths).Remedy("%s", remedy)
+	return diag.Fail(code, "%s: %s", problem, diag.Some(paths)).With(diag.Details{Paths: paths}).Remedy("%s", remedy)
 }
 
 // Handoff judges every step of a handoff before the first is taken. Closing
@@ -141,10 +142,11 @@ func otherWorktrees(s *snapshot.Snapshot, h *snapshot.Handoff) diag.List {
 			continue
 		}
 		findings.Add(diag.Fail("HANDOFF_FOREIGN_WORKTREE", "the repository has another worktree, which is left alone").AsWarning().
-			In(tree.Path).With("path", tree.Path, "branch", tree.Branch))
+			In(tree.Path).With(diag.Details{Path: tree.Path, Branch: tree.Branch}))
 	}
 	if active != nil {
-		findings.Add(diag.Fail("HANDOFF_WORKTREES_ACTIVE", "tasks still have worktrees: %s", diag.Some(active)).With("worktrees", active).
+		findings.Add(diag.Fail("HANDOFF_WORKTREES_ACTIVE", "tasks still have worktrees: %s", diag.Some(active)).
+			With(diag.Details{Worktrees: active}).
 			Remedy("%s, or `git worktree remove` for one that it keeps", s.Command("worktree", "clean", s.Arg())))
 	}
 	return findings

@@ -148,7 +148,7 @@ func Uncommitted(dirt []string) *diag.Finding {
 		return nil
 	}
 	return diag.Fail("UNCOMMITTED_CHANGES", "the code has uncommitted changes, so the result would not be that of a commit: %s", diag.Some(dirt)).
-		With("paths", dirt).Remedy("commit, remove or ignore them")
+		With(diag.Details{Paths: dirt}).Remedy("commit, remove or ignore them")
 }
 
 // OutOfScope warns of changed files that the task does not declare.
@@ -158,7 +158,8 @@ func OutOfScope(s *snapshot.Snapshot, work *snapshot.Work) *diag.Finding {
 	if len(declared) == 0 || len(outside) == 0 {
 		return nil
 	}
-	return diag.Warn("outside-scope", "%s changed files that it does not declare: %s", work.Task.ID, diag.Some(outside)).With("paths", outside).
+	return diag.Warn("outside-scope", "%s changed files that it does not declare: %s", work.Task.ID, diag.Some(outside)).
+		With(diag.Details{Paths: outside}).
 		Remedy("nothing, if that was meant; the auditor is told")
 }
 

@@ -73,7 +73,7 @@ func WorktreeMerge(s *snapshot.Snapshot, work *snapshot.Work, merge snapshot.Mer
 		add := append([]string{"git", "-C", s.Show(tree.Path), "add", "-f", "--"}, merge.Ignored...)
 		findings.Add(diag.Fail("DECLARED_FILE_IGNORED",
 			"%s declares files that git ignores, so the merge would lack them: %s",
-			task.ID, diag.Some(merge.Ignored)).In(tree.Path).With("paths", merge.Ignored).
+			task.ID, diag.Some(merge.Ignored)).In(tree.Path).With(diag.Details{Paths: merge.Ignored}).
 			Remedy("narrow the rule in .gitignore or run %s, and commit", s.Words(add...)))
 	}
 	findings.Add(InTheWay(merge))
@@ -91,7 +91,7 @@ func InTheWay(merge snapshot.Merge) *diag.Finding {
 	}
 	return diag.Fail("MERGE_WOULD_OVERWRITE",
 		"the merge would replace what the main checkout has, and git cannot bring back: %s",
-		diag.Some(merge.Obstacles)).With("paths", merge.Obstacles).
+		diag.Some(merge.Obstacles)).With(diag.Details{Paths: merge.Obstacles}).
 		Remedy("if the task committed such a path by mistake, `git rm -r --cached` it in the worktree, and commit;\n" +
 			"otherwise move yours out of the way")
 }
