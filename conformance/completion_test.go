@@ -2,11 +2,12 @@ package conformance
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"pocketto/conformance/testbed"
 )
 
 // Each script completes $LINE as its shell would. zsh completes only in its
@@ -26,9 +27,8 @@ func TestCompletionInEachShell(t *testing.T) {
 	check(t, os.WriteFile(filepath.Join(dir, "notes.md"), nil, 0o666))
 	for shell, script := range completing {
 		t.Run(shell, func(t *testing.T) {
-			if _, err := exec.LookPath(shell); err != nil {
-				t.Skipf("%s is not installed", shell)
-			}
+			testbed.Need(t, shell)
+			path := built(".") + ":" + os.Getenv("PATH")
 			for line, want := range map[string]string{
 				"pocketto stru":                   "structure",
 				"pocketto --contract 3 log rel":   "relink",
@@ -36,7 +36,7 @@ func TestCompletionInEachShell(t *testing.T) {
 				"pocketto meta ":                  "get set",
 				"pocketto structure no":           "notes.md",
 			} {
-				env := []string{"PATH=" + scratch + ":" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "LINE=" + line, cacheSetting()}
+				env := []string{"PATH=" + path, "HOME=" + t.TempDir(), "LINE=" + line, testbed.CacheSetting()}
 				got := strings.Fields(runIn(t, dir, env, shell, "-c", script))
 				if slices.Sort(got); strings.Join(got, " ") != want {
 					t.Errorf("%q completes to %q, want %q", line, got, want)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"pocketto/conformance/native"
+	"pocketto/conformance/testbed"
 )
 
 // pathWith is a folder of links to these programs and no others.
@@ -41,7 +42,7 @@ func closeAPlan(t *testing.T, program, path string) {
 	p.Write(plan+"/execution-plan.md", "# EXECUTION PLAN — One\n## Pocket Packets\n### Task 1: Greet [prereq]\nVerify: `test -s greeting`\n")
 	p.Init()
 	pocketto := func(args string) string {
-		return runIn(t, p.Dir, append(p.Env, "PATH="+path, cacheSetting()), append([]string{program}, strings.Fields(args)...)...)
+		return runIn(t, p.Dir, append(p.Env, "PATH="+path, testbed.CacheSetting()), append([]string{program}, strings.Fields(args)...)...)
 	}
 	pocketto("structure " + plan + "/execution-plan.md")
 	pocketto("log init " + plan)
@@ -60,7 +61,10 @@ func closeAPlan(t *testing.T, program, path string) {
 // repository is the work tree as one commit, with the modules as they are now built.
 func repository(t *testing.T) *native.Project {
 	p := native.New(t)
-	for _, name := range strings.Split(runIn(t, root, nil, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"), "\x00") {
+	// An empty repository lists the files, since the work tree may have none of its own.
+	p.Git("init", "--quiet", "--template=")
+	names := p.Git("--work-tree", root, "ls-files", "-z", "--others", "--exclude-standard")
+	for name := range strings.SplitSeq(names, "\x00") {
 		if info, err := os.Stat(filepath.Join(root, name)); err == nil && info.Mode().IsRegular() {
 			content, err := os.ReadFile(filepath.Join(root, name))
 			check(t, err)
@@ -73,6 +77,7 @@ func repository(t *testing.T) *native.Project {
 }
 
 func TestNpmInstallsItWithNoGo(t *testing.T) {
+	testbed.Long(t)
 	t.Parallel()
 	source, path := repository(t), pathWith(t, "node", "npm")
 	// Settings of an enclosing `npm test` would otherwise steer these runs.
@@ -96,8 +101,9 @@ func TestNpmInstallsItWithNoGo(t *testing.T) {
 }
 
 func TestGoInstallsItWithNoNode(t *testing.T) {
+	testbed.Long(t)
 	t.Parallel()
 	bin := t.TempDir()
-	runIn(t, root, append(os.Environ(), "GOBIN="+bin), "go", "install", "./host/cmd/pocketto")
+	runIn(t, root, append(os.Environ(), "GOBIN="+bin), "go", "install", "-buildvcs=false", "./host/cmd/pocketto")
 	closeAPlan(t, filepath.Join(bin, "pocketto"), pathWith(t))
 }

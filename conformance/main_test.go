@@ -9,34 +9,34 @@ import (
 	"path/filepath"
 	"sync"
 	"testing"
+
+	"pocketto/conformance/testbed"
 )
 
-var (
-	root    string // the project's root
-	scratch string // holds what is built once for all tests
-)
+// root is the project's root.
+var root string
 
 func TestMain(m *testing.M) {
 	var err error
 	if root, err = filepath.Abs(".."); err != nil {
 		log.Fatal(err)
 	}
-	if scratch, err = os.MkdirTemp("", "pocketto-conformance-"); err != nil {
-		log.Fatal(err)
-	}
-	defer os.RemoveAll(scratch)
-	m.Run()
+	testbed.Main(m, testbed.Settings{})
 }
 
-func cacheSetting() string { return "POCKETTO_CACHE_DIR=" + filepath.Join(scratch, "cache") }
+// built is the place of something that is built once for all tests.
+func built(name string) string { return filepath.Join(os.TempDir(), "built", name) }
 
 // once returns a function that runs the commands the first time it is called.
 func once(commands func() [][]string) func(*testing.T) {
 	run := sync.OnceValue(func() error {
 		noteSources()
+		if err := os.MkdirAll(built("."), 0o700); err != nil {
+			return err
+		}
 		for _, argv := range commands() {
 			cmd := exec.Command(argv[0], argv[1:]...)
-			cmd.Dir, cmd.Env = root, append(os.Environ(), cacheSetting())
+			cmd.Dir, cmd.Env = root, append(os.Environ(), testbed.CacheSetting(), "GOFLAGS=-buildvcs=false")
 			if output, err := cmd.CombinedOutput(); err != nil {
 				return fmt.Errorf("%q: %w\n%s", argv, err, output)
 			}
@@ -45,6 +45,7 @@ func once(commands func() [][]string) func(*testing.T) {
 	})
 	return func(t *testing.T) {
 		t.Helper()
+		testbed.Long(t)
 		if err := run(); err != nil {
 			t.Fatal(err)
 		}

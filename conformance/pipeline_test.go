@@ -8,6 +8,7 @@ import (
 
 	"pocketto/conformance/native"
 	"pocketto/conformance/pipeline"
+	"pocketto/conformance/testbed"
 )
 
 // hostRunner starts a real host for each command.
@@ -18,7 +19,7 @@ type hostRunner struct {
 
 func (r hostRunner) Run(args []string, input string) string {
 	command := exec.Command(hostProgram(r.host), args...)
-	command.Dir, command.Env = r.project.Dir, append([]string{cacheSetting()}, r.project.Env...)
+	command.Dir, command.Env = r.project.Dir, append([]string{testbed.CacheSetting()}, r.project.Env...)
 	command.Stdin, command.Stderr = strings.NewReader(input), os.Stderr
 	output, _ := command.Output() // a failing test exits 1, and the driver reads the envelope
 	return string(output)

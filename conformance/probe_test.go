@@ -13,15 +13,17 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"pocketto/conformance/testbed"
 )
 
 // anything stands for a field of a reply that differs from run to run.
 const anything = "*"
 
 func probeCommand(host string) []string {
-	module := filepath.Join(scratch, "probe.wasm")
+	module := built("probe.wasm")
 	if host == "go" {
-		return []string{filepath.Join(scratch, "runmodule"), module}
+		return []string{built("runmodule"), module}
 	}
 	return []string{"node", filepath.Join(root, "pi-extension", "test", "run-module.js"), module}
 }
@@ -116,7 +118,7 @@ func (p *probe) start(steps ...step) *running {
 	}
 	r := &running{probe: p, steps: steps, cmd: exec.CommandContext(p.Context(), "sh", argv[:len(argv)-1]...)}
 	r.cmd.Dir, r.cmd.Stdin, r.cmd.Stdout = p.dir, p.stdin, &r.stdout
-	r.cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "TZ=Asia/Kolkata", "COLOUR=grün", "SHAPE=round", cacheSetting()}
+	r.cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "TZ=Asia/Kolkata", "COLOUR=grün", "SHAPE=round", testbed.CacheSetting()}
 	stderr, err := r.cmd.StderrPipe()
 	check(p.T, err)
 	r.stderr = bufio.NewReader(stderr)

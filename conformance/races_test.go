@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"pocketto/conformance/native"
+	"pocketto/conformance/testbed"
 )
 
 const (
@@ -93,7 +94,7 @@ func TestRacingProcessesLoseNoUpdateWhileSomeAreKilled(t *testing.T) {
 
 func raceProject(t *testing.T, tasks int) (*native.Project, []*racer) {
 	p := native.New(t)
-	p.Env = append(p.Env, cacheSetting())
+	p.Env = append(p.Env, testbed.CacheSetting())
 	plan := "# EXECUTION PLAN — Race\n\n## Pocket Packets\n"
 	for i := range tasks {
 		plan += fmt.Sprintf("\n### Task %d: Part %[1]d [prereq]\n", i+1)

@@ -13,6 +13,8 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/rogpeppe/go-internal/txtar"
+
+	"pocketto/conformance/testbed"
 )
 
 const (
@@ -24,7 +26,7 @@ var otherHost = map[string]string{"go": "node", "node": "go"}
 
 func hostProgram(host string) string {
 	if host == "go" {
-		return filepath.Join(scratch, "pocketto")
+		return built("pocketto")
 	}
 	return filepath.Join(root, "pi-extension", "cli.js")
 }
@@ -41,7 +43,7 @@ func TestScripts(t *testing.T) {
 	buildGoHost(t)
 	// This only fills the cache; the scripts judge what the command does.
 	warmUp := exec.Command(hostProgram("go"), "--version")
-	warmUp.Env = []string{cacheSetting()}
+	warmUp.Env = []string{testbed.CacheSetting()}
 	_ = warmUp.Run()
 
 	for _, script := range scripts {
@@ -165,7 +167,7 @@ func (r *scriptRun) environment() []string {
 		"TZ=UTC",
 		"TODAY=" + r.today,
 		"POCKETTO_LIFECYCLE_NOW=" + reviewTime,
-		cacheSetting(),
+		testbed.CacheSetting(),
 		"GIT_CONFIG_NOSYSTEM=1",
 		"GIT_CEILING_DIRECTORIES=" + r.dir,
 		"GIT_TERMINAL_PROMPT=0",

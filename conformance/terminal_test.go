@@ -7,22 +7,21 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
 
 	"pocketto/conformance/native"
 	"pocketto/conformance/pipeline"
+	"pocketto/conformance/testbed"
 )
 
 const mergeCommand = " worktree merge " + pipeline.PlanDir + " T1"
 
 // beforeAMerge runs a test on each host's command line, in a project whose T1 has passed in its worktree.
 func beforeAMerge(t *testing.T, test func(t *testing.T, p *native.Project, pocketto string)) {
-	if runtime.GOOS != "linux" {
-		t.Skip("the terminal comes from util-linux's script")
-	}
+	testbed.OnlyOn(t, "linux") // the terminal comes from util-linux's script
+	testbed.Need(t, "script")
 	t.Parallel()
 	buildGoHost(t)
 	for name, pocketto := range map[string]string{
@@ -49,7 +48,7 @@ func onTerminal(t *testing.T, p *native.Project, command, prompt, answer string)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "script", "--quiet", "--return", "--command", command, "/dev/null")
 	// With a display, ssh-keygen prefers a dialog unless its input is the terminal.
-	cmd.Dir, cmd.Env = p.Dir, append([]string{cacheSetting(), "DISPLAY=none", "SSH_ASKPASS=false"}, p.Env...)
+	cmd.Dir, cmd.Env = p.Dir, append([]string{testbed.CacheSetting(), "DISPLAY=none", "SSH_ASKPASS=false"}, p.Env...)
 	keyboard, err := cmd.StdinPipe()
 	check(t, err)
 	output, err := cmd.StdoutPipe()
@@ -74,6 +73,7 @@ func writeHook(t *testing.T, p *native.Project, script string) {
 }
 
 func TestSigningAsksForThePassphraseOnATerminal(t *testing.T) {
+	testbed.Need(t, "ssh-keygen")
 	beforeAMerge(t, func(t *testing.T, p *native.Project, pocketto string) {
 		key := p.Path("../key")
 		check(t, exec.Command("ssh-keygen", "-q", "-t", "ed25519", "-a", "1", "-N", "sesame", "-f", key).Run())

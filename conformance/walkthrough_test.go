@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"pocketto/conformance/native"
+	"pocketto/conformance/testbed"
 )
 
 // shownCommand is a command of a page, and a pattern for the lines shown below it.
@@ -41,7 +42,7 @@ func TestTheWalkthroughDoesWhatItShows(t *testing.T) {
 	}
 	shell := exec.Command("sh", "-c", script)
 	shell.Dir = root
-	shell.Env = append(native.New(t).Env, cacheSetting(), "PATH="+filepath.Dir(hostProgram("go"))+string(os.PathListSeparator)+os.Getenv("PATH"))
+	shell.Env = append(native.New(t).Env, testbed.CacheSetting(), "PATH="+filepath.Dir(hostProgram("go"))+string(os.PathListSeparator)+os.Getenv("PATH"))
 	all, err := shell.CombinedOutput()
 	outputs := strings.Split(string(all), separator)
 	if err != nil || len(shown) == 0 {

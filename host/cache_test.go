@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"pocketto/conformance/testbed"
 	"pocketto/host"
 )
 
@@ -61,6 +63,7 @@ func entryIn(t *testing.T, cacheDir string) string {
 }
 
 func TestDamagedEntryIsReplaced(t *testing.T) {
+	testbed.Long(t)
 	dir := t.TempDir()
 	requireCompilesOnce(t, dir, "empty")
 	entry := entryIn(t, dir)
@@ -87,7 +90,7 @@ func TestDamagedEntryIsReplaced(t *testing.T) {
 // The middle of a large entry is left to wazero's own checksum.
 func TestDamagedCodeIsReplaced(t *testing.T) {
 	compilations := 0
-	options := host.Options{Module: probe, CacheDir: t.TempDir(), OnCompile: func() { compilations++ }}
+	options := host.Options{Module: probe(t), CacheDir: t.TempDir(), OnCompile: func() { compilations++ }}
 	open(t, options)
 	entry := entryIn(t, options.CacheDir)
 	content, err := os.ReadFile(entry)
@@ -139,9 +142,32 @@ func TestUnusableCacheOnlyCostsTime(t *testing.T) {
 	}
 }
 
+func permissionsBind(t *testing.T) bool {
+	dir := filepath.Join(t.TempDir(), "read-only")
+	check(t, os.Mkdir(dir, 0o500))
+	return os.WriteFile(filepath.Join(dir, "file"), nil, 0o600) != nil
+}
+
+// repeatWithoutPrivilege runs the test in a process where root, too, is subject to permissions.
+func repeatWithoutPrivilege(t *testing.T) {
+	const marker = "POCKETTO_TEST_UNPRIVILEGED"
+	if os.Getenv(marker) != "" {
+		t.Fatal("permissions still do not bind")
+	}
+	testbed.OnlyOn(t, "linux")
+	testbed.Need(t, "setpriv")
+	repeat := exec.Command("setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override",
+		os.Args[0], "-test.v", "-test.run=^"+t.Name()+"$")
+	repeat.Env = append(os.Environ(), marker+"=1")
+	if output, err := repeat.CombinedOutput(); err != nil || !bytes.Contains(output, []byte("--- PASS: "+t.Name())) {
+		t.Errorf("it ended with %v and printed:\n%s", err, output)
+	}
+}
+
 func TestReadOnlyCache(t *testing.T) {
-	if os.Geteuid() <= 0 {
-		t.Skip("permissions do not bind this user")
+	if !permissionsBind(t) {
+		repeatWithoutPrivilege(t)
+		return
 	}
 	dir := t.TempDir()
 	start(t, dir, 0)
@@ -161,6 +187,7 @@ func TestReadOnlyCache(t *testing.T) {
 }
 
 func TestCacheIsFilledByManyAtOnce(t *testing.T) {
+	testbed.Long(t)
 	for range 20 {
 		dir := t.TempDir()
 		var starts sync.WaitGroup

@@ -3,6 +3,7 @@ package host_test
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"log"
 	"os"
@@ -12,25 +13,36 @@ import (
 	"sync"
 	"testing"
 
+	"pocketto/conformance/testbed"
 	"pocketto/host"
 )
 
-var probe []byte
-
 func TestMain(m *testing.M) {
-	dir, err := os.MkdirTemp("", "pocketto-host-")
-	if err != nil {
-		log.Fatal(err)
+	// The example compiles the core, and an example cannot skip itself.
+	flag.Parse()
+	if testing.Short() {
+		if err := flag.Set("test.skip", "^Example"); err != nil {
+			log.Fatal(err)
+		}
 	}
-	defer os.RemoveAll(dir)
-	module := filepath.Join(dir, "probe.wasm")
-	if output, err := exec.Command("go", "run", "../wasm/build", "-o", module, "../testdata/probe").CombinedOutput(); err != nil {
-		log.Panicf("build the probe: %v\n%s", err, output)
+	testbed.Main(m, testbed.Settings{})
+}
+
+var buildProbe = sync.OnceValues(func() ([]byte, error) {
+	module := filepath.Join(os.TempDir(), "probe.wasm")
+	build := exec.Command("go", "run", "../wasm/build", "-o", module, "../testdata/probe")
+	if output, err := build.CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("build the probe: %w\n%s", err, output)
 	}
-	if probe, err = os.ReadFile(module); err != nil {
-		log.Panic(err)
-	}
-	m.Run()
+	return os.ReadFile(module)
+})
+
+func probe(t *testing.T) []byte {
+	t.Helper()
+	testbed.Long(t)
+	module, err := buildProbe()
+	check(t, err)
+	return module
 }
 
 func check(t *testing.T, err error) {
@@ -66,7 +78,7 @@ func (w signalWriter) Write(text []byte) (int, error) {
 }
 
 func TestHost(t *testing.T) {
-	core := open(t, host.Options{Module: probe})
+	core := open(t, host.Options{Module: probe(t)})
 
 	t.Run("carries the caller and grants", func(t *testing.T) {
 		result, err := core.Run(t.Context(), host.Request{Args: []string{"request"}, Terminal: true, Agent: true, Grants: []string{"a", "b"}})

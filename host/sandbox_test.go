@@ -32,7 +32,7 @@ func TestSandboxConfines(t *testing.T) {
 		ln -s ../secret relative; ln -s "$PWD/../secret" absolute; ln -s .. up; ln -s ../missing dangling`)
 	const listing = "ls -lR ."
 	before, project := shell(t, outer, listing), outer+"/project"
-	core := open(t, host.Options{Module: probe, CacheDir: project + "/.cache", Sandbox: &host.Sandbox{MemoryLimit: 256 << 20}})
+	core := open(t, host.Options{Module: probe(t), CacheDir: project + "/.cache", Sandbox: &host.Sandbox{MemoryLimit: 256 << 20}})
 	expect := func(primitive, want string) {
 		t.Helper()
 		args := strings.Fields(primitive)
@@ -111,7 +111,7 @@ func TestSandboxStopsRecursion(t *testing.T) {
 }
 
 func TestSandboxStopsInTime(t *testing.T) {
-	core := open(t, host.Options{Module: probe, Sandbox: &host.Sandbox{TimeLimit: 500 * time.Millisecond}})
+	core := open(t, host.Options{Module: probe(t), Sandbox: &host.Sandbox{TimeLimit: 500 * time.Millisecond}})
 	// A collection waits for every goroutine, so one that a guest never lets go of would hang the process.
 	go func() {
 		for t.Context().Err() == nil {

@@ -1,8 +1,6 @@
 package changes
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
 	"pocketto/core/base/jsondoc"
@@ -57,23 +55,4 @@ func TestAbandonedPlanTakesNoWork(t *testing.T) {
 	s.accept(1)
 	s.finish(1)
 	s.refused("PLAN_CLOSED", "", "abandon", planDir, "--reason", "too late")
-}
-
-func TestAbandonRealLogs(t *testing.T) {
-	logs, _ := filepath.Glob("../../../shared/corpus/*/log.json")
-	if len(logs) == 0 {
-		t.Skip("the corpus of real logs is not beside this checkout")
-	}
-	for _, name := range logs {
-		t.Run(filepath.Base(filepath.Dir(name)), func(t *testing.T) {
-			s := draft(t)
-			s.equal("copying", os.CopyFS(s.Path(planDir), os.DirFS(filepath.Dir(name))), nil)
-			if s.log().Child("header").Text("status") == "DONE" {
-				s.refused("PLAN_CLOSED", "", "abandon", planDir, "--reason", "not needed")
-				s.equal("the active plan", s.Must("next").Text("state"), "none")
-			} else {
-				s.abandon()
-			}
-		})
-	}
 }

@@ -1,9 +1,7 @@
 package changes
 
 import (
-	"flag"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,16 +11,6 @@ import (
 	"pocketto/conformance/native"
 	"pocketto/core/base/jsondoc"
 )
-
-// TestMain gives rapid a seed and a quick run, which its flags can override.
-func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "25", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	os.Exit(m.Run())
-}
 
 // advance finishes the next few tasks in the log itself, since only amendments are under test.
 func (s *story) advance(count int, done map[string]bool) {

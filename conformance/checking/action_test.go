@@ -10,6 +10,8 @@ import (
 
 	"github.com/rhysd/actionlint"
 	"go.yaml.in/yaml/v4"
+
+	"pocketto/conformance/testbed"
 )
 
 type action struct {
@@ -26,6 +28,7 @@ func readAction(t *testing.T) (raw string, parsed action) {
 
 // actionlint reads an action's metadata through a workflow that uses it, and its steps only as a workflow's own.
 func TestTheActionIsCleanUnderActionlint(t *testing.T) {
+	testbed.Need(t, "shellcheck") // without it, actionlint passes over the scripts in silence
 	raw, parsed := readAction(t)
 	steps, err := yaml.Marshal(parsed.Runs.Steps)
 	must(t, err)
@@ -50,6 +53,7 @@ func TestTheActionIsCleanUnderActionlint(t *testing.T) {
 }
 
 func TestTheActionAnnotatesAndSummarises(t *testing.T) {
+	testbed.Long(t)
 	_, parsed := readAction(t)
 	root, err := filepath.Abs("../..")
 	must(t, err)
@@ -60,7 +64,7 @@ func TestTheActionAnnotatesAndSummarises(t *testing.T) {
 	run := func(step map[string]any, disable string) (string, error) {
 		command := exec.Command("bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"].(string))
 		command.Dir, command.Env = p.Dir, append(os.Environ(),
-			"GITHUB_ACTION_PATH="+root, "RUNNER_TEMP="+temp, "GITHUB_STEP_SUMMARY="+summary, "POCKETTO_CACHE_DIR="+temp,
+			"GITHUB_ACTION_PATH="+root, "RUNNER_TEMP="+temp, "GITHUB_STEP_SUMMARY="+summary, testbed.CacheSetting(),
 			"CHECK_PATHS=docs/pocket/plans\ndocs/pocket/spec\n", "CHECK_DISABLE="+disable)
 		output, err := command.CombinedOutput()
 		return string(output), err

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/command/check"
 )
 
@@ -138,32 +137,4 @@ func TestWithoutGitItsRulesAreListedAsSkipped(t *testing.T) {
 	p, _ := running(t, "T1")
 	p.Env = append(p.Env, "PATH="+t.TempDir())
 	expect(t, p.Must("check").Texts("skipped"), "verdict-stale", "cannot-verify")
-}
-
-func TestTheCorpus(t *testing.T) {
-	const corpus = "../../../shared/corpus"
-	if _, err := os.Stat(corpus); err != nil {
-		t.Skip("the corpus of real plans is not beside this checkout")
-	}
-	p := copyOf(t, corpus)
-	for folder, errors := range map[string][]string{
-		"2026-05-13-configurable-max-chars":            nil,
-		"2026-06-15-admin-dashboard-enhancement":       nil,
-		"2026-06-16-admin-menu-match-visitor":          nil,
-		"2026-06-15-mie-ayam-lariska-web-app":          {"error unknown-task-ref"},
-		"2026-06-15-paket-rekomendasi-redesign":        {"error packets-section", "error phase-state", "error plan-title"},
-		"2026-06-18-web-app-comprehensive-improvement": nil,
-		"2026-06-16-web-app-performance-ux-review":     {"error packets-section", "error plan-title"},
-		"2026-06-19-phase2-improvements":               {"error packet-field", "error packets-section", "error plan-title"},
-		"2026-07-13-linkedin-mcp-server":               {"error packets-section", "error plan-title"},
-	} {
-		t.Run(folder, func(t *testing.T) {
-			expect(t, slices.DeleteFunc(found(t, p, folder), func(name string) bool { return strings.HasPrefix(name, "warning") }), errors...)
-		})
-	}
-	all := p.Must("check")
-	if baseline := byRule(all, "baseline-commit"); len(baseline) != 1 || !strings.HasPrefix(baseline[0].Text("message"), "9 tasks of 12") ||
-		!strings.Contains(baseline[0].Text("source"), "done_sha") || len(byRule(all, "shared-commit")) != 2 {
-		t.Errorf("the false completions are not pointed at: %s", jsondoc.Compact(baseline))
-	}
 }

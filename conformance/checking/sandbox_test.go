@@ -7,10 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"pocketto/conformance/testbed"
 	"pocketto/host"
 )
 
 func TestASandboxedCheckReadsNothingOutside(t *testing.T) {
+	testbed.Long(t)
 	const secret = "### Task 1b: a secret"
 	p, _ := running(t, "T1")
 	p.Write("../outside/secret.md", secret)

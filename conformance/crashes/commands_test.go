@@ -11,6 +11,7 @@ import (
 
 	"pocketto/conformance/native"
 	"pocketto/conformance/story"
+	"pocketto/conformance/testbed"
 	"pocketto/core/base/store"
 )
 
@@ -130,6 +131,9 @@ var scenarios = []scenario{
 	{"closing a stacked plan", story.LastInReview, nil, "close PLAN"},
 }
 
+// shortScenario is the one that -short tries.
+const shortScenario = "a blocked task"
+
 func TestARepeatAfterAnyFailureEndsLikeAnUndisturbedRun(t *testing.T) {
 	var ran, failures, stops atomic.Int64
 	t.Cleanup(func() {
@@ -141,6 +145,9 @@ func TestARepeatAfterAnyFailureEndsLikeAnUndisturbedRun(t *testing.T) {
 	})
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
+			if s.name != shortScenario {
+				testbed.Long(t)
+			}
 			t.Parallel()
 			trial := begin(t, s)
 			stops.Add(trial.stopDead())

@@ -34,10 +34,14 @@ type trial struct {
 	twice    story.Tree // after a second undisturbed run, where that may differ
 	status   string
 	calls    int
+	queries  map[int]query // by the number of their call
 	stops    []stop
 	versions map[string]bool // each name and content that an undisturbed run shows
 	repeated []story.Tree
 }
+
+// query is a program that the undisturbed run started, and that changed no file.
+type query struct{ call, reply []string }
 
 // stop is what a killed run leaves.
 type stop struct {
@@ -48,17 +52,22 @@ type stop struct {
 // begin makes the undisturbed run. The disk as it is between two calls is what
 // a kill there would leave, because the locks name a process that is dead.
 func begin(t *testing.T, s scenario) *trial {
-	r := &trial{T: t, scenario: s, p: s.stage.Open(t), versions: map[string]bool{}}
+	r := &trial{T: t, scenario: s, p: s.stage.Open(t), queries: map[int]query{}, versions: map[string]bool{}}
 	if r.base = filepath.Dir(r.p.Dir); s.prepare != nil {
 		s.prepare(t, r.p)
 	}
 	r.old = r.look()
 	r.stops = []stop{{"the start", r.old}}
 	result := r.run(deadPID, func(real world.Host, call []string) []string {
-		r.calls++
 		before := r.current
 		reply := real(call...)
-		if slices.Contains([]string{"replace", "claim", "release", "remove", "mkdir", "run"}, call[0]) && !maps.Equal(before, r.look()) {
+		mayWrite := slices.Contains([]string{"replace", "claim", "release", "remove", "mkdir", "run"}, call[0])
+		changed := mayWrite && !maps.Equal(before, r.look())
+		if call[0] == "run" && !changed {
+			r.queries[r.calls] = query{slices.Clone(call), slices.Clone(reply)}
+		}
+		r.calls++
+		if changed {
 			if call[0] == "replace" || call[0] == "claim" {
 				r.stops = append(r.stops, stop{"inside " + r.describe(call), r.with(before, call[2], call[3][:len(call[3])/2])})
 			}
@@ -180,7 +189,13 @@ func (r *trial) failEachCall() int64 {
 		r.restore(r.old)
 		calls, when := 0, ""
 		result := r.run("", func(real world.Host, call []string) []string {
-			if calls++; calls-1 != point {
+			number := calls
+			calls++
+			// Up to the failure this run is the undisturbed one, so git need not be asked again.
+			if known := r.queries[number]; number < point && slices.Equal(known.call, call) {
+				return slices.Clone(known.reply)
+			}
+			if number != point {
 				return real(call...)
 			}
 			when = fmt.Sprintf("an I/O error at call %d, %s", point, r.describe(call))

@@ -3,12 +3,12 @@ package events
 import (
 	"fmt"
 	"os"
-	"runtime"
 	"strconv"
 	"testing"
 
 	"pocketto/conformance/native"
 	"pocketto/conformance/story"
+	"pocketto/conformance/testbed"
 )
 
 const (
@@ -75,9 +75,7 @@ func TestPockettoPiHoldingARecoveryLockIsRespected(t *testing.T) {
 }
 
 func TestAReusedProcessIDDoesNotKeepALock(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("start times come from /proc")
-	}
+	testbed.OnlyOn(t, "linux") // start times come from /proc
 	p := open(t, story.Started)
 	var ours any
 	p.through(func(call []string) []string {

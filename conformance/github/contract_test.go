@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"pocketto/conformance/testbed"
 )
 
 // seen collects the exchanges of all tests, so that the descriptions are loaded once.
@@ -15,12 +17,7 @@ var seen struct {
 }
 
 func TestMain(m *testing.M) {
-	var err error
-	if scratch, err = os.MkdirTemp("", "pocketto-github-"); err != nil {
-		panic(err)
-	}
-	status := m.Run()
-	_ = os.RemoveAll(scratch)
+	status := testbed.Main(m, testbed.Settings{})
 	if seen.exchanges != nil && !keptContract() {
 		status = 1
 	}
@@ -43,9 +40,7 @@ func keptContract() bool {
 }
 
 func TestTheContractCheckFindsEachKindOfDeparture(t *testing.T) {
-	if _, err := os.Stat("../tools/node_modules"); err != nil {
-		t.Skip("GitHub's API descriptions are not installed; run `npm run pretest`")
-	}
+	needDescriptions(t)
 	const repo = "/repos/" + Repository
 	query := func(text string, variables, data object) Exchange {
 		return Exchange{Method: "POST", URL: "/graphql", Status: 200, Request: object{"query": text, "variables": variables}, Response: object{"data": data}}

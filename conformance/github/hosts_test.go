@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"pocketto/conformance/testbed"
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 )
@@ -18,8 +19,9 @@ func TestBothHostsDeliverAPlanAlike(t *testing.T) {
 	t.Parallel()
 	start := finished(t, "stacked")
 	start.fail("T2", "src/T2.sh:1 Fold it")
-	binary := filepath.Join(scratch, "pocketto")
-	if output, err := exec.Command("go", "build", "-o", binary, "../../host/cmd/pocketto").CombinedOutput(); err != nil {
+	binary := filepath.Join(t.TempDir(), "pocketto")
+	build := exec.Command("go", "build", "-buildvcs=false", "-o", binary, "../../host/cmd/pocketto")
+	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
 	node, err := filepath.Abs("../../pi-extension/cli.js")
@@ -38,7 +40,7 @@ func TestBothHostsDeliverAPlanAlike(t *testing.T) {
 			s.setEnv("POCKETTO_LIFECYCLE_NOW", store.Timestamp(s.now))
 			command := exec.Command(program, args...)
 			// Not the root, which is where the adapter must run.
-			command.Dir, command.Env = s.Path("docs"), append(s.Env, "POCKETTO_CACHE_DIR="+filepath.Join(scratch, "cache"))
+			command.Dir, command.Env = s.Path("docs"), append(s.Env, testbed.CacheSetting())
 			output, err := command.CombinedOutput()
 			if err != nil {
 				t.Fatalf("%s %v: %v\n%s", program, args, err, output)

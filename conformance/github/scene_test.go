@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -15,6 +14,7 @@ import (
 	"time"
 
 	"pocketto/conformance/native"
+	"pocketto/conformance/testbed"
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
@@ -42,8 +42,6 @@ const (
 	handedOff1, handedOff2, stackedAndClosed = 3, 5, 6
 )
 
-var scratch string
-
 // scene is the example project, its bare origin and a fake GitHub.
 type scene struct {
 	*native.Project
@@ -59,11 +57,15 @@ type scene struct {
 
 func needGH(t *testing.T) {
 	t.Helper()
-	if _, err := exec.LookPath("gh"); err != nil {
-		t.Skip("gh is not on PATH; `.ci/install-program gh` prints a folder that has it")
-	}
+	needDescriptions(t)
+	testbed.Need(t, "gh")
+}
+
+func needDescriptions(t *testing.T) {
+	t.Helper()
+	testbed.Long(t)
 	if _, err := os.Stat("../tools/node_modules"); err != nil {
-		t.Skip("GitHub's API descriptions are not installed; run `npm run pretest`")
+		t.Skip("needs GitHub's API descriptions, from `npm run pretest`")
 	}
 }
 
@@ -147,7 +149,7 @@ var templates = map[string]*sync.Once{"stacked": {}, "none": {}}
 // finished is a copy of the closed plan, with the adapter installed and nothing delivered.
 func finished(t *testing.T, branches string, install ...string) *scene {
 	needGH(t)
-	template := filepath.Join(scratch, branches)
+	template := filepath.Join(os.TempDir(), branches)
 	templates[branches].Do(func() {
 		s := fresh(t)
 		s.work(branches)

@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"flag"
 	"os"
 	"os/exec"
 	"strings"
@@ -9,15 +8,6 @@ import (
 
 	"pgregory.net/rapid"
 )
-
-// The same cases each time, unless the command line says otherwise.
-func init() {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "200", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-}
 
 // The shell itself is the oracle: a script is refused exactly when running it changes the log.
 func TestRefusesJustTheScriptsThatChangeTheLog(t *testing.T) {

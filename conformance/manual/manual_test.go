@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"pocketto/conformance/story"
+	"pocketto/conformance/testbed"
 )
 
 const root = "../.."
@@ -23,10 +24,11 @@ func read(t *testing.T, parts ...string) string {
 }
 
 func TestTheReadmesCommandPrintsWhatItShows(t *testing.T) {
+	testbed.Long(t)
 	shown := regexp.MustCompile("(?s)```console\n\\$ (.*?)\n(.*?)```").FindStringSubmatch(read(t, root, "README.md"))
 	here := strings.NewReplacer("/tmp/tally", filepath.Join(t.TempDir(), "tally"))
 	command := exec.Command("sh", "-c", here.Replace(shown[1]))
-	command.Dir = root
+	command.Dir, command.Env = root, append(os.Environ(), "GIT_CEILING_DIRECTORIES="+os.TempDir())
 	if output, err := command.CombinedOutput(); err != nil || string(output) != here.Replace(shown[2]) {
 		t.Errorf("it ended with %v and printed:\n%s", err, output)
 	}

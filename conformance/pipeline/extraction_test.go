@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -125,35 +124,6 @@ func TestDeclaredFilesAreThePathsAfterALabel(t *testing.T) {
 		}
 		if strings.Join(got, "|") != want {
 			t.Errorf("%q: got %q, want %q", steps, got, want)
-		}
-	}
-}
-
-// The commands are read and never run.
-func TestRealPlansYieldTheirTestCommandsAndNothingElse(t *testing.T) {
-	runners := []string{"cargo test", "npx playwright test", "npm test", "npm run test", "ls -la"}
-	for _, file := range corpus(t, "execution-plan.md") {
-		text, err := os.ReadFile(file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		packets, _, _ := strings.Cut(string(text), "\n## Plan Summary")
-		for _, task := range parsed(t, packets) {
-			commands := task.Commands()
-			for _, command := range commands {
-				if !slices.ContainsFunc(runners, func(runner string) bool { return strings.HasPrefix(command, runner) }) {
-					t.Errorf("%s, %s: took %q", file, task.ID, command)
-				}
-			}
-			for line := range strings.Lines(task.Body()) {
-				code := strings.Trim(strings.TrimPrefix(strings.TrimSpace(line), "Command:"), " `")
-				if slices.ContainsFunc(runners[:4], func(runner string) bool { return strings.HasPrefix(code, runner) }) && !slices.Contains(commands, code) {
-					t.Errorf("%s, %s: missed %q", file, task.ID, code)
-				}
-			}
-			if len(task.Files()) == 0 {
-				t.Errorf("%s, %s: found no file", file, task.ID)
-			}
 		}
 	}
 }

@@ -1,9 +1,7 @@
 package pipeline
 
 import (
-	"flag"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,16 +11,6 @@ import (
 	"pocketto/conformance/native"
 	"pocketto/core/base/jsondoc"
 )
-
-// The flags of rapid override these defaults.
-func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "12", "rapid.nofailfile": "true", "rapid.shrinktime": "10s"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	os.Exit(m.Run())
-}
 
 func oneIn(t *rapid.T, n int, label string) bool {
 	return rapid.Uint64().Draw(t, label)*0x9e3779b97f4a7c15>>40%uint64(n) == 1 // rapid's own ranges favour their ends

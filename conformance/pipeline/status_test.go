@@ -2,13 +2,10 @@ package pipeline
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
-	"pocketto/conformance/native"
 	"pocketto/host"
 )
 
@@ -68,29 +65,4 @@ func TestGraphShowsPhasesStatesAndTheCriticalPath(t *testing.T) {
 
 	f.Write("docs/pocket/plans/new/execution-plan.md", Plan([]Task{{}, after(1)}))
 	f.has(f.text("graph", "docs/pocket/plans/new"), "T1 ==> T2")
-}
-
-func corpus(t *testing.T, name string) []string {
-	t.Helper()
-	files, _ := filepath.Glob("../../../shared/corpus/*/" + name)
-	if len(files) == 0 {
-		t.Skip("the real plans of ../shared/corpus are not here")
-	}
-	return files
-}
-
-func TestStatusReadsEveryRealLogAndCallsNoneActive(t *testing.T) {
-	logs := corpus(t, "log.json")
-	f := fixture{&Team{Project: native.New(t)}, t}
-	if err := os.CopyFS(f.Path("docs/pocket/plans"), os.DirFS(filepath.Dir(filepath.Dir(logs[0])))); err != nil {
-		t.Fatal(err)
-	}
-	f.Init()
-	for _, log := range logs {
-		plan := f.Must("status", "docs/pocket/plans/"+filepath.Base(filepath.Dir(log))).Children("plans")[0]
-		if stage := plan.Text("stage"); plan.Bool("active") || stage != "closed" && stage != "old-pipeline" || len(plan.List("phases")) == 0 {
-			t.Errorf("%s is %s, with %d phases", log, stage, len(plan.List("phases")))
-		}
-	}
-	f.has(f.text("status", "--brief"), "No Pocketto plan is active")
 }

@@ -1,7 +1,6 @@
 package plans
 
 import (
-	"flag"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -9,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"testing"
 
 	"pocketto/conformance/native"
 	"pocketto/core/base/jsondoc"
@@ -24,16 +22,6 @@ const (
 	layoutDir = dir + "/execution-plan/"
 	indexFile = layoutDir + "index.md"
 )
-
-func TestMain(m *testing.M) {
-	// Flags on the command line are parsed later, and win.
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "25", "rapid.nofailfile": "true"} {
-		if err := flag.Set(name, value); err != nil {
-			panic(err)
-		}
-	}
-	os.Exit(m.Run())
-}
 
 // packet is a body with all seven fields, whose text names its task.
 func packet(number int) string {

@@ -51,9 +51,10 @@ func (tree Tree) Restore(t *testing.T, dir string, current Tree) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(tree)) {
 		switch file := tree[name]; {
+		case current[name] == file:
 		case file.Mode.IsDir():
 			Check(t, os.MkdirAll(filepath.Join(dir, name), file.Mode.Perm()))
-		case current[name] != file:
+		default:
 			Check(t, os.WriteFile(filepath.Join(dir, name), []byte(file.Content), file.Mode.Perm()))
 		}
 	}

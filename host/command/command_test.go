@@ -7,10 +7,12 @@ import (
 	"strings"
 	"testing"
 
+	"pocketto/conformance/testbed"
 	"pocketto/wasm"
 )
 
 func TestFirstRunFillsTheCacheInSilence(t *testing.T) {
+	testbed.Long(t)
 	cache := t.TempDir()
 	t.Setenv("POCKETTO_CACHE_DIR", cache)
 	var stdout, stderr strings.Builder
@@ -25,7 +27,7 @@ func TestFirstRunFillsTheCacheInSilence(t *testing.T) {
 
 func TestProgramPathKeepsLinks(t *testing.T) {
 	if runtime.GOOS == "windows" {
-		t.Skip("symbolic links need a privilege")
+		t.Skip(testbed.OtherSystem + "Unix, where symbolic links need no privilege")
 	}
 	dir := t.TempDir()
 	link := filepath.Join(dir, "pocketto")

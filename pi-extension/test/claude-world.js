@@ -31,6 +31,7 @@ export function createWorld(t) {
     DISABLE_AUTOUPDATER: "1",
     DISABLE_TELEMETRY: "1",
     GIT_CONFIG_NOSYSTEM: "1",
+    GIT_CEILING_DIRECTORIES: base,
   };
   const run = (program, ...args) => execFileSync(program, args, { cwd: dir, env, encoding: "utf8", stdio: "pipe" });
   const cli = (...args) => run(process.execPath, join(ROOT, "pi-extension/cli.js"), ...args);

@@ -68,6 +68,7 @@ class World {
       PI_SKIP_VERSION_CHECK: "1",
       PI_TELEMETRY: "0",
       GIT_CONFIG_NOSYSTEM: "1",
+      GIT_CEILING_DIRECTORIES: base,
     };
   }
 

@@ -8,11 +8,13 @@ import (
 
 	"github.com/tetratelabs/wazero"
 
+	"pocketto/conformance/testbed"
 	"pocketto/wasm/format"
 )
 
 func buildProbe(t *testing.T) []byte {
 	t.Helper()
+	testbed.Long(t)
 	output := filepath.Join(t.TempDir(), "probe.wasm")
 	if err := build(t.Context(), "../../testdata/probe", output); err != nil {
 		t.Fatal(err)

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"pocketto/conformance/testbed"
 )
 
 const project = "../.."
@@ -21,13 +23,15 @@ func must(t *testing.T, err error) {
 func answers(t *testing.T, dir, program, want string, args ...string) {
 	t.Helper()
 	command := exec.Command(filepath.Join(dir, program), append(args, "--json")...)
-	command.Dir, command.Env = t.TempDir(), []string{"PATH=" + os.Getenv("PATH"), "POCKETTO_CACHE_DIR=" + filepath.Join(dir, "cache")}
+	command.Dir = t.TempDir()
+	command.Env = []string{"PATH=" + os.Getenv("PATH"), "GIT_CEILING_DIRECTORIES=" + os.TempDir(), testbed.CacheSetting()}
 	if output, _ := command.CombinedOutput(); !strings.Contains(string(output), want) {
 		t.Errorf("%s %v: want %s, got %s", program, args, want, output)
 	}
 }
 
 func TestCoreWorksAloneAndEnterpriseAddsItsCommands(t *testing.T) {
+	testbed.Long(t)
 	const node, unavailable = "pi-extension/cli.js", `"code":"ENTERPRISE_COMMAND_UNAVAILABLE"`
 	for agent, programs := range map[string][]string{"pi": {node, "bin/pocketto"}, "claude": {node}} {
 		dir := t.TempDir()
@@ -68,7 +72,7 @@ func TestACoreRoleThatHoldsAnythingOfEnterpriseIsRefused(t *testing.T) {
 
 func TestCoreBuildsWithoutEnterprisesFiles(t *testing.T) {
 	for system, program := range map[string]string{"linux": "./host/cmd/pocketto", "wasip1": "./wasm/guest/pocketto"} {
-		command := exec.Command("go", "list", "-tags", "core", "-deps", "-f", "{{.ImportPath}} {{.EmbedPatterns}}", program)
+		command := exec.Command("go", "list", "-buildvcs=false", "-tags", "core", "-deps", "-f", "{{.ImportPath}} {{.EmbedPatterns}}", program)
 		command.Dir, command.Env = project, append(os.Environ(), "GOOS="+system, "GOARCH="+map[string]string{"linux": "amd64", "wasip1": "wasm"}[system])
 		output, err := command.Output()
 		must(t, err)

@@ -1,0 +1,9 @@
+package manual
+
+import (
+	"testing"
+
+	"pocketto/conformance/testbed"
+)
+
+func TestMain(m *testing.M) { testbed.Main(m, testbed.Settings{}) }

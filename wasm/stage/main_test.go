@@ -1,0 +1,9 @@
+package main
+
+import (
+	"testing"
+
+	"pocketto/conformance/testbed"
+)
+
+func TestMain(m *testing.M) { testbed.Main(m, testbed.Settings{}) }
