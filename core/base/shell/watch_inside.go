@@ -138,6 +138,14 @@ func (w *watcher) feedsInnerShell(statement *syntax.Stmt) bool {
 
 // launchesScript reports `npx sh -c 'suite; true'` and the like. A launcher may close the descriptor for reports.
 func (c *Command) launchesScript() bool {
+	hidesStatus := func(script string) bool {
+		commands, _ := Commands(script)
+		works := slices.ContainsFunc(commands, func(c *Command) bool { return c.role() == work })
+		return works && len(commands) > 1 && breaksIn(script) > 0
+	}
+	if slices.ContainsFunc(c.launchedScripts(), hidesStatus) {
+		return true
+	}
 	return slices.ContainsFunc(c.started(), func(started *Command) bool {
 		return started != c && started.role() == work && breaksIn(started.script) > 0
 	})

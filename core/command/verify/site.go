@@ -34,14 +34,23 @@ type testSite struct {
 	*load.Plan
 	tree      *snapshot.Worktree // nil for the main checkout
 	isScratch bool
+	withheld  []string // ignored source of the worktree, which the tests must do without
 }
 
 // openTestSite returns a site that must be closed, also with an error.
 func openTestSite(s *load.Plan, work *snapshot.Work) (*testSite, error) {
 	site := &testSite{Plan: s, tree: work.Worktree}
 	holdsWorktrees, err := site.sweep()
-	if err != nil || work.Worktree != nil || !holdsWorktrees {
+	if err == nil {
+		site.withheld, err = ignoredSource(s, work)
+	}
+	needsScratch := work.Worktree == nil && holdsWorktrees || len(site.withheld) > 0
+	if err != nil || !needsScratch {
 		return site, err
+	}
+	lender := s.Git
+	if work.Worktree != nil {
+		lender = checkout.RepoOf(work.Worktree, s.W)
 	}
 	name := scratchPrefix + strconv.Itoa(s.W.PID) + "-" + work.Task.ID
 	site.tree, site.isScratch = &snapshot.Worktree{Path: world.Join(s.Top, store.WorktreeDir, name)}, true
@@ -49,7 +58,7 @@ func openTestSite(s *load.Plan, work *snapshot.Work) (*testSite, error) {
 	if err := s.Git.AddScratchCheckout(site.tree.Path, work.Head); err != nil {
 		return site, err
 	}
-	return site, site.borrow()
+	return site, site.borrow(lender, work.Worktree)
 }
 
 // sweep removes the scratch checkouts of processes that have ended, and reports whether any checkout is left.
@@ -74,12 +83,16 @@ func (t *testSite) close() {
 	}
 }
 
-// borrow links what the main checkout has and a commit lacks: dependencies, settings and submodules.
-func (t *testSite) borrow() error {
-	paths, err := t.Git.OutsideCommits()
+// borrow links what another checkout has and a commit lacks: dependencies, settings and submodules.
+func (t *testSite) borrow(lender *git.Repo, worktree *snapshot.Worktree) error {
+	paths, err := lender.OutsideCommits()
 	if err != nil {
 		return err
 	}
+	if worktree != nil {
+		paths = append(paths, t.provided(worktree, paths)...)
+	}
+	paths = slices.DeleteFunc(paths, func(name string) bool { return slices.Contains(t.withheld, name) })
 	var script strings.Builder
 	for _, name := range paths {
 		parent, _ := t.W.Stat(world.Join(t.top(), path.Dir(name)))
@@ -89,14 +102,19 @@ func (t *testSite) borrow() error {
 		if !parent.IsDir() {
 			script.WriteString("mkdir -p " + shell.Quote("./"+path.Dir(name)) + "\n")
 		}
-		script.WriteString("ln -s " + shell.Quote(world.Join(t.Top, name)) + " " + shell.Quote("./"+name) + "\n")
+		script.WriteString("ln -s " + shell.Quote(world.Join(lender.Top, name)) + " " + shell.Quote("./"+name) + "\n")
 	}
+	return t.link(script.String())
+}
+
+// link runs a script that makes links in the tree.
+func (t *testSite) link(script string) error {
 	agents, err := checkout.FindAgentShell(t.W)
-	if err != nil || script.Len() == 0 {
+	if err != nil || script == "" {
 		return err
 	}
 	outcome, err := t.W.Run(world.Program{
-		Argv: []string{agents.Program, "-es"}, Dir: t.top(), Input: script.String(),
+		Argv: []string{agents.Program, "-es"}, Dir: t.top(), Input: script,
 		Timeout: git.HookTimeout, Limit: 4096, Tail: true,
 	})
 	if err == nil && !outcome.Succeeded() {
@@ -166,7 +184,7 @@ func (t *testSite) altered() ([]string, error) {
 	if len(dirt) == 0 || err != nil {
 		return nil, err
 	}
-	status, err := (&git.Repo{W: t.W, Top: t.top()}).Status()
+	status, err := (&git.Repo{W: t.W, Top: t.top()}).FullStatus()
 	tracked := map[string]bool{}
 	for _, entry := range status {
 		tracked[entry.Path] = tracked[entry.Path] || !entry.Untracked

@@ -31,6 +31,13 @@ func Run(w *world.World, planDir, id string, shell Shell) (*diag.Report, error) 
 			return nil, err
 		}
 	}
+	overlooked, err := checkout.Overlooked(s, work, dirt)
+	if err != nil {
+		return nil, err
+	}
+	if refusal := gate.Overlooked(s.Snapshot, work, overlooked); refusal != nil {
+		return nil, refusal
+	}
 	if err := gate.Verify(s.Snapshot, work, dirt).Err(); err != nil {
 		return nil, err
 	}
@@ -104,6 +111,9 @@ func (r *testRun) all(s *load.Plan, work *snapshot.Work, packet *plan.Task, shel
 	if err != nil {
 		return err
 	}
+	if err := site.linkOwnPackages(); err != nil {
+		return err
+	}
 	for _, test := range tests {
 		result, output, err := shell.test(site, test)
 		if err != nil {
@@ -119,6 +129,9 @@ func (r *testRun) all(s *load.Plan, work *snapshot.Work, packet *plan.Task, shel
 				"Run it and commit what it changes, or stop tracking a file that it generates"
 			r.add(result.Set("passed", false, "summary", summary), output)
 			return nil
+		}
+		if !result.Bool("passed") {
+			result.Set("summary", result.Text("summary")+site.withheldNote())
 		}
 		r.add(result, output)
 	}

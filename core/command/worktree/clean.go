@@ -38,7 +38,8 @@ func Clean(w *world.World, planDir string) (*diag.Report, error) {
 		}
 		removable, kept := gate.Clean(p.Snapshot, leftovers)
 		var salvaged diag.List
-		removed, err := removeWorktrees(p, removable, &salvaged)
+		var dropped []string
+		removed, err := removeWorktrees(p, removable, &salvaged, &dropped)
 		if err != nil {
 			return nil, withWarnings(err, salvaged)
 		}
@@ -48,12 +49,18 @@ func Clean(w *world.World, planDir string) (*diag.Report, error) {
 		report := &diag.Report{Warnings: kept, Data: jsondoc.New("planDir", p.Typed, "removed", removed, "kept", len(kept))}
 		report.Warnings.Add(salvaged...)
 		report.Text.Line("Removed %s, kept %d.", diag.Count(len(removed), "worktree"), len(kept))
+		if dropped != nil {
+			report.Data.Set("deleted", dropped)
+			report.Text.Line("Deleted as caches or build output: %s", diag.Some(dropped))
+		}
 		return report, nil
 	})
 }
 
 // removeWorktrees takes the notes last, since with them a repeat finds a branch whose folder is gone.
-func removeWorktrees(p *change.Locked, trees []*snapshot.Worktree, warnings *diag.List) (removed []string, err error) {
+func removeWorktrees(
+	p *change.Locked, trees []*snapshot.Worktree, warnings *diag.List, dropped *[]string,
+) (removed []string, err error) {
 	var deletions []string
 	for _, tree := range trees {
 		if tree.Note == nil {
@@ -61,7 +68,7 @@ func removeWorktrees(p *change.Locked, trees []*snapshot.Worktree, warnings *dia
 				return nil, err
 			}
 		}
-		if err := rescue(p, tree, warnings); err != nil {
+		if err := rescue(p, tree, warnings, dropped); err != nil {
 			return nil, err
 		}
 		// --force is for what is left after that. It also drops the registration of a deleted folder.

@@ -5,6 +5,7 @@
 package worktree
 
 import (
+	"path"
 	"slices"
 
 	"pocketto/core/base/diag"
@@ -18,10 +19,13 @@ import (
 )
 
 // rescue saves it all, and adds a warning for each place where something went.
-func rescue(p *change.Locked, tree *snapshot.Worktree, warnings *diag.List) error {
+func rescue(p *change.Locked, tree *snapshot.Worktree, warnings *diag.List, dropped *[]string) error {
 	found, err := checkout.FindSalvage(p.Plan, tree, gate.Disposable)
 	if err != nil {
 		return err
+	}
+	for _, name := range found.Dropped {
+		*dropped = append(*dropped, path.Join(store.WorktreeDir, tree.ID, name))
 	}
 	for _, stray := range found.Commits {
 		if err := stray.Into.Take(stray.From, stray.Tips...); err != nil {

@@ -39,7 +39,7 @@ func setUp(s *load.Plan, tree *snapshot.Worktree, setup checkout.Setup, shell ve
 		if err := noteMade(s, tree, before); err != nil {
 			return err
 		}
-		dirt, err := checkout.RepoOf(tree, s.W).Status()
+		dirt, err := checkout.RepoOf(tree, s.W).FullStatus()
 		if err != nil {
 			return err
 		}

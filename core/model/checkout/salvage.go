@@ -3,9 +3,11 @@ package checkout
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"pocketto/core/base/git"
 	"pocketto/core/base/world"
+	"pocketto/core/model/history"
 	"pocketto/core/model/load"
 	"pocketto/core/model/snapshot"
 )
@@ -13,6 +15,7 @@ import (
 // Salvage is what to save of a worktree. Paths are from its top.
 type Salvage struct {
 	Files   []string // to set aside
+	Dropped []string // caches and build output
 	Commits []StrayCommits
 	Settled []string // the git folders of submodules whose commits the main checkout has, or will have
 }
@@ -33,9 +36,17 @@ func FindSalvage(s *load.Plan, tree *snapshot.Worktree, disposable snapshot.Disp
 		return found, err
 	}
 	made, covered, discarded := tree.Made(), map[string]bool{}, map[string]bool{}
+	var declared []string
+	if task := s.Log.Task(tree.ID); task != nil {
+		declared = s.Declared(task)
+	}
 	for _, name := range contents.Unsaved {
-		discarded[name] = disposable.Cache(name)
-		if discarded[name] {
+		isDeclared := touchesDeclared(declared, name)
+		// People keep modules of their own in a node_modules that no package manager fills.
+		mayBeOwn := isDeclared && path.Base(name) == "node_modules" && !AtPackageTop(s, tree, name)
+		if disposable.Cache(name) && !mayBeOwn {
+			discarded[name] = true
+			found.Dropped = append(found.Dropped, name)
 			continue
 		}
 		extent, err := Measure(s.W, world.Join(tree.Path, name))
@@ -44,8 +55,10 @@ func FindSalvage(s *load.Plan, tree *snapshot.Worktree, disposable snapshot.Disp
 			return found, err
 		case made[name] == extent.Fingerprint:
 			covered[name] = true
-		case disposable.BuildOutput(name, extent):
+		case disposable.BuildOutput(name, extent) && !isDeclared && AtPackageTop(s, tree, name):
 			discarded[name] = true
+			// These go first, since a long list is shown only in part.
+			found.Dropped = slices.Insert(found.Dropped, 0, name)
 		default:
 			covered[name], found.Files = true, append(found.Files, name)
 		}
@@ -65,6 +78,12 @@ func FindSalvage(s *load.Plan, tree *snapshot.Worktree, disposable snapshot.Disp
 		}
 	}
 	return found, nil
+}
+
+// touchesDeclared reports a path that is below a declared one, or holds one.
+func touchesDeclared(declared []string, name string) bool {
+	isInside := func(path string) bool { return strings.HasPrefix(path, name+"/") }
+	return history.Declares(declared, name) || slices.ContainsFunc(declared, isInside)
 }
 
 // below reports whether a path, or a folder above it, is in the set.
