@@ -75,8 +75,8 @@ func validateEdu(c *call, _ *command) error {
 	return diag.Fail("BAD_USAGE", "%s", problem).Remedy("see `pocketto edu --help`")
 }
 
-func (c *call) profile() education.EduOptions {
-	return education.EduOptions{
+func (c *call) profile() education.Options {
+	return education.Options{
 		Education: c.value("--education"), TeachingMode: c.value("--teaching-mode"), Journal: c.value("--journal"),
 		File: c.value("--file"), Levels: c.values("--level"), Removed: c.values("--remove-skill"), Reset: c.has("--reset"),
 	}

@@ -11,6 +11,7 @@ import (
 	"pocketto/core/base/shell"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
+	"pocketto/core/setup/education"
 )
 
 // wholeTree is the pathspec of the work tree's top.
@@ -23,7 +24,7 @@ func (c invocation) git() {
 	}
 	c.in(call.Dir, func() {
 		c.gitDiscards(call)
-		if c.workDir == "" && c.teaches(c.w.Dir) {
+		if c.workDir == "" && education.Teaches(c.w, c.w.Dir) {
 			c.gitForLearner(call)
 		}
 	})

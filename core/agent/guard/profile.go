@@ -6,15 +6,13 @@ package guard
 
 import (
 	"cmp"
-	"path"
-	"slices"
 	"strings"
 
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
-	"pocketto/core/format/guide"
 	"pocketto/core/rules/decision"
+	"pocketto/core/setup/education"
 )
 
 // revision makes a file's new text from its old one.
@@ -25,12 +23,12 @@ func (j *judge) profile(file string, change revision) {
 		return
 	}
 	// Without a profile above it or in it, the file decides nothing. A new one here could override that one.
-	if _, sections, err := guide.Nearest(j.w, world.Parent(file)); sections == nil && err == nil {
+	if !education.HasProfile(j.w, world.Parent(file)) {
 		return
 	}
 	old, _, _ := store.ReadBytes(j.w, file)
 	if change != nil {
-		if text, known := change(old); known && sameSettings(old, text) {
+		if text, known := change(old); known && education.SameSettings(old, text) {
 			return
 		}
 	}
@@ -40,43 +38,10 @@ func (j *judge) profile(file string, change revision) {
 
 // isMemory reports a memory file, or a file that one in the working folder's project links to.
 func (j *judge) isMemory(file string) bool {
-	named := func(file string) bool {
-		return strings.EqualFold(path.Base(file), guide.Agents) || strings.EqualFold(path.Base(file), guide.Claude)
-	}
-	if named(file) || named(j.followed(file)) {
+	if education.MayHoldProfile(file) || education.MayHoldProfile(j.followed(file)) {
 		return true
 	}
-	if j.isCode(file) {
-		return false
-	}
-	_, sections, _ := guide.Nearest(j.w, j.start)
-	return slices.ContainsFunc(sections, func(s *guide.Section) bool { return guide.SameFile(j.w, s.File, file) })
-}
-
-func sameSettings(old, text string) bool {
-	before, wasValid := settingsOf(old)
-	after, isValid := settingsOf(text)
-	return wasValid && isValid && slices.Equal(before, after)
-}
-
-func settingsOf(text string) (settings []string, valid bool) {
-	memory, err := guide.ParseMemory("", text, guide.Invalid)
-	if err != nil {
-		return nil, false
-	}
-	section, err := memory.Section()
-	if section == nil || err != nil {
-		return nil, err == nil
-	}
-	profile, err := section.Profile()
-	if err != nil {
-		return nil, false
-	}
-	for _, setting := range profile.Settings {
-		settings = append(settings, setting.String())
-	}
-	slices.Sort(settings)
-	return settings, true
+	return !j.isCode(file) && education.HoldsProfileOf(j.w, j.start, file)
 }
 
 // toolEdit is the change that a file tool of Pi, Claude Code or Copilot makes.

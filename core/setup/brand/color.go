@@ -21,10 +21,26 @@ type matrix [3][3]float64
 
 // The matrices that define Oklab, from and to linear sRGB.
 var (
-	rgbToCones = matrix{{0.4122214708, 0.5363325363, 0.0514459929}, {0.2119034982, 0.6806995451, 0.1073969566}, {0.0883024619, 0.2817188376, 0.6299787005}}
-	conesToLab = matrix{{0.2104542553, 0.7936177850, -0.0040720468}, {1.9779984951, -2.4285922050, 0.4505937099}, {0.0259040371, 0.7827717662, -0.8086757660}}
-	labToCones = matrix{{1, 0.3963377774, 0.2158037573}, {1, -0.1055613458, -0.0638541728}, {1, -0.0894841775, -1.2914855480}}
-	conesToRGB = matrix{{4.0767416621, -3.3077115913, 0.2309699292}, {-1.2684380046, 2.6097574011, -0.3413193965}, {-0.0041960863, -0.7034186147, 1.7076147010}}
+	rgbToCones = matrix{
+		{0.4122214708, 0.5363325363, 0.0514459929},
+		{0.2119034982, 0.6806995451, 0.1073969566},
+		{0.0883024619, 0.2817188376, 0.6299787005},
+	}
+	conesToLab = matrix{
+		{0.2104542553, 0.7936177850, -0.0040720468},
+		{1.9779984951, -2.4285922050, 0.4505937099},
+		{0.0259040371, 0.7827717662, -0.8086757660},
+	}
+	labToCones = matrix{
+		{1, 0.3963377774, 0.2158037573},
+		{1, -0.1055613458, -0.0638541728},
+		{1, -0.0894841775, -1.2914855480},
+	}
+	conesToRGB = matrix{
+		{4.0767416621, -3.3077115913, 0.2309699292},
+		{-1.2684380046, 2.6097574011, -0.3413193965},
+		{-0.0041960863, -0.7034186147, 1.7076147010},
+	}
 )
 
 func (m *matrix) times(v [3]float64) (product [3]float64) {
@@ -37,8 +53,8 @@ func (m *matrix) times(v [3]float64) (product [3]float64) {
 // Parse reads #rgb, #rrggbb, white, black or oklch(L C H). The # is optional,
 // since a shell takes it for a comment.
 func Parse(text string) (Color, error) {
-	value := strings.ToLower(strings.TrimSpace(text))
-	switch value = strings.TrimPrefix(value, "#"); {
+	value := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(text)), "#")
+	switch {
 	case value == "white":
 		value = "ffffff"
 	case value == "black":
@@ -56,13 +72,15 @@ func Parse(text string) (Color, error) {
 		if strings.HasSuffix(parts[0], "%") {
 			c.L /= 100
 		}
-		if c.L >= 0 && c.L <= 1 && c.C >= 0 && c.C <= 0.5 && c.H >= 0 && c.H <= 360 {
+		if within(c.L, 0, 1) && within(c.C, 0, 0.5) && within(c.H, 0, 360) {
 			return c, nil
 		}
 	}
 	return Color{}, diag.Fail("BAD_COLOR", "%s is not an opaque colour", diag.Quoted(text)).
 		Remedy(`write 2563eb, or "oklch(0.55 0.2 260)" with lightness to 1, chroma to 0.5 and hue to 360`)
 }
+
+func within(n, least, most float64) bool { return n >= least && n <= most }
 
 // Number reads a decimal. Anything else is NaN, which lies in no range.
 func Number(text string) float64 {
@@ -96,7 +114,8 @@ func (c Color) InGamut() Color {
 // RGB is the colour on a screen.
 func (c Color) RGB() (rgb RGB) {
 	for i, v := range c.InGamut().linear() {
-		if v = min(max(v, 0), 1); v <= 0.0031308 {
+		v = min(max(v, 0), 1)
+		if v <= 0.0031308 {
 			v *= 12.92
 		} else {
 			v = 1.055*math.Pow(v, 1/2.4) - 0.055
@@ -107,11 +126,11 @@ func (c Color) RGB() (rgb RGB) {
 }
 
 func (c Color) String() string {
-	return "oklch(" + Decimal(c.L, 3) + " " + Decimal(c.C, 3) + " " + Decimal(c.H, 1) + ")"
+	return "oklch(" + decimal(c.L, 3) + " " + decimal(c.C, 3) + " " + decimal(c.H, 1) + ")"
 }
 
-// Decimal writes a number with at most so many places.
-func Decimal(n float64, places int) string {
+// decimal writes a number with at most so many places.
+func decimal(n float64, places int) string {
 	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(n, 'f', places, 64), "0"), ".")
 }
 
@@ -136,7 +155,12 @@ func (rgb RGB) Color() Color {
 	if rgb[0] == rgb[1] && rgb[1] == rgb[2] {
 		return Color{L: lab[0]}
 	}
-	return Color{lab[0], math.Sqrt(lab[1]*lab[1] + lab[2]*lab[2]), math.Mod(math.Atan2(lab[2], lab[1])*180/math.Pi+360, 360)}
+	chroma := math.Sqrt(lab[1]*lab[1] + lab[2]*lab[2])
+	hue := math.Mod(math.Atan2(lab[2], lab[1])*180/math.Pi+360, 360)
+	return Color{lab[0], chroma, hue}
 }
 
 func (rgb RGB) String() string { return fmt.Sprintf("#%02x%02x%02x", rgb[0], rgb[1], rgb[2]) }
+
+// rounded is the number that decimal writes.
+func rounded(n float64, places int) float64 { return Number(decimal(n, places)) }

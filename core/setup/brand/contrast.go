@@ -1,6 +1,10 @@
 package brand
 
-import "math"
+import (
+	"math"
+
+	"pocketto/core/base/diag"
+)
 
 // The ratios that WCAG 2 asks for at level AA.
 const (
@@ -39,4 +43,52 @@ func Readable(text Color, background RGB, ratio float64) RGB {
 		}
 	}
 	return TextOn(background)
+}
+
+// Legibility is the result of `brand contrast`.
+type Legibility struct {
+	diag.Outcome
+	Ratio      float64       `json:"ratio"`
+	Needed     float64       `json:"needed"`
+	Passes     bool          `json:"passes"`
+	Suggestion *ReadableText `json:"suggestion"`
+}
+
+// ReadableText is the nearest colour of text that passes.
+type ReadableText struct {
+	Hex   string  `json:"hex"`
+	Ratio float64 `json:"ratio"`
+}
+
+// Pair answers `brand contrast`.
+func Pair(typedText, typedBackground string, large bool) (*Legibility, error) {
+	text, err := Parse(typedText)
+	if err != nil {
+		return nil, err
+	}
+	background, err := Parse(typedBackground)
+	if err != nil {
+		return nil, err
+	}
+	behind := background.RGB()
+	result := &Legibility{Ratio: Contrast(text.RGB(), behind), Needed: BodyText}
+	if large {
+		result.Needed = LargeText
+	}
+	result.Passes = result.Ratio >= result.Needed
+	if !result.Passes {
+		better := Readable(text, behind, result.Needed)
+		result.Suggestion = &ReadableText{better.String(), Contrast(better, behind)}
+		result.Failed = true
+	}
+	return result, nil
+}
+
+// Print gives the verdict.
+func (l *Legibility) Print(text *diag.Text) {
+	if l.Passes {
+		text.Line("%v:1 passes %v:1.", l.Ratio, l.Needed)
+		return
+	}
+	text.Line("%v:1 fails %v:1. The text %s would give %v:1.", l.Ratio, l.Needed, l.Suggestion.Hex, l.Suggestion.Ratio)
 }

@@ -32,7 +32,8 @@ func configDir(w *world.World, variable, usual string) string {
 }
 
 func fromSettings(w *world.World, base, typed string) string {
-	if typed = w.Slashed(typed); strings.HasPrefix(typed, "~/") {
+	typed = w.Slashed(typed)
+	if strings.HasPrefix(typed, "~/") {
 		typed = w.Slashed(cmp.Or(w.Env("HOME"), w.Env("USERPROFILE"))) + typed[1:]
 	}
 	if world.IsAbs(typed) {
@@ -52,7 +53,7 @@ func (e *examination) settings(file string) *jsondoc.Object {
 		return document.Object
 	}
 	if err != nil {
-		e.problem("settings", warned, err)
+		e.problem("settings", Warned, err)
 	}
 	return nil
 }
@@ -75,7 +76,8 @@ func (e *examination) piPackages() (installs []install) {
 				continue
 			}
 			i := install{agent: pi}
-			if i.name, i.dir = piSource(source); i.dir == "" {
+			i.name, i.dir = piSource(source)
+			if i.dir == "" {
 				source = fromSettings(e.W, base, source)
 				i.dir = source
 			} else {
@@ -141,14 +143,16 @@ func (e *examination) agents(installs []install) {
 	for _, i := range installs {
 		switch i.name {
 		case originalPackage:
-			e.note("pocketto-pi", failed, i.removal, "%s also has pocketto-pi, whose skills have the names of ours and none of the gates", i.agent)
+			e.note("pocketto-pi", Failed, i.removal,
+				"%s also has pocketto-pi, whose skills have the names of ours and none of the gates", i.agent)
 		case ourPackage:
 			e.ours(i)
 		}
 	}
 	if !slices.ContainsFunc(installs, func(i install) bool { return i.name == ourPackage }) {
-		e.note("agent", warned, "pi install <Pocketto's folder or git address>\nor: claude plugin marketplace add <the same> && claude plugin install pocketto@"+ourPackage,
-			"Pocketto is installed in neither Pi nor Claude Code")
+		const fix = "pi install <Pocketto's folder or git address>\n" +
+			"or: claude plugin marketplace add <the same> && claude plugin install pocketto@" + ourPackage
+		e.note("agent", Warned, fix, "Pocketto is installed in neither Pi nor Claude Code")
 	}
 }
 
@@ -157,18 +161,19 @@ func (e *examination) ours(i install) {
 	file := world.Join(i.dir, "wasm/pocketto.wasm")
 	// A checkout that took the module for text, or for a pointer, has spoilt its first bytes.
 	if module, _ := e.W.Read(file, 64<<20); !strings.HasPrefix(module, "\x00asm\x01\x00\x00\x00") {
-		e.note("module", failed, again, "%s is missing or is no WebAssembly module", file)
+		e.note("module", Failed, again, "%s is missing or is no WebAssembly module", file)
 	} else if i.version != e.version {
-		e.note("agent", warned, "update the older one", "%s has Pocketto %s, and this is %s", i.agent, i.version, e.version)
+		e.note("agent", Warned, "update the older one", "%s has Pocketto %s, and this is %s", i.agent, i.version, e.version)
 	} else {
-		e.note("agent", passed, "", "%s has Pocketto %s", i.agent, i.version)
+		e.note("agent", Passed, "", "%s has Pocketto %s", i.agent, i.version)
 	}
 	if i.agent == claude {
 		if version := e.W.VersionOf("node"); version == "" || world.Older(version, "20") {
-			e.note("node", failed, "install Node 20 or later, and add it to PATH", "the plugin's hooks cannot run, so nothing is guarded")
+			e.note("node", Failed, "install Node 20 or later, and add it to PATH",
+				"the plugin's hooks cannot run, so nothing is guarded")
 		}
 	} else if version := e.W.VersionOf("pi"); world.Older(version, oldestPi) {
-		e.note("pi", failed, "update Pi", "Pocketto needs Pi %s or later, and this is %s", oldestPi, version)
+		e.note("pi", Failed, "update Pi", "Pocketto needs Pi %s or later, and this is %s", oldestPi, version)
 	}
 }
 
@@ -185,7 +190,8 @@ func (e *examination) copiedSkills() {
 		for _, entry := range entries {
 			dir := world.Join(base, "skills", entry.Name)
 			if text, _ := e.W.Read(world.Join(dir, "SKILL.md"), store.MaxBytes); strings.Contains(text, "npx -y "+originalPackage) {
-				e.note("pocketto-pi", failed, "delete the folder, or move it elsewhere", "%s is a skill that runs pocketto-pi, which has none of the gates", e.W.Show(dir))
+				e.note("pocketto-pi", Failed, "delete the folder, or move it elsewhere",
+					"%s is a skill that runs pocketto-pi, which has none of the gates", e.W.Show(dir))
 			}
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/world"
 	"pocketto/core/model/locate"
 )
@@ -30,20 +29,50 @@ func has(installs []install, name string) bool {
 	return slices.ContainsFunc(installs, func(i install) bool { return i.agent == pi && i.name == name })
 }
 
+// Extension is a package of Pi's.
+type Extension struct {
+	Name      string `json:"name"`
+	Installed bool   `json:"installed"`
+}
+
 func (e *examination) extensions(installs []install) {
-	var missing []string
 	for _, name := range recommended {
-		if e.report.Data.Append("recommended", jsondoc.New("name", name, "installed", has(installs, name))); !has(installs, name) {
-			missing = append(missing, name)
+		installed := has(installs, name)
+		e.result.Recommended = append(e.result.Recommended, Extension{name, installed})
+		if !installed {
+			e.result.MissingRecommended = append(e.result.MissingRecommended, name)
 		}
 	}
-	if e.report.Data.Set("missingRecommended", missing); missing != nil && has(installs, ourPackage) {
-		e.report.Text.Line("Optional for Pi: %s. To install them: %s", strings.Join(missing, ", "), e.Command("setup-extensions"))
+	if e.result.MissingRecommended != nil && has(installs, ourPackage) {
+		e.result.installer = e.Command("setup-extensions")
+	}
+}
+
+// Installation is the result of `setup-extensions`.
+type Installation struct {
+	diag.Outcome
+	OK          bool     `json:"ok"`
+	Installed   []string `json:"installed"`
+	Skipped     []string `json:"skipped"`
+	Failures    []string `json:"failed"`
+	Unconfirmed []string `json:"unconfirmed"` // Pi reported success, but its settings do not show it
+
+	attempts []attempt
+}
+
+// attempt is what became of one extension.
+type attempt struct{ name, ending, cause string }
+
+// Print gives a line to each extension, in the order of installing.
+func (i *Installation) Print(text *diag.Text) {
+	for _, a := range i.attempts {
+		text.Line("%-11s %s", a.ending, a.name)
+		text.Indented("  ", a.cause)
 	}
 }
 
 // Setup answers `setup-extensions`. It carries on past a failure.
-func Setup(w *world.World, all bool) (*diag.Report, error) {
+func Setup(w *world.World, all bool) (*Installation, error) {
 	site, err := locate.Find(w, ".")
 	if err != nil {
 		return nil, err
@@ -52,27 +81,38 @@ func Setup(w *world.World, all bool) (*diag.Report, error) {
 		return nil, diag.Fail("PI_NOT_FOUND", "the pi program cannot be run").
 			Remedy("add Pi to PATH, or run `pi install npm:<name>` yourself for %s", strings.Join(Extensions(all), ", "))
 	}
-	e := &examination{Site: site, report: &diag.Report{Data: jsondoc.New()}}
-	report := &diag.Report{Data: jsondoc.New("ok", true, "installed", []any{}, "skipped", []any{}, "failed", []any{}, "unconfirmed", []any{})}
+	e, result := &examination{Site: site}, &Installation{}
 	for _, name := range Extensions(all) {
-		result, cause := "skipped", ""
-		if !has(e.piPackages(), name) {
-			outcome, err := w.Run(world.Program{Argv: []string{"pi", "install", "npm:" + name}, Dir: w.Dir, Timeout: 10 * time.Minute, Limit: 2048, Tail: true})
-			switch {
-			case err != nil:
-				return nil, err
-			case !outcome.Succeeded():
-				result, cause, report.Failed = "failed", "pi "+outcome.Describe()+"\n"+diag.WithoutColour(outcome.Stdout+outcome.Stderr), true
-			case has(e.piPackages(), name):
-				result = "installed"
-			default:
-				result = "unconfirmed"
-			}
+		if err := e.install(name, result); err != nil {
+			return nil, err
 		}
-		report.Data.Append(result, name)
-		report.Text.Line("%-11s %s", result, name)
-		report.Text.Indented("  ", cause)
 	}
-	report.Data.Set("ok", !report.Failed)
-	return report, nil
+	result.OK = result.Failures == nil
+	result.Failed = !result.OK
+	return result, nil
+}
+
+func (e *examination) install(name string, result *Installation) error {
+	record := func(list *[]string, ending, cause string) {
+		*list = append(*list, name)
+		result.attempts = append(result.attempts, attempt{name, ending, cause})
+	}
+	if has(e.piPackages(), name) {
+		record(&result.Skipped, "skipped", "")
+		return nil
+	}
+	outcome, err := e.W.Run(world.Program{
+		Argv: []string{"pi", "install", "npm:" + name}, Dir: e.W.Dir, Timeout: 10 * time.Minute, Limit: 2048, Tail: true,
+	})
+	switch {
+	case err != nil:
+		return err
+	case !outcome.Succeeded():
+		record(&result.Failures, "failed", "pi "+outcome.Describe()+"\n"+diag.WithoutColour(outcome.Stdout+outcome.Stderr))
+	case has(e.piPackages(), name):
+		record(&result.Installed, "installed", "")
+	default:
+		record(&result.Unconfirmed, "unconfirmed", "")
+	}
+	return nil
 }

@@ -20,23 +20,24 @@ func (e *examination) git() bool {
 	version := e.W.VersionOf("git")
 	switch {
 	case version == "":
-		e.note("git", failed, "install git, or add it to PATH", "git cannot be run")
+		e.note("git", Failed, "install git, or add it to PATH", "git cannot be run")
 		return false
 	case git.TooOld(version) != nil:
-		e.problem("git", failed, git.TooOld(version))
+		e.problem("git", Failed, git.TooOld(version))
 		return false
 	case e.Git == nil:
-		e.problem("git", failed, e.NeedGit())
+		e.problem("git", Failed, e.NeedGit())
 		return false
 	}
 	if _, err := e.Head(); err != nil {
-		e.problem("git", failed, err)
+		e.problem("git", Failed, err)
 		return false
 	}
 	if known, _ := e.Git.HasIdentity(); !known {
-		e.note("git", failed, "git config --global user.name <name>\ngit config --global user.email <address>", "git does not know who commits")
+		e.note("git", Failed, "git config --global user.name <name>\ngit config --global user.email <address>",
+			"git does not know who commits")
 	} else {
-		e.note("git", passed, "", "%s", version)
+		e.note("git", Passed, "", "%s", version)
 	}
 	return true
 }
@@ -49,21 +50,24 @@ func (e *examination) ignored(ofPlan bool) {
 		log, _ := read.Log(e.W, e.Dir)
 		snapshot, err := load.WithLog(e.Site, log)
 		if err != nil {
-			e.problem("records", warned, err)
+			e.problem("records", Warned, err)
 			return
 		}
 		if warning := checkout.IgnoredRecords(snapshot, "phase-1"); warning != nil {
-			e.report.Warnings.Add(warning)
+			e.result.Warnings.Add(warning)
 			paths = warning.Details.Texts("paths")
 		}
 	} else {
 		under := func(rel string) string { return e.FromTop(world.Join(e.home(), store.Artifacts, rel)) }
-		paths, _ = e.Git.Ignored([]string{under("plans/any/" + execlog.File), under("plans/any/closeout.md"), under("spec/any/" + journal.File)})
+		paths, _ = e.Git.Ignored([]string{
+			under("plans/any/" + execlog.File), under("plans/any/closeout.md"), under("spec/any/" + journal.File),
+		})
 	}
 	if len(paths) > 0 {
-		e.note("records", warned, fix, "git ignores records such as %s, so they will not travel with the branch", e.W.Show(e.absolute(paths[0])))
+		e.note("records", Warned, fix, "git ignores records such as %s, so they will not travel with the branch",
+			e.W.Show(e.absolute(paths[0])))
 	} else {
-		e.note("records", passed, "", "git does not ignore the records")
+		e.note("records", Passed, "", "git does not ignore the records")
 	}
 }
 
@@ -107,37 +111,39 @@ func (e *examination) locks() {
 			case !found:
 				continue
 			case !readable:
-				e.note("locks", failed, remove, "%s names no owner, and holds every change up", e.W.Show(file))
+				e.note("locks", Failed, remove, "%s names no owner, and holds every change up", e.W.Show(file))
 			case owner.Dead(e.W, me):
-				e.note("locks", warned, "the next change there clears it; or, "+remove, "%s was left by a process that has ended", e.W.Show(file))
+				e.note("locks", Warned, "the next change there clears it; or, "+remove,
+					"%s was left by a process that has ended", e.W.Show(file))
 			default:
-				e.note("locks", warned, remove, "%s is held by process %d, here or on another machine", e.W.Show(file), owner.PID)
+				e.note("locks", Warned, remove, "%s is held by process %d, here or on another machine",
+					e.W.Show(file), owner.PID)
 			}
 			clean = false
 		}
 	}
 	if clean {
-		e.note("locks", passed, "", "no lock is held")
+		e.note("locks", Passed, "", "no lock is held")
 	}
 }
 
 func (e *examination) adapter() {
 	if !e.Registered() {
-		e.note("adapter", passed, "", "none is registered, and none is needed")
+		e.note("adapter", Passed, "", "none is registered, and none is needed")
 	} else if obstacle := delivery.Obstacle(e.Site); obstacle == nil {
-		e.note("adapter", passed, "", "registered and trusted")
+		e.note("adapter", Passed, "", "registered and trusted")
 	} else if obstacle.Code == "ADAPTER_NOT_TRUSTED" {
 		// The user may well have chosen not to run it.
-		e.problem("adapter", warned, obstacle)
+		e.problem("adapter", Warned, obstacle)
 	} else {
-		e.problem("adapter", failed, obstacle)
+		e.problem("adapter", Failed, obstacle)
 	}
 }
 
-func (e *examination) memory() {
+func (e *examination) education() {
 	if on, err := guide.EducationOn(e.W, e.Dir); err != nil {
-		e.problem("education", failed, err)
+		e.problem("education", Failed, err)
 	} else if on {
-		e.note("education", passed, "", "on: the learner writes the code")
+		e.note("education", Passed, "", "on: the learner writes the code")
 	}
 }

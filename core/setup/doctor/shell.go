@@ -13,20 +13,20 @@ import (
 func (e *examination) shell() {
 	agents, err := checkout.FindAgentShell(e.W)
 	if err != nil {
-		e.problem("shell", failed, err)
+		e.problem("shell", Failed, err)
 		return
 	}
 	watch, _ := shell.NewWatch("false | cat")
 	outcome, err := agents.Run(e.W, e.W.Dir, watch.Script, time.Minute)
 	switch {
 	case err != nil:
-		e.problem("shell", failed, err)
+		e.problem("shell", Failed, err)
 	case !outcome.Succeeded() || watch.Failure(outcome.Stderr) == nil:
-		e.note("shell", failed, "use bash, and correct the shell or its command prefix in the agent's settings",
+		e.note("shell", Failed, "use bash, and correct the shell or its command prefix in the agent's settings",
 			"%s cannot run test commands. %s", agents.Program, diag.Shorten(strings.TrimSpace(outcome.Stdout), 200))
 	case agents.IsPlain:
-		e.note("shell", warned, "install bash", "there is no bash, so `source` and `[[ … ]]` may fail in test commands")
+		e.note("shell", Warned, "install bash", "there is no bash, so `source` and `[[ … ]]` may fail in test commands")
 	default:
-		e.note("shell", passed, "", "test commands run under %s", agents.Program)
+		e.note("shell", Passed, "", "test commands run under %s", agents.Program)
 	}
 }

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
-	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/format/guide"
 	"pocketto/core/setup/document"
@@ -15,33 +13,47 @@ import (
 
 const recentEntries = 10
 
-// recent reads the newest summaries, newest first.
+// entry is a file of the learning journal.
+type entry struct {
+	file, date string
+	written    int64 // in milliseconds; 0 for one that is too old to matter
+}
+
+// recent reads the newest lessons, newest first.
 func recent(w *world.World, dir string) ([]Lesson, error) {
-	files, err := w.List(dir)
-	files = slices.DeleteFunc(files, func(file world.Entry) bool {
-		return file.Kind != "file" || !document.IsDated(file.Name) || !strings.HasSuffix(file.Name, ".md")
-	})
-	// Names give the day; within the days that can matter, only the clock gives the order.
-	written := map[string]int64{}
-	for i, file := range slices.Backward(files) {
-		if i < len(files)-recentEntries && file.Name[:document.DateLength] != files[len(files)-recentEntries].Name[:document.DateLength] {
-			break
-		}
-		info, _ := w.Stat(world.Join(dir, file.Name))
-		written[file.Name] = info.Modified.UnixMilli()
-	}
-	slices.SortStableFunc(files, func(a, b world.Entry) int {
-		return cmp.Or(strings.Compare(b.Name[:document.DateLength], a.Name[:document.DateLength]), cmp.Compare(written[b.Name], written[a.Name]))
-	})
+	entries, err := newestEntries(w, dir)
 	var lessons []Lesson
-	for _, file := range files[:min(len(files), recentEntries)] {
-		lesson, err := readLesson(w, world.Join(dir, file.Name))
+	for _, e := range entries {
+		lesson, err := readLesson(w, e.file)
 		if err != nil {
 			return nil, err
 		}
 		lessons = append(lessons, lesson)
 	}
 	return lessons, err
+}
+
+func newestEntries(w *world.World, dir string) ([]entry, error) {
+	files, err := w.List(dir)
+	var entries []entry
+	for _, file := range files {
+		date, _ := document.CutDate(file.Name)
+		if file.Kind == "file" && date != "" && strings.HasSuffix(file.Name, ".md") {
+			entries = append(entries, entry{file: world.Join(dir, file.Name), date: date})
+		}
+	}
+	// Names give the day; within the days that can matter, only the clock gives the order.
+	oldest := max(len(entries)-recentEntries, 0)
+	for i, e := range entries {
+		if e.date >= entries[oldest].date {
+			info, _ := w.Stat(e.file)
+			entries[i].written = info.Modified.UnixMilli()
+		}
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int {
+		return cmp.Or(strings.Compare(b.date, a.date), cmp.Compare(b.written, a.written))
+	})
+	return entries[:min(len(entries), recentEntries)], err
 }
 
 // readLesson fails only for the system's reasons: a damaged entry must not hide the profile.
@@ -55,25 +67,4 @@ func readLesson(w *world.World, file string) (Lesson, error) {
 		return Lesson{}, err
 	}
 	return Lesson{Unreadable: diag.List{damage.AsWarning()}}, nil
-}
-
-// suggestLevels adds the changes of level that the journal speaks for, and names what it cannot read.
-func suggestLevels(w *world.World, dir string, profile *guide.Profile, report *diag.Report) error {
-	report.Data.Set("suggestions", []any{})
-	if !profile.On() {
-		return nil
-	}
-	home, err := document.HomeOf(w, dir)
-	if err != nil {
-		return err
-	}
-	lessons, err := recent(w, world.Join(home, store.Artifacts, "learning"))
-	for _, lesson := range lessons {
-		report.Warnings.Add(lesson.Unreadable...)
-	}
-	for _, s := range Suggest(profile.Skills(), lessons) {
-		report.Data.Append("suggestions", jsondoc.New("skill", s.Skill, "from", s.From, "to", s.To, "reason", s.Reason))
-		report.Text.Line("Suggest %s=%s to the learner: %s.", s.Skill, s.To, s.Reason)
-	}
-	return err
 }

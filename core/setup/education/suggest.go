@@ -13,7 +13,12 @@ const (
 )
 
 // Suggestion is a change of level that the journal speaks for.
-type Suggestion struct{ Skill, From, To, Reason string }
+type Suggestion struct {
+	Skill  string `json:"skill"`
+	From   string `json:"from"`
+	To     string `json:"to"`
+	Reason string `json:"reason"`
+}
 
 // Suggest judges the skills by their lessons, newest first.
 func Suggest(skills []guide.Setting, lessons []Lesson) []Suggestion {

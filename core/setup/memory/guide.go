@@ -4,15 +4,35 @@ import (
 	"cmp"
 
 	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/format/guide"
 )
 
+// GuideAction is what became of the guide.
+type GuideAction string
+
+// What `guide` can do.
+const (
+	Created   GuideAction = "created"
+	Updated   GuideAction = "updated"
+	Unchanged GuideAction = "unchanged"
+)
+
+// MergedGuide is the result of `guide`.
+type MergedGuide struct {
+	diag.Outcome
+	File   string      `json:"file"`
+	Action GuideAction `json:"action"`
+	Wrote  []string    `json:"wrote"`
+}
+
+// Print says what was done.
+func (m *MergedGuide) Print(text *diag.Text) { text.Line("The guide in %s: %s.", m.File, m.Action) }
+
 // MergeGuide puts the text of input between the guide's markers in a memory file.
-func MergeGuide(w *world.World, typed, name string, input *store.Source) (*diag.Report, error) {
-	dir, err := Folder(w, typed)
+func MergeGuide(w *world.World, typed, name string, input *store.Source) (*MergedGuide, error) {
+	dir, err := FindDir(w, typed)
 	if err = cmp.Or(err, CheckName(name, "USAGE")); err != nil {
 		return nil, err
 	}
@@ -20,11 +40,11 @@ func MergeGuide(w *world.World, typed, name string, input *store.Source) (*diag.
 	if err != nil {
 		return nil, err
 	}
-	locked, err := Lock(w, dir)
+	editor, err := Edit(w, dir)
 	if err != nil {
 		return nil, err
 	}
-	defer locked.Unlock()
+	defer editor.Close()
 	memory, err := guide.ReadMemory(w, world.Join(dir, name), "FILE_NOT_UTF8")
 	if err != nil {
 		return nil, err
@@ -33,17 +53,14 @@ func MergeGuide(w *world.World, typed, name string, input *store.Source) (*diag.
 	if err != nil {
 		return nil, err
 	}
-	action, wrote := "created", []string{name}
-	switch {
-	case merged == memory.Raw:
-		action, wrote = "unchanged", nil
-	case replaced:
-		action = "updated"
+	result := &MergedGuide{File: w.Show(memory.File), Action: Created}
+	if merged == memory.Raw {
+		result.Action = Unchanged
+		return result, nil
 	}
-	report := &diag.Report{Data: jsondoc.New("file", w.Show(memory.File), "action", action, "wrote", wrote)}
-	report.Text.Line("The guide in %s: %s.", w.Show(memory.File), action)
-	if wrote == nil {
-		return report, nil
+	if replaced {
+		result.Action = Updated
 	}
-	return report, Save(w, locked, memory.File, merged)
+	result.Wrote = []string{name}
+	return result, editor.Save(memory.File, merged)
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 )
@@ -58,41 +57,62 @@ var templates = []struct {
 	{".github/pull_request_template.md", pullTemplate, []string{".github", ".", "docs"}},
 }
 
+// Templates is the result of `scaffold github`.
+type Templates struct {
+	diag.Outcome
+	Dir     string   `json:"dir"`
+	DryRun  bool     `json:"dryRun"`
+	Wrote   []string `json:"wrote"`
+	Skipped []string `json:"skipped"`
+
+	kept map[string]string // the project's own file, by the template that it stands for
+}
+
+// Print gives a line to each template.
+func (t *Templates) Print(text *diag.Text) {
+	for _, template := range templates {
+		switch own := t.kept[template.file]; {
+		case own != "":
+			text.Line("Kept %s", own)
+		case t.DryRun:
+			text.Line("Would write %s", template.file)
+		default:
+			text.Line("Wrote %s", template.file)
+		}
+	}
+}
+
 // GitHub writes the templates that a project lacks.
-func GitHub(w *world.World, typed string, dryRun bool) (*diag.Report, error) {
+func GitHub(w *world.World, typed string, dryRun bool) (*Templates, error) {
 	dir := w.Abs(typed)
 	if info, _ := w.Stat(dir); !info.IsDir() {
 		return nil, diag.Fail("NOT_FOUND", "there is no folder %s", diag.Quoted(typed)).Remedy("give the project's folder")
 	}
 	for _, folder := range []string{".github", ".github/ISSUE_TEMPLATE"} {
 		if inside, err := store.ReallyWithin(w, dir, world.Join(dir, folder)); err == nil && !inside {
-			return nil, diag.Fail("WRITE_FAILED", "this folder leads outside the project").In(world.Join(dir, folder)).Remedy("replace the link with a real folder")
+			return nil, diag.Fail("WRITE_FAILED", "this folder leads outside the project").In(world.Join(dir, folder)).
+				Remedy("replace the link with a real folder")
 		}
 	}
-	report := &diag.Report{}
-	var wrote, skipped []string
+	result := &Templates{Dir: dir, DryRun: dryRun, kept: map[string]string{}}
 	for _, template := range templates {
-		other, err := existing(w, dir, template.folders, stem(template.file))
+		own, err := existing(w, dir, template.folders, stem(template.file))
 		if err != nil {
 			return nil, err
 		}
-		verb := "Would write"
-		switch {
-		case other != "":
-			skipped = append(skipped, template.file)
-			report.Text.Line("Kept %s", other)
+		if own != "" {
+			result.Skipped = append(result.Skipped, template.file)
+			result.kept[template.file] = own
 			continue
-		case !dryRun:
+		}
+		if !dryRun {
 			if err := write(w, world.Join(dir, template.file), template.content); err != nil {
 				return nil, err
 			}
-			verb = "Wrote"
 		}
-		wrote = append(wrote, template.file)
-		report.Text.Line("%s %s", verb, template.file)
+		result.Wrote = append(result.Wrote, template.file)
 	}
-	report.Data = jsondoc.New("dir", dir, "dryRun", dryRun, "wrote", wrote, "skipped", skipped)
-	return report, nil
+	return result, nil
 }
 
 func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
