@@ -64,6 +64,10 @@ func compile(ctx context.Context, options Options) (*engine, error) {
 		options.OnCompile()
 		return options.Sandbox.compile(ctx, config, options.Module)
 	}
+	if !hasCheckedWazero() {
+		options.OnCompile()
+		return newEngine(ctx, config, options.Module, "")
+	}
 	outline, outlineErr := outlineOf(options.Module)
 	cache, cacheErr := openCache(options.CacheDir, outline.module)
 	cacheable := outlineErr == nil && cacheErr == nil
@@ -104,7 +108,9 @@ func loadFromCache(ctx context.Context, config wazero.RuntimeConfig, o outline, 
 
 // compileIntoCache has wazero write two entries in private, and publishes the
 // content of the module's under the name of the outline's.
-func compileIntoCache(ctx context.Context, config wazero.RuntimeConfig, module []byte, o outline, cache *diskCache) (*engine, error) {
+func compileIntoCache(
+	ctx context.Context, config wazero.RuntimeConfig, module []byte, o outline, cache *diskCache,
+) (*engine, error) {
 	draft, err := cache.newDraft()
 	if err != nil {
 		return nil, err

@@ -1,15 +1,50 @@
 package host
 
+// wazero decodes, validates and hashes all that it is given before it looks in its
+// cache, which would be most of a command's time. So the machine code of the whole
+// module, validated when it was compiled, is cached under the name of its outline.
+//
+// That rests on three things which wazero does but does not promise:
+//
+//   - A cancelled context stops a compilation, but not a cache hit.
+//   - It saves one entry for a module, in a file whose name has no extension.
+//   - It does not check cached code against the module's bodies or data.
+//
+// So outlines are used with one release of wazero only. With any other there is no
+// cache, and each start compiles the module. outline_test.go tries each of the three.
+
 import (
 	"crypto/sha256"
+	"runtime/debug"
+	"slices"
 
 	"pocketto/wasm/format"
 )
 
-// outline is a module without its code and data. wazero decodes, validates and
-// hashes all that it is given before it looks in its cache, which would be most
-// of a command's time. So the machine code of the whole module, validated when it
-// was compiled, is cached under the name of its outline.
+const (
+	wazeroPath = "github.com/tetratelabs/wazero"
+	// checkedWazero is the release in whose source the assumptions were read:
+	// CompileModule in runtime.go, cache.go, and engine.go and engine_cache.go in internal/engine/wazevo.
+	checkedWazero = "v1.12.0"
+)
+
+// readBuildInfo is a variable so that a test can stand in another release.
+var readBuildInfo = debug.ReadBuildInfo
+
+// hasCheckedWazero asks the program itself, since one that embeds this package may choose its own release.
+func hasCheckedWazero() bool {
+	info, known := readBuildInfo()
+	if !known {
+		return false
+	}
+	// A test's program lists no dependencies. Ours have those of go.mod, which a test holds to checkedWazero.
+	isOurTest := info.Main.Path == "pocketto" && len(info.Deps) == 0
+	return isOurTest || slices.ContainsFunc(info.Deps, func(dep *debug.Module) bool {
+		return dep.Path == wazeroPath && dep.Version == checkedWazero && dep.Replace == nil
+	})
+}
+
+// outline is a module without its code and data.
 type outline struct {
 	module []byte
 	data   segment
