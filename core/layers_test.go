@@ -15,7 +15,7 @@ import (
 var layers = []string{"base", "format", "model", "rules", "events", "command", "setup", "agent", "api", "front"}
 
 // These hold plain values and functions of them. They are given no way to the world.
-var pure = []string{"model/history", "model/snapshot", "rules/"}
+var pure = []string{"format/", "model/history", "model/snapshot", "rules/"}
 
 func layerOf(name string) int {
 	first, _, _ := strings.Cut(name, "/")

@@ -118,7 +118,7 @@ func (j *judge) kept(file string) string {
 	}
 	if planDir := generatedIn(dir, name); planDir != "" && j.isPlan(planDir) {
 		source := world.Join(planDir, "execution-plan.md")
-		if index, _ := layout.ReadIndex(j.w, planDir); index != nil && index.SourceName != "" {
+		if index, _ := read.Index(j.w, planDir); index != nil && index.SourceName != "" {
 			source = world.Join(planDir, index.SourceName)
 		}
 		args := []string{"structure", j.w.Show(source)}
@@ -152,7 +152,7 @@ func (j *judge) isPlan(dir string) bool {
 	if conventional(dir, "plans") {
 		return true
 	}
-	if index, _ := layout.ReadIndex(j.w, dir); index != nil && index.SourceName != "" {
+	if index, _ := read.Index(j.w, dir); index != nil && index.SourceName != "" {
 		return true
 	}
 	log, _ := read.Log(j.w, dir)

@@ -7,7 +7,7 @@ import (
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/world"
 	"pocketto/core/command/status"
-	"pocketto/core/format/guide"
+	"pocketto/core/model/read"
 	"pocketto/core/rules/decision"
 )
 
@@ -37,7 +37,7 @@ func Answer(w *world.World, text string, decisionOf func(args []string) decision
 // sessionStart costs the prompt nothing unless there is something to resume or to respect.
 func sessionStart(w *world.World) *jsondoc.Object {
 	context := ""
-	if on, err := guide.EducationOn(w, w.Dir); err != nil {
+	if on, err := read.EducationOn(w, w.Dir); err != nil {
 		context = "Pocketto cannot read the Education profile (" + diag.Printable(err.Error()) + "). Ask who writes the code before you edit any.\n"
 	} else if on {
 		context = "Pocketto Education is on: the user writes the code. Use the pocket-education skill.\n"

@@ -167,7 +167,16 @@ func ReadJSON(w *world.World, path, code, remedy string) (*Document, error) {
 	return ParseJSON(source, code, remedy)
 }
 
-// ParseJSON is ReadJSON for text already read.
+// DecodeJSON is ReadJSON for bytes already read.
+func DecodeJSON(path, raw, code, remedy string) (*Document, error) {
+	source, err := Decode(path, raw, code)
+	if err != nil {
+		return nil, err
+	}
+	return ParseJSON(source, code, remedy)
+}
+
+// ParseJSON is ReadJSON for text already decoded.
 func ParseJSON(source *Source, code, remedy string) (*Document, error) {
 	value, syntax := jsondoc.Parse(source.Text)
 	if syntax == nil {

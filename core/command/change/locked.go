@@ -59,4 +59,4 @@ func Plan[R any](w *world.World, planDir string, run func(*Locked) (R, error)) (
 	})
 }
 
-func (p *Locked) SaveLog() error { return p.Log.Save(p.Folder) }
+func (p *Locked) SaveLog() error { return p.Folder.Write(execlog.File, p.Log.Encode()) }

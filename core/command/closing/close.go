@@ -127,7 +127,7 @@ func closePlan(p *change.Locked, report *diag.Report) error {
 
 // sections is the closeout as it is, and with every section that is due.
 func sections(p *change.Locked) (before, after *closeout.Closeout, err error) {
-	if before, err = closeout.Read(p.W, p.Dir); err != nil {
+	if before, err = read.Closeout(p.W, p.Dir); err != nil {
 		return nil, nil, err
 	}
 	reviews, err := p.ReadReviews()

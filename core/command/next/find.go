@@ -59,6 +59,6 @@ func closeCutShort(site *locate.Site, log *execlog.Log) bool {
 	if log.Status() != execlog.Done || len(log.Phases) == 0 {
 		return false
 	}
-	account, _ := closeout.Read(site.W, site.Dir)
+	account, _ := read.Closeout(site.W, site.Dir)
 	return account != nil && account.Has("end-"+log.Phases[len(log.Phases)-1].Key()) && !account.Has(closeout.PlanKey)
 }

@@ -31,7 +31,7 @@ func Abandon(w *world.World, planDir, reason string) (*diag.Report, error) {
 			header.Set("status", execlog.Abandoned, "date_abandoned", today, "abandoned_reason", reason)
 		}
 		if log.Status() != old {
-			err = log.Save(folder)
+			err = folder.Write(execlog.File, log.Encode())
 		}
 		report := &diag.Report{Data: jsondoc.New(
 			"planDir", site.Typed, "logPath", site.LogPath(), "oldStatus", old, "status", log.Status(), "reason", header.Get("abandoned_reason"),

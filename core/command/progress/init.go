@@ -10,7 +10,6 @@ import (
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/command/change"
-	"pocketto/core/format/adapter"
 	"pocketto/core/format/execlog"
 	"pocketto/core/model/checkout"
 	"pocketto/core/model/load"
@@ -56,7 +55,7 @@ func start(p *change.Locked, branches string) (*diag.Report, error) {
 	source := "flag"
 	if branches == "" {
 		branches, source = "none", "default"
-		if registration, problem := adapter.ReadRegistration(p.W, p.Root); problem != nil {
+		if registration, problem := read.Registration(p.W, p.Root); problem != nil {
 			report.Warnings.Add(problem.AsWarning())
 		} else if registration != nil && registration.PhaseBranches != "" {
 			branches, source = registration.PhaseBranches, "registration"

@@ -35,7 +35,7 @@ func Drift(site *locate.Site, p *plan.Plan, graph *schedule.Schedule, log *execl
 			policy.Frozen[phase.File()] = phase.Reviewed()
 		}
 	}
-	changes, err := run.Layout.Compare(site.W, site.Dir, run.Index, policy)
+	changes, err := run.compare(site, policy)
 	if err == nil {
 		drifted.Files, drifted.Edited = changes.Files(), changes.Warnings
 	}

@@ -109,7 +109,7 @@ func PrepareStructure(site *locate.Site, source *store.Source, options Options) 
 			policy.Frozen[phase.File()] = phase.Reviewed()
 		}
 	}
-	if run.changes, err = run.Layout.Compare(site.W, site.Dir, run.Index, policy); err != nil {
+	if run.changes, err = run.compare(site, policy); err != nil {
 		return nil, err
 	}
 	run.Warnings.Add(run.changes.Warnings...)
@@ -161,7 +161,7 @@ func (r *structuring) Apply(folder *store.Folder) error {
 	if dropped != nil {
 		r.Warnings.Add(diag.Warn("reviews-retired", "these no longer count, and were moved to %s/: %s", store.BackupDir, diag.Some(dropped)).In(r.Dir))
 	}
-	backups, err := r.changes.Apply(folder, func() error { return r.saveLog(folder) })
+	backups, err := writeLayout(folder, r.changes, func() error { return r.saveLog(folder) })
 	r.backups = append(r.backups, backups...)
 	if r.Log != nil && err == nil {
 		r.KeepTexts()

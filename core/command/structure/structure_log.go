@@ -220,5 +220,5 @@ func (r *structuring) saveLog(folder *store.Folder) error {
 		}
 		r.Log.Header.Append("amendments", jsondoc.New("date", today).Merge(r.amendment.summary()))
 	}
-	return r.Log.Save(folder)
+	return folder.Write(execlog.File, r.Log.Encode())
 }

@@ -9,12 +9,15 @@ import (
 
 	"pocketto/core/base/diag"
 	"pocketto/core/base/store"
-	"pocketto/core/base/world"
 )
 
 const (
 	contract   = 2
 	maxTimeout = 600_000
+
+	malformed           = "ADAPTER_REGISTRATION_MALFORMED"
+	invalidRegistration = "ADAPTER_REGISTRATION_INVALID"
+	reinstall           = "correct the file, or install the adapter again"
 )
 
 // Registration is .pocket/lifecycle-adapter.json.
@@ -36,25 +39,34 @@ func IsOriginal(argv []string) bool {
 	})
 }
 
-// ReadRegistration returns a project's registration, or nil when there is none.
-// What is wrong with one is the problem, and never fails a command by itself.
-func ReadRegistration(w *world.World, root string) (r *Registration, problem *diag.Finding) {
-	const malformed, remedy = "ADAPTER_REGISTRATION_MALFORMED", "correct the file, or install the adapter again"
-	file := world.Join(root, store.Registration)
-	document, err := store.ReadJSON(w, file, malformed, remedy)
-	if problem = diag.Of(err).Lead(); err != nil && (problem == nil || problem.Code != malformed) {
-		problem = diag.Fail(malformed, "%v", err).In(file).Remedy(remedy)
+// Unreadable is the problem of a registration whose file could not be read as JSON.
+func Unreadable(path string, err error) *diag.Finding {
+	problem := diag.Of(err).Lead()
+	if problem == nil || problem.Code != malformed {
+		return diag.Fail(malformed, "%v", err).In(path).Remedy(reinstall)
 	}
-	if problem != nil && problem.Rule == store.NotAnObject {
-		problem.Code = "ADAPTER_REGISTRATION_INVALID"
+	if problem.Rule == store.NotAnObject {
+		problem.Code = invalidRegistration
 	}
-	if document == nil {
-		return nil, problem
+	return problem
+}
+
+// DecodeRegistration is the registration in a file's bytes, or what is wrong with it.
+func DecodeRegistration(path, raw string) (r *Registration, problem *diag.Finding) {
+	document, err := store.DecodeJSON(path, raw, malformed, reinstall)
+	if err != nil {
+		return nil, Unreadable(path, err)
 	}
 	invalid := func(key, what string) (*Registration, *diag.Finding) {
-		return nil, diag.Fail("ADAPTER_REGISTRATION_INVALID", "%q must be %s", key, what).At(document.Where(document.Object, key)).Remedy(remedy)
+		return nil, diag.Fail(invalidRegistration, "%q must be %s", key, what).
+			At(document.Where(document.Object, key)).Remedy(reinstall)
 	}
-	r = &Registration{Source: document.Source, Argv: document.Texts("argv"), Events: document.Texts("events"), PhaseBranches: document.Text("phase_branches")}
+	r = &Registration{
+		Source:        document.Source,
+		Argv:          document.Texts("argv"),
+		Events:        document.Texts("events"),
+		PhaseBranches: document.Text("phase_branches"),
+	}
 	timeout := document.Int("timeout_ms")
 	switch {
 	case document.Int("adapter_contract") != contract:

@@ -7,7 +7,6 @@ import (
 	"pocketto/core/base/diag"
 	"pocketto/core/base/markdown"
 	"pocketto/core/base/store"
-	"pocketto/core/base/world"
 	"pocketto/core/format/review"
 )
 
@@ -31,20 +30,12 @@ type Closeout struct {
 	markers []int // lines
 }
 
-// Read reads a plan's closeout.
-func Read(w *world.World, planDir string) (*Closeout, error) {
-	path := world.Join(planDir, File)
-	source, err := store.Read(w, path, "CLOSEOUT_UNREADABLE")
+// Decode is the closeout in a file's bytes. A missing file has none.
+func Decode(path, raw string) (*Closeout, error) {
+	source, err := store.Decode(path, raw, "CLOSEOUT_UNREADABLE")
 	if err != nil {
 		return nil, err
 	}
-	if source == nil {
-		source = &store.Source{Path: path}
-	}
-	return parse(source)
-}
-
-func parse(source *store.Source) (*Closeout, error) {
 	doc, err := markdown.Parse(source.Path, source.Text)
 	if err != nil {
 		return nil, err
@@ -149,9 +140,5 @@ func (c *Closeout) With(preamble, heading, key, body string) (*Closeout, error) 
 	if strings.Contains(c.raw, "\r\n") {
 		added = strings.ReplaceAll(added, "\n", "\r\n")
 	}
-	source, err := store.Decode(c.doc.File, c.raw+added, "CLOSEOUT_UNREADABLE")
-	if err != nil {
-		return nil, err
-	}
-	return parse(source)
+	return Decode(c.doc.File, c.raw+added)
 }

@@ -68,10 +68,10 @@ func New(planDir, today, baseline string) *Log {
 		"plan_dir", planDir, "plan_type", "flat", "status", InProgress, "date_started", today,
 		"date_completed", nil, "baseline_sha", jsondoc.OrNull(baseline), "pipeline", Pipeline,
 	)
-	return View(&store.Document{Object: jsondoc.New("header", header, "phases", []any{}), Source: &store.Source{}})
+	return view(&store.Document{Object: jsondoc.New("header", header, "phases", []any{}), Source: &store.Source{}})
 }
 
-func View(document *store.Document) *Log {
+func view(document *store.Document) *Log {
 	log := &Log{Document: document, Header: document.Child("header")}
 	log.Refresh()
 	return log
@@ -96,8 +96,8 @@ func (l *Log) Refresh() {
 	}
 }
 
-// Save writes the log.
-func (l *Log) Save(folder *store.Folder) error { return folder.Write(File, jsondoc.Pretty(l.Object)) }
+// Encode is the file's content.
+func (l *Log) Encode() string { return jsondoc.Pretty(l.Object) }
 
 // Task finds a task by id, in any letter case.
 func (l *Log) Task(id string) *Task { return l.byID[strings.ToUpper(strings.TrimSpace(id))] }

@@ -11,18 +11,33 @@ import (
 )
 
 const (
-	Unparseable = "LOG_JSON_UNPARSEABLE"
-	Recovery    = "recover the last good version from git (in its folder, `git log -- log.json`, then `git checkout <commit> -- log.json`),\nor, if no phase has closed, discard the progress with `structure --reset`"
+	unparseable = "LOG_JSON_UNPARSEABLE"
+	recovery    = "recover the last good version from git " +
+		"(in its folder, `git log -- log.json`, then `git checkout <commit> -- log.json`),\n" +
+		"or, if no phase has closed, discard the progress with `structure --reset`"
 )
+
+// Decode is the log in a file's bytes, of any pipeline.
+func Decode(path, raw string) (*Log, error) {
+	document, err := store.DecodeJSON(path, raw, unparseable, recovery)
+	if err != nil {
+		return nil, err
+	}
+	log := view(document)
+	if log.Header == nil {
+		return nil, log.misshapen(log.Object, "header", "an object")
+	}
+	return log, nil
+}
 
 // Parse is the log that some text holds, or nil when that is no log of ours.
 func Parse(content string) *Log {
 	source := &store.Source{Path: File, Raw: content, Text: store.Normalise(content)}
-	document, _ := store.ParseJSON(source, Unparseable, Recovery)
+	document, _ := store.ParseJSON(source, unparseable, recovery)
 	if document == nil || document.Child("header") == nil {
 		return nil
 	}
-	return View(document)
+	return view(document)
 }
 
 // Generation is the pipeline marker, or 0 without a usable one.
@@ -65,7 +80,7 @@ func (l *Log) Shape() *diag.Finding {
 	var first *diag.Finding
 	need := func(ok bool, object *jsondoc.Object, key, what string) {
 		if !ok && first == nil {
-			first = l.Misshapen(object, key, what)
+			first = l.misshapen(object, key, what)
 		}
 	}
 	objects := func(object *jsondoc.Object, key string) {
@@ -109,6 +124,6 @@ func (l *Log) Shape() *diag.Finding {
 	return first
 }
 
-func (l *Log) Misshapen(object *jsondoc.Object, key, what string) *diag.Finding {
-	return diag.Fail(Unparseable, "this is not a log: %q must be %s", key, what).Named("log-shape").At(l.Where(object, key)).Remedy(Recovery)
+func (l *Log) misshapen(object *jsondoc.Object, key, what string) *diag.Finding {
+	return diag.Fail(unparseable, "this is not a log: %q must be %s", key, what).Named("log-shape").At(l.Where(object, key)).Remedy(recovery)
 }

@@ -1,4 +1,4 @@
-// Package guide reads and edits what Pocketto keeps in an agent's memory file:
+// Package guide parses and edits what Pocketto keeps in an agent's memory file:
 // the project guide and the Education profile. An edit leaves every other byte
 // as it was.
 package guide
@@ -8,7 +8,6 @@ import (
 
 	"pocketto/core/base/markdown"
 	"pocketto/core/base/store"
-	"pocketto/core/base/world"
 )
 
 // The memory files of Pi and of Claude Code.
@@ -23,16 +22,7 @@ type Memory struct {
 	Raw string
 }
 
-// ReadMemory reads a memory file, refusing text that is not UTF-8 with code.
-func ReadMemory(w *world.World, file, code string) (*Memory, error) {
-	raw, _, err := store.ReadBytes(w, file)
-	if err != nil {
-		return nil, err
-	}
-	return ParseMemory(file, raw, code)
-}
-
-// ParseMemory is ReadMemory for bytes already read.
+// ParseMemory takes a memory file's bytes, refusing text that is not UTF-8 with code.
 func ParseMemory(file, raw, code string) (*Memory, error) {
 	source, err := store.Decode(file, raw, code)
 	if err != nil {

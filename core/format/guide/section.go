@@ -4,10 +4,7 @@ import (
 	"strings"
 
 	"pocketto/core/base/diag"
-	"pocketto/core/base/git"
 	"pocketto/core/base/markdown"
-	"pocketto/core/base/store"
-	"pocketto/core/base/world"
 )
 
 const title = "Pocket Education"
@@ -20,70 +17,19 @@ type Section struct {
 	broken        *diag.Finding
 }
 
-// EducationOn reports whether the learner writes the code in dir. A profile
-// that cannot be read is an error, never "off".
-func EducationOn(w *world.World, dir string) (bool, error) {
-	_, sections, err := Nearest(w, dir)
+// MayHoldSection is a quick look at a file's bytes. One that holds no profile may be in any state.
+func MayHoldSection(raw string) bool {
+	unpadded := strings.ReplaceAll(raw, "\x00", "") // UTF-16 pads its letters with zeros
+	return strings.Contains(strings.ToLower(markdown.Squeeze(unpadded)), strings.ToLower(title))
+}
+
+// DecodeSection is the Education section in a file's bytes, or nil.
+func DecodeSection(file, raw string) (*Section, error) {
+	memory, err := ParseMemory(file, raw, Invalid)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
-	profile, err := InForce(sections)
-	return profile.On(), err
-}
-
-// Nearest finds the first folder with a section, from dir up to the project's
-// top. With none, it returns dir.
-func Nearest(w *world.World, dir string) (string, []*Section, error) {
-	top, err := git.Boundary(w, dir)
-	if top == "" && err == nil {
-		top, err = store.FindHome(w, dir)
-	}
-	for at := dir; err == nil; at = world.Parent(at) {
-		if sections, err := Sections(w, at); sections != nil || err != nil {
-			return at, sections, err
-		}
-		if top == "" || at == top || at == world.Parent(at) {
-			break
-		}
-	}
-	return dir, nil, err
-}
-
-// Sections lists those of a folder's memory files; the last is in force. Two
-// names of one file count once.
-func Sections(w *world.World, dir string) ([]*Section, error) {
-	var sections []*Section
-	for _, name := range []string{Agents, Claude} {
-		file := world.Join(dir, name)
-		raw, _, err := store.ReadBytes(w, file)
-		if err != nil {
-			return nil, err
-		}
-		// A file that holds no profile may be in any state. UTF-16 pads its letters with zeros.
-		words := strings.ToLower(markdown.Squeeze(strings.ReplaceAll(raw, "\x00", "")))
-		if !strings.Contains(words, strings.ToLower(title)) || sections != nil && SameFile(w, sections[0].File, file) {
-			continue
-		}
-		memory, err := ParseMemory(file, raw, Invalid)
-		if err != nil {
-			return nil, err
-		}
-		section, err := memory.Section()
-		if err != nil {
-			return nil, err
-		}
-		if section != nil {
-			sections = append(sections, section)
-		}
-	}
-	return sections, nil
-}
-
-// SameFile reports whether two paths lead to one file, as when CLAUDE.md links to AGENTS.md.
-func SameFile(w *world.World, a, b string) bool {
-	first, errA := w.Resolve(a)
-	second, errB := w.Resolve(b)
-	return a == b || errA == nil && errB == nil && first == second
+	return memory.Section()
 }
 
 // InForce is the last section's profile, if all are valid; nil with no section.

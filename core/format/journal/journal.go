@@ -47,14 +47,8 @@ func New(planID, specDir string) *Journal {
 	return &Journal{Document: &store.Document{Object: root, Source: &store.Source{}}, Plan: plan, State: state}
 }
 
-// Save writes the journal.
-func (j *Journal) Save(folder *store.Folder) error {
-	err := folder.Write(File, jsondoc.Pretty(j.Object))
-	if failure := diag.Of(err).Lead(); failure != nil {
-		failure.Code = "LIFECYCLE_PERSISTENCE"
-	}
-	return err
-}
+// Encode is the file's content.
+func (j *Journal) Encode() string { return jsondoc.Pretty(j.Object) }
 
 // PlanID is the name that the spec's and the plan's folders share.
 func (j *Journal) PlanID() string { return j.Plan.Text("plan_id") }

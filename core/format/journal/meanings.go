@@ -1,33 +1,28 @@
 package journal
 
 import (
-	"pocketto/core/base/diag"
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
-	"pocketto/core/base/world"
 )
 
 // MeaningsFile lies beside the journal. An event holds the hash of a file's bytes,
 // which adapters check and so cannot change; this gives the meaning that each hash had.
 const MeaningsFile = "meanings.json"
 
-// ReadMeanings passes over a damaged file: without it, events vouch for the bytes alone.
-func (j *Journal) ReadMeanings(w *world.World, specDir string) error {
-	document, err := store.ReadJSON(w, world.Join(specDir, MeaningsFile), Corrupt, Recovery)
-	if document != nil {
+// DecodeMeanings passes over a damaged file: without it, events vouch for the bytes alone.
+func (j *Journal) DecodeMeanings(raw string) {
+	document, err := store.DecodeJSON(MeaningsFile, raw, corrupt, recovery)
+	if err == nil {
 		j.meanings = document.Object
 	}
-	if isDamaged := len(diag.Of(err)) > 0; isDamaged {
-		return nil
-	}
-	return err
 }
 
-func (j *Journal) SaveMeanings(folder *store.Folder) error {
+// EncodeMeanings is the file's new content, if a meaning was noted since it was read.
+func (j *Journal) EncodeMeanings() (content string, changed bool) {
 	if !j.meaningAdded {
-		return nil
+		return "", false
 	}
-	return folder.Write(MeaningsFile, jsondoc.Pretty(j.meanings))
+	return jsondoc.Pretty(j.meanings), true
 }
 
 // NoteMeaning lets the events that hold a text's hash vouch for it after a formatter too.

@@ -11,16 +11,47 @@ import (
 )
 
 const (
-	Corrupt       = "LIFECYCLE_CORRUPT"
-	Recovery      = "recover the last good version from git (in its folder, `git log -- lifecycle.json`, then `git checkout <commit> -- lifecycle.json`)"
-	HighestSchema = 2
+	corrupt  = "LIFECYCLE_CORRUPT"
+	recovery = "recover the last good version from git " +
+		"(in its folder, `git log -- lifecycle.json`, then `git checkout <commit> -- lifecycle.json`)"
+	highestSchema = 2
 )
 
-func (j *Journal) fault(rule string, object *jsondoc.Object, key, what string) error {
-	return diag.Fail(Corrupt, "the journal is damaged: %q must be %s", key, what).Named(rule).At(j.Where(object, key)).Remedy(Recovery)
+// Decode is the journal in a file's bytes, verified.
+func Decode(path, raw string) (*Journal, error) {
+	document, err := store.DecodeJSON(path, raw, corrupt, recovery)
+	if err != nil {
+		return nil, err
+	}
+	plan := document.Child("plan")
+	j := &Journal{Document: document, Plan: plan, State: plan.Child("state")}
+	if err := j.checkSchema(); err != nil {
+		return nil, err
+	}
+	if err := j.verify(); err != nil {
+		return nil, err
+	}
+	return j, nil
 }
 
-func (j *Journal) Verify() error {
+func (j *Journal) checkSchema() error {
+	schema := j.Int("schema")
+	if 1 <= schema && schema <= highestSchema {
+		return nil
+	}
+	refusal := diag.Fail("LIFECYCLE_SCHEMA_UNSUPPORTED", `"schema" must be the number 1 or 2`).
+		At(j.Where(j.Object, "schema"))
+	if schema > highestSchema {
+		return refusal.Remedy("a later release wrote this journal; update Pocketto")
+	}
+	return refusal.Remedy(recovery)
+}
+
+func (j *Journal) fault(rule string, object *jsondoc.Object, key, what string) error {
+	return diag.Fail(corrupt, "the journal is damaged: %q must be %s", key, what).Named(rule).At(j.Where(object, key)).Remedy(recovery)
+}
+
+func (j *Journal) verify() error {
 	const shape = "journal-shape"
 	switch {
 	case j.State == nil:

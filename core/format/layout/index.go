@@ -8,7 +8,6 @@ import (
 	"pocketto/core/base/diag"
 	"pocketto/core/base/markdown"
 	"pocketto/core/base/store"
-	"pocketto/core/base/world"
 	"pocketto/core/format/plan"
 )
 
@@ -38,13 +37,9 @@ type Row struct {
 	File  string // from the plan's folder
 }
 
-// ReadIndex returns the index of a plan's folder, or nil.
-func ReadIndex(w *world.World, dir string) (*Index, error) {
-	index := &Index{Path: world.Join(dir, IndexFile)}
-	raw, found, err := store.ReadBytes(w, index.Path)
-	if !found || err != nil {
-		return nil, err
-	}
+// DecodeIndex takes what it can from an index's bytes, and refuses nothing.
+func DecodeIndex(path, raw string) *Index {
+	index := &Index{Path: path}
 	text := store.Normalise(raw)
 	index.readHeader(text)
 	number, summarised := 0, false
@@ -65,7 +60,7 @@ func ReadIndex(w *world.World, dir string) (*Index, error) {
 			}
 		}
 	}
-	return index, nil
+	return index
 }
 
 func (i *Index) readHeader(text string) {

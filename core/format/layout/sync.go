@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -24,29 +23,53 @@ type Changes struct {
 	Incomplete bool     // the folder is there, but a file of it is not
 	Reworded   []string // the tasks whose packet changes
 	Warnings   diag.List
-	writes     []write // the index last: it vouches for the rest
-	removals   []string
+	Writes     []Write // the index last: it vouches for the rest
+	Removals   []string
 }
 
-type write struct{ file, content, old string }
+// Write is a file to generate, from the plan's folder, and what it replaces.
+type Write struct{ File, Content, Old string }
+
+// Existing is what the generated folder holds now.
+type Existing struct {
+	HasFolder bool
+	Files     map[string]string // the bytes of those of Layout.Files that are there
+}
 
 // Files lists what would be written.
 func (c *Changes) Files() []string {
-	files := make([]string, len(c.writes))
-	for i, w := range c.writes {
-		files[i] = w.file
+	files := make([]string, len(c.Writes))
+	for i, w := range c.Writes {
+		files[i] = w.File
 	}
 	return files
 }
 
-// Compare reads the folder. Files that are still right are left as they are,
-// whoever generated them, and so is every file that is not generated.
-func (l *Layout) Compare(w *world.World, dir string, previous *Index, policy Policy) (*Changes, error) {
-	folder, err := w.Stat(world.Join(dir, Dir))
-	if err != nil {
-		return nil, err
+// Files lists what the layout generates, from the plan's folder.
+func (l *Layout) Files() []string {
+	var files []string
+	for _, phase := range l.Phases {
+		for _, task := range phase.Tasks {
+			files = append(files, TaskFile(task))
+		}
+		if phase.File != IndexFile {
+			files = append(files, phase.File)
+		}
 	}
-	c := &comparison{Changes: &Changes{}, exists: folder.Exists(), w: w, dir: dir, policy: policy, wanted: map[string]bool{}, former: map[string]string{}}
+	return append(files, IndexFile)
+}
+
+// Compare finds what must change. Files that are still right are left as they are,
+// whoever generated them, and so is every file that is not generated.
+func (l *Layout) Compare(existing Existing, dir string, previous *Index, policy Policy) *Changes {
+	c := &comparison{
+		Changes:  &Changes{},
+		existing: existing.Files,
+		dir:      dir,
+		policy:   policy,
+		wanted:   map[string]bool{},
+		former:   map[string]string{},
+	}
 	if previous != nil {
 		for _, row := range previous.Rows {
 			c.former[row.ID] = row.File
@@ -66,49 +89,35 @@ func (l *Layout) Compare(w *world.World, dir string, previous *Index, policy Pol
 	} else {
 		source.Meaning = l.Plan.Source.Meaning()
 	}
-	c.summary(IndexFile, l.renderIndex(source), !policy.SourceChanged && previous != nil && len(previous.Rows) == len(l.Plan.Tasks))
+	indexMayStay := !policy.SourceChanged && previous != nil && len(previous.Rows) == len(l.Plan.Tasks)
+	c.summary(IndexFile, l.renderIndex(source), indexMayStay)
 	if previous != nil {
 		for _, row := range previous.Rows {
 			for _, file := range []string{row.File, previous.FileOf(row.Phase)} {
 				if !c.wanted[file] {
-					c.wanted[file], c.removals = true, append(c.removals, file)
+					c.wanted[file] = true
+					c.Removals = append(c.Removals, file)
 				}
 			}
 		}
 	}
-	if c.err != nil {
-		return nil, c.err
-	}
-	c.Incomplete = c.Incomplete && c.exists
-	return c.Changes, nil
+	c.Incomplete = c.Incomplete && existing.HasFolder
+	return c.Changes
 }
 
 type comparison struct {
 	*Changes
-	w      *world.World
-	dir    string
-	exists bool // the generated folder
-	policy Policy
-	wanted map[string]bool
-	former map[string]string // task files by id, before any renaming
-	err    error
-}
-
-func (c *comparison) read(file string) (raw string, found bool) {
-	if !c.exists {
-		return "", false
-	}
-	raw, found, err := store.ReadBytes(c.w, world.Join(c.dir, file))
-	if c.err == nil {
-		c.err = err
-	}
-	return raw, found
+	existing map[string]string
+	dir      string
+	policy   Policy
+	wanted   map[string]bool
+	former   map[string]string // task files by id, before any renaming
 }
 
 func (c *comparison) task(task *plan.Task, content string) {
 	file := TaskFile(task)
 	c.wanted[file] = true
-	raw, found := c.read(file)
+	raw, found := c.existing[file]
 	if raw == content {
 		return
 	}
@@ -116,7 +125,8 @@ func (c *comparison) task(task *plan.Task, content string) {
 		if c.former[task.ID] != "" && c.former[task.ID] != file {
 			c.Reworded = append(c.Reworded, task.ID)
 		}
-		c.Incomplete, c.writes = true, append(c.writes, write{file, content, ""})
+		c.Incomplete = true
+		c.Writes = append(c.Writes, Write{file, content, ""})
 		return
 	}
 	old, clean := trimLines(store.Normalise(raw)), trimLines(content)
@@ -135,7 +145,7 @@ func (c *comparison) task(task *plan.Task, content string) {
 			Remedy("make the edit in the plan, or restore the file with `structure --force`"))
 		return
 	}
-	c.writes = append(c.writes, write{file, content, raw})
+	c.Writes = append(c.Writes, Write{file, content, raw})
 }
 
 func packetOf(taskFile string) string {
@@ -165,7 +175,7 @@ var factPrefixes = []string{"# ", "**Date:**", "**Spec:**", "**Total ", "**Origi
 // summary compares the index or a phase file.
 func (c *comparison) summary(file, content string, mayStay bool) {
 	c.wanted[file] = true
-	raw, found := c.read(file)
+	raw, found := c.existing[file]
 	c.Incomplete = c.Incomplete || !found
 	if raw == content || found && c.policy.Frozen[file] && file != IndexFile {
 		return
@@ -173,7 +183,7 @@ func (c *comparison) summary(file, content string, mayStay bool) {
 	if found && mayStay && (statesFacts(store.Normalise(raw), content) || store.SameMeaning(raw, content)) {
 		return
 	}
-	c.writes = append(c.writes, write{file, content, raw})
+	c.Writes = append(c.Writes, Write{file, content, raw})
 }
 
 func statesFacts(old, content string) bool {
@@ -188,43 +198,4 @@ func statesFacts(old, content string) bool {
 		}
 	}
 	return true
-}
-
-// Apply makes the changes and returns the backups of what it replaced. Commit
-// runs just before the index is written, so that a crash is seen as a change
-// that is still to be made.
-func (c *Changes) Apply(folder *store.Folder, commit func() error) (backups []string, err error) {
-	keep := func(backup string, err error) error {
-		if backup != "" {
-			backups = append(backups, backup)
-		}
-		return err
-	}
-	for _, file := range c.removals {
-		if err := keep(folder.Retire(file)); err != nil {
-			return nil, err
-		}
-	}
-	for _, w := range c.writes {
-		if w.old != "" {
-			if err := keep(folder.Backup(w.file, w.old)); err != nil {
-				return nil, err
-			}
-		}
-		switch {
-		case w.file == IndexFile:
-			if err := commit(); err != nil {
-				return nil, err
-			}
-			return backups, folder.Write(w.file, w.content)
-		case path.Dir(w.file) == TasksDir:
-			err = folder.WriteDerived(w.file, w.content)
-		default:
-			err = folder.Write(w.file, w.content)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return backups, commit()
 }

@@ -58,7 +58,7 @@ func ParseJudgement(source *store.Source) (*Judgement, error) {
 		return nil, err
 	}
 	r := &reading{answer: found}
-	RedactAll(r.Object)
+	redactAll(r.Object)
 	j := &Judgement{
 		Findings: r.findings(), Resolved: r.texts("resolved"), Strengths: r.texts("strengths"), Notes: jsondoc.New(),
 	}
@@ -149,18 +149,18 @@ func extras(object *jsondoc.Object, f Finding) string {
 	return text.String()
 }
 
-// RedactAll takes the secrets out of every key and string of a value, in place.
-func RedactAll(value any) any {
+// redactAll takes the secrets out of every key and string of a value, in place.
+func redactAll(value any) any {
 	switch value := value.(type) {
 	case string:
 		return secret.Redact(value)
 	case []any:
 		for i, item := range value {
-			value[i] = RedactAll(item)
+			value[i] = redactAll(item)
 		}
 	case *jsondoc.Object:
 		for i, member := range value.Members {
-			value.Members[i].Key, value.Members[i].Value = secret.Redact(member.Key), RedactAll(member.Value)
+			value.Members[i].Key, value.Members[i].Value = secret.Redact(member.Key), redactAll(member.Value)
 		}
 	}
 	return value

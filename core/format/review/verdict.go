@@ -30,7 +30,7 @@ type Record struct {
 	*jsondoc.Object // nil when the file is missing or unreadable
 	Path            string
 	Problem         *diag.Finding
-	Document        *store.Document
+	document        *store.Document
 }
 
 // Missing reports that there is no such file.
@@ -40,10 +40,10 @@ func (r Record) Missing() bool { return r.Object == nil && r.Problem == nil }
 func (r Record) Where(key string) diag.Place { return r.where(r.Object, key) }
 
 func (r Record) where(object *jsondoc.Object, key string) diag.Place {
-	if r.Document == nil {
+	if r.document == nil {
 		return diag.Place{File: r.Path}
 	}
-	return r.Document.Where(object, key)
+	return r.document.Where(object, key)
 }
 
 // Commit is the newest commit that the review covers, as written.
@@ -77,7 +77,7 @@ func (v *Verdict) Escalated() bool {
 		strings.HasPrefix(word(v.Object, "fix_instructions"), "ESCALATE:")
 }
 
-func (v *Verdict) Incoherence(id string) *diag.Finding {
+func (v *Verdict) incoherence(id string) *diag.Finding {
 	invalid := func(object *jsondoc.Object, key, format string, args ...any) *diag.Finding {
 		return diag.Fail("VERDICT_INVALID", format, args...).At(v.where(object, key)).Remedy("audit %s again and write the verdict anew", id)
 	}

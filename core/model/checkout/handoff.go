@@ -6,6 +6,7 @@ import (
 	"pocketto/core/format/closeout"
 	"pocketto/core/format/execlog"
 	"pocketto/core/model/load"
+	"pocketto/core/model/read"
 	"pocketto/core/model/snapshot"
 )
 
@@ -85,7 +86,7 @@ func GatherHandoff(s *load.Plan, phase *execlog.Phase) (*snapshot.Handoff, error
 			return nil, err
 		}
 	}
-	if h.Closeout, err = closeout.Read(s.W, s.Dir); err != nil {
+	if h.Closeout, err = read.Closeout(s.W, s.Dir); err != nil {
 		return nil, err
 	}
 	if h.Copy, _, err = store.ReadBytes(s.W, s.Path(closeout.SnapshotFile(phase.Key()))); err != nil {

@@ -9,7 +9,6 @@ import (
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/format/execlog"
-	"pocketto/core/format/guide"
 	"pocketto/core/format/review"
 	"pocketto/core/model/history"
 	"pocketto/core/model/locate"
@@ -54,7 +53,7 @@ func (s *Plan) GatherFiles() error {
 		return err
 	}
 	s.Snapshot = &snapshot.Snapshot{Ledger: s.Ledger, Reviews: reviews, Texts: s.readTexts()}
-	_, sections, _ := guide.Nearest(s.W, s.Home)
+	_, sections, _ := read.NearestEducation(s.W, s.Home)
 	for _, section := range sections {
 		s.Profiles = append(s.Profiles, s.FromTop(section.File))
 	}

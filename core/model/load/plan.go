@@ -12,6 +12,7 @@ import (
 	"pocketto/core/format/layout"
 	"pocketto/core/format/plan"
 	"pocketto/core/model/locate"
+	"pocketto/core/model/read"
 	"pocketto/core/model/snapshot"
 )
 
@@ -48,7 +49,7 @@ func Usable(s *locate.Site) (*Plan, error) {
 
 // WithLog reads the index and finds the spec. The log may be nil.
 func WithLog(s *locate.Site, log *execlog.Log) (*Plan, error) {
-	index, err := layout.ReadIndex(s.W, s.Dir)
+	index, err := read.Index(s.W, s.Dir)
 	if err != nil {
 		return nil, err
 	}

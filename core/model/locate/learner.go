@@ -3,7 +3,7 @@ package locate
 import (
 	"slices"
 
-	"pocketto/core/format/guide"
+	"pocketto/core/model/read"
 )
 
 // handover is the grant of a user who lets agents implement although Education is on.
@@ -11,7 +11,7 @@ const handover = "education"
 
 // Learning reports whether the learner implements. A profile that cannot be read is never "off".
 func (s *Site) Learning() (learning bool, unreadable error) {
-	on, err := guide.EducationOn(s.W, s.Home)
+	on, err := read.EducationOn(s.W, s.Home)
 	return (on || err != nil) && !slices.Contains(s.W.Grants, handover), err
 }
 

@@ -2,7 +2,6 @@ package read
 
 import (
 	"pocketto/core/base/diag"
-	"pocketto/core/base/git"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/format/review"
@@ -10,62 +9,36 @@ import (
 
 // Evidence reads a task's test runs.
 func Evidence(w *world.World, planDir, id string) (*review.Evidence, error) {
-	record, err := readRecord(w, world.Join(planDir, review.EvidenceFile(id)), "EVIDENCE_INVALID")
-	if record.Problem != nil {
-		record.Problem.Remedy("delete the file and run `verify` again")
-	}
-	return &review.Evidence{Record: record}, err
+	file, err := reviewFile(w, world.Join(planDir, review.EvidenceFile(id)))
+	return review.DecodeEvidence(file), err
 }
 
-// Pass reads a phase's pass, and checks that it agrees with itself.
+// Pass reads a phase's pass.
 func Pass(w *world.World, planDir, phaseKey string) (*review.Pass, error) {
-	record, err := readRecord(w, world.Join(planDir, review.PassFile(phaseKey)), "PHASE_PASS_INVALID")
-	p := &review.Pass{Record: record}
-	invalid := func(key, message string) {
-		p.Problem = diag.Fail("PHASE_PASS_INVALID", "%s", message).At(p.Where(key)).
-			Remedy("run the pass of %s again and write its record anew", phaseKey)
-	}
-	switch {
-	case p.Object == nil:
-	case p.Has("phase_key") && p.Text("phase_key") != phaseKey:
-		invalid("phase_key", `"phase_key" must be `+phaseKey+", as in the file's name")
-	case p.Get("reviewed_sha") != nil && !git.IsID(p.Commit()):
-		invalid("reviewed_sha", `"reviewed_sha" must be the id of a commit`)
-	case p.Status() == review.PassClean && len(review.Blocking(p.Findings())) > 0:
-		invalid("findings", "this pass is clean, but it has a finding that is not Minor")
-	}
-	return p, err
+	file, err := reviewFile(w, world.Join(planDir, review.PassFile(phaseKey)))
+	return review.DecodePass(file, phaseKey), err
 }
 
-// Notes reads a phase's narrative, which never blocks anything.
+// Notes reads a phase's narrative.
 func Notes(w *world.World, planDir, phaseKey string) (review.Record, error) {
-	notes, err := readRecord(w, world.Join(planDir, review.NotesFile(phaseKey)), "PHASE_NOTES_INVALID")
-	// The file may be written by hand, and is copied into the closeout.
-	if notes.Object != nil {
-		review.RedactAll(notes.Object)
-	}
-	return notes, err
+	file, err := reviewFile(w, world.Join(planDir, review.NotesFile(phaseKey)))
+	return review.DecodeNotes(file), err
 }
 
-func readRecord(w *world.World, path, code string) (review.Record, error) {
-	document, err := store.ReadJSON(w, path, code, "write the file again, as one JSON object")
-	record := review.Record{Path: path, Document: document}
-	if document != nil {
-		record.Object = document.Object
-	}
-	record.Problem = diag.Of(err).Lead()
-	if record.Problem == nil {
-		return record, err
-	}
-	return record, nil
-}
-
-// Verdict reads a task's verdict, and checks that it agrees with itself.
+// Verdict reads a task's verdict.
 func Verdict(w *world.World, planDir, id string) (*review.Verdict, error) {
-	record, err := readRecord(w, world.Join(planDir, review.VerdictFile(id)), "VERDICT_INVALID")
-	v := &review.Verdict{Record: record}
-	if v.Object != nil {
-		v.Problem = v.Incoherence(id)
+	file, err := reviewFile(w, world.Join(planDir, review.VerdictFile(id)))
+	return review.DecodeVerdict(file, id), err
+}
+
+// reviewFile fails only if the system does. What is wrong with the file stays with it.
+func reviewFile(w *world.World, path string) (review.Stored, error) {
+	raw, found, err := store.ReadBytes(w, path)
+	if err == nil {
+		return review.Stored{Path: path, Raw: raw, Found: found}, nil
 	}
-	return v, err
+	if problem := diag.Of(err).Lead(); problem != nil {
+		return review.Stored{Path: path, Problem: problem}, nil
+	}
+	return review.Stored{Path: path}, err
 }
