@@ -15,7 +15,8 @@ func (h *Host) surroundings(ctx context.Context, request Request) system.Options
 	options := system.Options{Input: request.Input, Progress: request.Progress, Env: request.Env, Enterprise: h.isEnterprise}
 	if !h.isEnterprise {
 		options.Delegate = func(dir string, timeout time.Duration, args []string) (string, Result, error) {
-			return h.delegate(ctx, timeout, Request{Args: args, Dir: dir, Program: request.Program, Progress: request.Progress, Env: request.Env})
+			delegated := Request{Args: args, Dir: dir, Program: request.Program, Progress: request.Progress, Env: request.Env}
+			return h.delegate(ctx, timeout, delegated)
 		}
 	}
 	return options

@@ -65,7 +65,8 @@ func instantiate(ctx context.Context, e *engine, stop <-chan struct{}) (*instanc
 }
 
 func (i *instance) initialize(ctx context.Context, data segment) error {
-	if i.entry = i.module.ExportedFunction("run"); i.entry == nil {
+	i.entry = i.module.ExportedFunction("run")
+	if i.entry == nil {
 		return errors.New("the module exports no run function")
 	}
 	if data.content != nil && !i.module.Memory().Write(data.address, data.content) {
@@ -105,7 +106,8 @@ func provideImports(ctx context.Context, e *engine) error {
 	const i32 = api.ValueTypeI32
 	_, err := e.NewHostModuleBuilder("pocketto").
 		NewFunctionBuilder().WithGoModuleFunction(api.GoModuleFunc(take), []api.ValueType{i32}, nil).Export("take").
-		NewFunctionBuilder().WithGoModuleFunction(api.GoModuleFunc(send), []api.ValueType{i32, i32}, []api.ValueType{i32}).Export("send").
+		NewFunctionBuilder().WithGoModuleFunction(api.GoModuleFunc(send), []api.ValueType{i32, i32}, []api.ValueType{i32}).
+		Export("send").
 		Instantiate(ctx)
 	return err
 }

@@ -55,7 +55,8 @@ func (r *Repo) Diffs(commits []*Commit) (map[string]*Diff, error) {
 	if len(answers) == 0 {
 		return diffs, nil
 	}
-	output, err := r.query(input.String(), "diff-tree", "--stdin", "--always", "--root", "-r", "-c", "--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
+	output, err := r.query(input.String(), "diff-tree", "--stdin", "--always", "--root", "-r", "-c",
+		"--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none")
 	// Each commit's id is followed by its changes, each a description and a path.
 	answer, description := -1, ""
 	for field := range strings.SplitSeq(output, "\x00") {
@@ -106,7 +107,9 @@ func (r *Repo) dropCleanMerges(commits []*Commit, diffs map[string]*Diff) error 
 		}
 	}
 	for _, merge := range merges {
-		diffs[merge].Own = slices.DeleteFunc(diffs[merge].Own, func(change Change) bool { return !written[[2]string{merge, change.Path}] })
+		diffs[merge].Own = slices.DeleteFunc(diffs[merge].Own, func(change Change) bool {
+			return !written[[2]string{merge, change.Path}]
+		})
 	}
 	return err
 }

@@ -134,7 +134,8 @@ func readSmall(w *world.World, file string) (string, error) {
 
 // linked is the path that a file in dir names.
 func linked(w *world.World, dir, target string) string {
-	if target = w.Slashed(target); world.IsAbs(target) {
+	target = w.Slashed(target)
+	if world.IsAbs(target) {
 		return w.Abs(target)
 	}
 	return world.Join(dir, target)

@@ -99,7 +99,8 @@ func (g *Graph) Walk(tip string, visit func(*Commit) bool) {
 	seen := map[string]bool{tip: true}
 	for stack := []string{tip}; len(stack) > 0; {
 		commit := g.Get(stack[len(stack)-1])
-		if stack = stack[:len(stack)-1]; commit == nil || !visit(commit) {
+		stack = stack[:len(stack)-1]
+		if commit == nil || !visit(commit) {
 			continue
 		}
 		for _, parent := range commit.Parents {

@@ -84,7 +84,8 @@ func (r *Repo) Failure(code, command string, outcome world.Outcome) *diag.Findin
 	if said != "" {
 		said = ": " + diag.Shorten(said, 2000)
 	}
-	return diag.Fail(code, "`git %s` %s%s", command, outcome.Describe(), said).In(r.Top).Remedy("remove the cause and repeat the command")
+	return diag.Fail(code, "`git %s` %s%s", command, outcome.Describe(), said).In(r.Top).
+		Remedy("remove the cause and repeat the command")
 }
 
 // Commits resolves revisions to full ids, leaving out those that name no commit.

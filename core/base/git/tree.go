@@ -32,7 +32,14 @@ func (r *Repo) status(options ...string) ([]Dirt, error) {
 	var dirt []Dirt
 	for entry := range strings.SplitSeq(output, "\x00") {
 		if len(entry) > 3 {
-			dirt = append(dirt, Dirt{entry[3:], entry[0] != ' ' && entry[0] != '?', entry[1] != ' ', entry[0] == '?', entry[0] == 'D' || entry[1] == 'D'})
+			index, tree := entry[0], entry[1]
+			dirt = append(dirt, Dirt{
+				Path:      entry[3:],
+				Staged:    index != ' ' && index != '?',
+				Unstaged:  tree != ' ',
+				Untracked: index == '?',
+				Deleted:   index == 'D' || tree == 'D',
+			})
 		}
 	}
 	return dirt, err
@@ -103,7 +110,8 @@ func (r *Repo) PlainlyCheckedOut(branch, dir string) bool {
 	own, common := (&Repo{W: r.W, Top: dir}).Dirs()
 	head, _ := r.W.Read(world.Join(own, "HEAD"), 8192)
 	back, _ := r.W.Read(world.Join(own, "gitdir"), 8192)
-	return common == ours && strings.TrimSpace(head) == "ref: "+BranchRef(branch) && strings.TrimSpace(back) == world.Join(dir, ".git")
+	onBranch := strings.TrimSpace(head) == "ref: "+BranchRef(branch)
+	return common == ours && onBranch && strings.TrimSpace(back) == world.Join(dir, ".git")
 }
 
 // Attempt runs a command that changes the repository, and leaves its outcome to the caller.

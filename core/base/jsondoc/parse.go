@@ -78,7 +78,8 @@ func (p *parser) fail(at int, message string) {
 }
 
 func (p *parser) value(raw []byte, kind jsonparser.ValueType, at, depth int) any {
-	if p.values++; p.values > MaxValues {
+	p.values++
+	if p.values > MaxValues {
 		p.fail(at, "more than the limit of "+strconv.Itoa(MaxValues)+" values")
 	}
 	if depth == MaxDepth && (kind == jsonparser.Object || kind == jsonparser.Array) {

@@ -104,14 +104,16 @@ func (d *Document) classify(parent ast.Node, base int, top bool) {
 		switch block := node.(type) {
 		case *ast.Heading:
 			line := &d.Lines[d.LineAt(base+node.Pos())]
-			if line.Kind = Nested; top {
+			line.Kind = Nested
+			if top {
 				line.Kind = Heading
 			}
 		case *ast.CodeBlock:
 			if block.CodeBlockKind != ast.CodeBlockKindFenced {
 				continue
 			}
-			if first, last := d.extent(node, base, block.Value.Segments()); last+1 < len(d.Lines) && FenceMarks(d.Text[base+node.Pos():]).ClosedBy(d.Lines[last+1].Text) {
+			first, last := d.extent(node, base, block.Value.Segments())
+			if last+1 < len(d.Lines) && FenceMarks(d.Text[base+node.Pos():]).ClosedBy(d.Lines[last+1].Text) {
 				d.mark(first, last+1, Fenced, false)
 			} else {
 				d.mark(first, last, Fenced, true)

@@ -23,7 +23,7 @@ func Plain(text string) string {
 			// An entity, so that not even a program that searches the bytes finds a marker.
 			out.WriteString("&lt;")
 			continue
-		case r == '_' && i > 0 && i+1 < len(text) && inWord(text[i-1]) && inWord(text[i+1]):
+		case r == '_' && insideWord(text, i):
 		case strings.ContainsRune("\\`*_[]>|#~&", r), i == marker-1, i == 0 && (r == '-' || r == '='):
 			out.WriteByte('\\')
 		}
@@ -38,11 +38,16 @@ func inWord(c byte) bool { return c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x2
 func Fence(block string) string {
 	longest, run := 2, 0
 	for i := range len(block) {
-		if run++; block[i] != '`' {
+		run++
+		if block[i] != '`' {
 			run = 0
 		}
 		longest = max(longest, run)
 	}
 	fence := strings.Repeat("`", longest+1)
 	return fence + "\n" + strings.TrimRight(block, "\n") + "\n" + fence
+}
+
+func insideWord(text string, at int) bool {
+	return at > 0 && at+1 < len(text) && inWord(text[at-1]) && inWord(text[at+1])
 }

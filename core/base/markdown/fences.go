@@ -52,7 +52,8 @@ func (p fenceParser) Open(parent ast.Node, reader text.Reader, context parser.Co
 	source, end := util.BytesToReadOnlyString(reader.Source()), 0
 	if spent, _ := context.Get(spentKey).(int); spent < 2*len(source)+1<<20 {
 		var found bool
-		if end, found = ownCloser(source, line.Start+max(context.BlockOffset()-line.Padding, 0), line.Stop); !found {
+		end, found = ownCloser(source, line.Start+max(context.BlockOffset()-line.Padding, 0), line.Stop)
+		if !found {
 			context.Set(spentKey, spent+end-line.Stop)
 			end = 0
 		}

@@ -104,7 +104,8 @@ func fieldValue(text string, inTable bool) (skipped int, value string) {
 			break
 		}
 	}
-	if value = strings.TrimSpace(strings.TrimSuffix(value, `\`)); value == "" {
+	value = strings.TrimSpace(strings.TrimSuffix(value, `\`))
+	if value == "" {
 		return len(text) - len(strings.TrimLeft(text, blank)), ""
 	}
 	return len(text) - len(body), value
@@ -115,7 +116,8 @@ func startsField(text string) bool {
 	name, after, found := strings.Cut(text[:min(len(text), 48)], ":")
 	words := strings.Fields(name)
 	inBold := strings.HasPrefix(name, "**") && !strings.Contains(strings.Trim(name, "*"), "*")
-	if !found || len(words) == 0 || len(words) > 3 || after != "" && !strings.ContainsRune(" \t\n*_", rune(after[0])) {
+	runsOn := after != "" && !strings.ContainsRune(" \t\n*_", rune(after[0]))
+	if !found || len(words) == 0 || len(words) > 3 || runsOn {
 		return false
 	}
 	for i, word := range words {

@@ -25,8 +25,10 @@ func (d *Document) checkHeadings() error {
 	total := 0
 	for i, line := range d.Lines {
 		if line.Kind == Heading || line.Kind == Nested {
-			if total += len(line.Text); len(line.Text) > maxHeading || total > maxHeadings {
-				return diag.Fail("LIMIT_EXCEEDED", "headings are past the limit of 64 KiB each and 1 MiB together").At(d.At(i, 0)).Remedy("move the text below its heading")
+			total += len(line.Text)
+			if len(line.Text) > maxHeading || total > maxHeadings {
+				return diag.Fail("LIMIT_EXCEEDED", "headings are past the limit of 64 KiB each and 1 MiB together").
+					At(d.At(i, 0)).Remedy("move the text below its heading")
 			}
 		}
 	}
@@ -40,10 +42,11 @@ func (d *Document) checkNesting() error {
 		// No more can be open than a line's markers and indent allow, and every open one rescans that indent.
 		if markers > 0 {
 			open = markers + indent/2
-		} else if line.Text != "" && line.Text[0] != ' ' && line.Text[0] != '\t' && i > 0 && d.Lines[i-1].Text == "" {
+		} else if followsBlank := i > 0 && d.Lines[i-1].Text == ""; followsBlank && startsAtMargin(line.Text) {
 			open = 0
 		}
-		if total += markers; open > 0 {
+		total += markers
+		if open > 0 {
 			nested += open * (1 + indentOf(line.Text)/32)
 		}
 		problem := ""
@@ -66,7 +69,7 @@ func (d *Document) checkNesting() error {
 
 // nesting counts a line's leading list and quote markers, and the white space among them.
 func nesting(line string) (markers, indent int) {
-	if first := Initial(line); first == '-' && strings.Trim(line, "- \t") == "" || first == '*' && strings.Trim(line, "* \t") == "" {
+	if first := Initial(line); (first == '-' || first == '*') && strings.Trim(line, string(first)+" \t") == "" {
 		return 0, 0
 	}
 	for columns := 0; line != ""; line = line[1:] {
@@ -113,10 +116,15 @@ func listMarker(line string) int {
 	if width == len(line) {
 		return 0
 	}
-	if sign := line[width]; width > 0 && sign != '.' && sign != ')' || width == 0 && sign != '-' && sign != '+' && sign != '*' {
+	signs := "-+*"
+	if width > 0 {
+		signs = ".)"
+	}
+	if strings.IndexByte(signs, line[width]) < 0 {
 		return 0
 	}
-	if width++; width < len(line) && line[width] != ' ' && line[width] != '\t' {
+	width++
+	if width < len(line) && line[width] != ' ' && line[width] != '\t' {
 		return 0
 	}
 	return width
@@ -127,3 +135,5 @@ func Unlisted(line string) string {
 	line = strings.TrimSpace(line)
 	return strings.TrimSpace(line[listMarker(line):])
 }
+
+func startsAtMargin(line string) bool { return line != "" && line[0] != ' ' && line[0] != '\t' }

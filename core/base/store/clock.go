@@ -23,7 +23,8 @@ func Clock(w *world.World) (time.Time, string, error) {
 	if now, ok := ParseTimestamp(pinned); ok {
 		return now, pinned, nil
 	}
-	return time.Time{}, "", diag.Fail("LIFECYCLE_BAD_CLOCK", "POCKETTO_LIFECYCLE_NOW is %s, which is no timestamp", diag.Quoted(pinned)).
+	return time.Time{}, "", diag.Fail("LIFECYCLE_BAD_CLOCK",
+		"POCKETTO_LIFECYCLE_NOW is %s, which is no timestamp", diag.Quoted(pinned)).
 		Remedy("unset it, or write it like 2026-03-02T09:00:00.000Z")
 }
 

@@ -187,7 +187,8 @@ func ParseJSON(source *Source, code, remedy string) (*Document, error) {
 	}
 	if at := strings.Index("\n"+source.Text, "\n<<<<<<<"); at >= 0 {
 		return nil, diag.Fail(code, "the file holds git conflict markers").Named("conflict-markers").At(source.At(at)).
-			Remedy("take one side whole with `git checkout --ours -- %s` or `--theirs`, and repeat the other side's commands;\notherwise %s", path.Base(source.Path), remedy)
+			Remedy("take one side whole with `git checkout --ours -- %s` or `--theirs`, "+
+				"and repeat the other side's commands;\notherwise %s", path.Base(source.Path), remedy)
 	}
 	return nil, diag.Fail(code, "not valid JSON: %s", syntax.Message).At(source.At(syntax.Offset)).Remedy("%s", remedy)
 }

@@ -32,7 +32,8 @@ func (w *World) Abs(typed string) string {
 
 // Below appends to a path as typed, which stays relative if it was.
 func (w *World) Below(typed, rel string) string {
-	if typed = w.Slashed(typed); w.Windows && IsAbs(typed) {
+	typed = w.Slashed(typed)
+	if w.Windows && IsAbs(typed) {
 		return Join(typed, rel)
 	}
 	return path.Join(typed, rel)

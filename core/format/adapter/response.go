@@ -68,7 +68,8 @@ func Judge(outcome world.Outcome, eventID string) Result {
 }
 
 func onlyKeys(object *jsondoc.Object, keys ...string) bool {
-	return object != nil && !slices.ContainsFunc(object.Members, func(m jsondoc.Member) bool { return !slices.Contains(keys, m.Key) })
+	isOther := func(m jsondoc.Member) bool { return !slices.Contains(keys, m.Key) }
+	return object != nil && !slices.ContainsFunc(object.Members, isOther)
 }
 
 func responseFault(response *jsondoc.Object, eventID string) string {
@@ -91,7 +92,8 @@ func responseFault(response *jsondoc.Object, eventID string) string {
 		return ""
 	case status == journal.Succeeded:
 		return "a success cannot carry an error"
-	case !onlyKeys(failure, "code", "retryable", "message") || !retryable || failure.Text("code") == "" || failure.Text("message") == "":
+	case !onlyKeys(failure, "code", "retryable", "message") || !retryable ||
+		failure.Text("code") == "" || failure.Text("message") == "":
 		return "error must have exactly a code, retryable and a message"
 	}
 	return ""
@@ -101,17 +103,21 @@ func responseFault(response *jsondoc.Object, eventID string) string {
 // the remote action has happened and would otherwise be repeated.
 func read(response *jsondoc.Object) Result {
 	failure := response.Child("error")
-	r := Result{Status: response.Text("status"), Code: failure.Text("code"), Cause: clean(failure.Text("message")), Proofs: jsondoc.New()}
+	r := Result{
+		Status: response.Text("status"),
+		Code:   failure.Text("code"),
+		Cause:  clean(failure.Text("message")),
+		Proofs: jsondoc.New(),
+	}
 	for _, notice := range response.Children("notices") {
-		code, length := notice.Text("code"), len(utf16.Encode([]rune(notice.Text("message"))))
-		if len(r.Notices) < maxNotices && onlyKeys(notice, "code", "message") && length >= 1 && length <= 500 &&
-			len(code) >= 3 && len(code) <= 64 && code[0] >= 'A' && code[0] <= 'Z' && strings.Trim(code, upper+digits+"_") == "" {
+		if len(r.Notices) < maxNotices && isNotice(notice) {
 			r.Notices = append(r.Notices, notice.Set("message", secret.Redact(notice.Text("message"))))
 		}
 	}
 	for _, key := range []string{"proof_ref", "proof_hash"} {
 		if len(response.Text(key)) > maxProof {
-			r.Notices = append(r.Notices, jsondoc.New("code", "PROOF_DROPPED", "message", key+" is over the limit of 1,024 bytes and was not stored"))
+			message := key + " is over the limit of 1,024 bytes and was not stored"
+			r.Notices = append(r.Notices, jsondoc.New("code", "PROOF_DROPPED", "message", message))
 		} else if response.Has(key) {
 			r.Proofs.Set(key, response.Get(key))
 		}
@@ -124,7 +130,8 @@ func read(response *jsondoc.Object) Result {
 		r.Status = journal.Terminal
 	}
 	r.Summary = "the adapter answered " + answered
-	if len(r.Code) > 64 || strings.Trim(r.Code, upper+strings.ToLower(upper)+digits+"_.-") != "" || r.Code == "" && answered != journal.Reconciling {
+	isMalformed := len(r.Code) > 64 || strings.Trim(r.Code, upper+strings.ToLower(upper)+digits+"_.-") != ""
+	if isMalformed || r.Code == "" && answered != journal.Reconciling {
 		r.Code = fallbackCode(answered, r.Status, failure != nil)
 	}
 	if ms := response.Int("wait_ms"); r.Status == journal.Retryable && ms > 0 {
@@ -150,4 +157,13 @@ func fallbackCode(answered, status string, sentError bool) string {
 		return "ADAPTER_RECONCILIATION_LIMIT"
 	}
 	return "ADAPTER_PROTOCOL_ERROR"
+}
+
+func isNotice(notice *jsondoc.Object) bool {
+	code, length := notice.Text("code"), len(utf16.Encode([]rune(notice.Text("message"))))
+	if len(code) < 3 || len(code) > 64 || length < 1 || length > 500 {
+		return false
+	}
+	isConstant := 'A' <= code[0] && code[0] <= 'Z' && strings.Trim(code, upper+digits+"_") == ""
+	return isConstant && onlyKeys(notice, "code", "message")
 }

@@ -71,12 +71,14 @@ func (c *Closeout) WithPhase(a Account, phase *execlog.Phase, notes *jsondoc.Obj
 		p.line("- **%s — %s:** done at %s", task.ID, task.Name(), a.commit(task.Commit()))
 	}
 	for _, correction := range phase.Corrections {
-		p.line("- **Correction %s:** %s", a.commit(correction.Commit()), strings.TrimSpace(correction.ForTask()+" ("+correction.DescribeFiles()+")"))
+		what := strings.TrimSpace(correction.ForTask() + " (" + correction.DescribeFiles() + ")")
+		p.line("- **Correction %s:** %s", a.commit(correction.Commit()), what)
 	}
 	p.section("Review and verification", a.reviews(phase))
 	fixed, accepted := a.settled(phase)
 	p.section("Obstacles and resolution", append(noteLines(notes.Children("obstacles"), "summary", "resolution"), fixed...))
-	p.section("Decisions", slices.Concat(noteLines(notes.Children("decisions"), "decision", "rationale"), a.decisions(phase), accepted))
+	noted := noteLines(notes.Children("decisions"), "decision", "rationale")
+	p.section("Decisions", slices.Concat(noted, a.decisions(phase), accepted))
 	p.section("Suggestions", append(noteLines(notes.Children("recommendations"), "suggestion", "evidence"), a.minors(phase)...))
 	next := "Nothing; this was the last phase."
 	if after := a.Log.After(phase); after != nil {
@@ -158,7 +160,8 @@ func (a Account) decisions(phase *execlog.Phase) []string {
 		windows(task.ID, a.Evidence(task).Record)
 		for _, link := range a.Log.Relinks() {
 			if link.Text("by") == "user" && link.Text("for") == task.ID {
-				lines = append(lines, strings.TrimSuffix("The user relinked "+task.ID+" to "+git.Short(link.Text("to"))+": "+link.Text("reason"), ": "))
+				relinked := "The user relinked " + task.ID + " to " + git.Short(link.Text("to")) + ": " + link.Text("reason")
+				lines = append(lines, strings.TrimSuffix(relinked, ": "))
 			}
 		}
 	}
@@ -202,6 +205,7 @@ func (c *Closeout) WithPlan(a Account) (*Closeout, error) {
 	if byUser != nil {
 		reviewed += "; the user passed " + strings.Join(byUser, ", ")
 	}
-	p.line("**Result:** every phase is DONE\n**Closed:** %s\n**Work reviewed:** %s", recorded(a.Log.Header.Text("date_completed")), reviewed)
+	p.line("**Result:** every phase is DONE\n**Closed:** %s\n**Work reviewed:** %s",
+		recorded(a.Log.Header.Text("date_completed")), reviewed)
 	return c.With(a.preamble(), "Plan closed", PlanKey, p.String())
 }

@@ -70,11 +70,13 @@ func (c *Closeout) Has(key string) bool { return c.find(key) != nil }
 func (c *Closeout) Section(key string) (string, *diag.Finding) {
 	found := c.find(key)
 	if len(found) == 0 {
-		return "", diag.Fail("HANDOFF_CLOSEOUT_MISSING", "the closeout has no section marked `%s`", marker(key)).In(c.doc.File)
+		return "", diag.Fail("HANDOFF_CLOSEOUT_MISSING", "the closeout has no section marked `%s`", marker(key)).
+			In(c.doc.File)
 	}
 	first, end := c.markers[found[0]], len(c.doc.Lines)
 	if len(found) > 1 {
-		return "", diag.Fail("HANDOFF_CLOSEOUT_MISSING", "the marker of %s appears twice", key).At(c.doc.At(c.markers[found[1]], 0)).
+		return "", diag.Fail("HANDOFF_CLOSEOUT_MISSING", "the marker of %s appears twice", key).
+			At(c.doc.At(c.markers[found[1]], 0)).
 			See(c.doc.At(first, 0), "first here").Remedy("remove one, or put it in a code fence")
 	}
 	if found[0]+1 < len(c.markers) {
@@ -100,7 +102,8 @@ func (c *Closeout) endBefore(next int, key string) int {
 		below++
 	}
 	skipBlank()
-	if ownHeading := below < len(lines) && strings.HasPrefix(lines[below].Text, "## "); !ownHeading && lines[end-1].Kind == markdown.Heading {
+	ownHeading := below < len(lines) && strings.HasPrefix(lines[below].Text, "## ")
+	if !ownHeading && lines[end-1].Kind == markdown.Heading {
 		end--
 		skipBlank()
 	}

@@ -177,7 +177,7 @@ func (p *Phase) Reviewed() bool { return p.Status() == Review || p.Status() == D
 // Started reports whether anything has happened in the phase.
 func (p *Phase) Started() bool {
 	return p.Status() != Waiting || len(p.Corrections) > 0 ||
-		slices.ContainsFunc(p.Tasks, func(t *Task) bool { return t.Status() != Waiting || t.Has("done_sha") && t.Get("done_sha") != nil })
+		slices.ContainsFunc(p.Tasks, func(t *Task) bool { return t.Status() != Waiting || t.Get("done_sha") != nil })
 }
 
 // Unfinished lists the tasks that are not DONE.

@@ -48,11 +48,14 @@ func (l *Log) Current() *diag.Finding {
 	generation, marked := l.Header.Integer("pipeline")
 	place := l.Where(l.Header, "pipeline")
 	if generation > Pipeline {
-		return diag.Fail("PIPELINE_TOO_NEW", "this log is of pipeline %d, and this release knows %d", generation, Pipeline).At(place).
+		return diag.Fail("PIPELINE_TOO_NEW", "this log is of pipeline %d, and this release knows %d", generation, Pipeline).
+			At(place).
 			Remedy("update Pocketto")
 	}
 	if text := l.Header.Text("pipeline"); text != "" {
-		return diag.Fail("PIPELINE_TOO_OLD", "the pipeline marker is the string %s, so no release that writes pipeline %d made this log", diag.Quoted(text), Pipeline).
+		return diag.Fail("PIPELINE_TOO_OLD",
+			"the pipeline marker is the string %s, so no release that writes pipeline %d made this log",
+			diag.Quoted(text), Pipeline).
 			At(place).Remedy("%s", l.outdated("2.4.4"))
 	}
 	if generation < Pipeline {
@@ -84,14 +87,16 @@ func (l *Log) Shape() *diag.Finding {
 		}
 	}
 	objects := func(object *jsondoc.Object, key string) {
-		need(object.Get(key) == nil || object.IsList(key) && len(object.List(key)) == len(object.Children(key)), object, key, "an array of objects")
+		allObjects := object.IsList(key) && len(object.List(key)) == len(object.Children(key))
+		need(object.Get(key) == nil || allObjects, object, key, "an array of objects")
 	}
 	optionalText := func(object *jsondoc.Object, key string) {
 		_, isText := object.Get(key).(string)
 		need(isText || object.Get(key) == nil, object, key, "a string")
 	}
 	status := func(object *jsondoc.Object, allowed ...string) {
-		need(slices.Contains(allowed, strings.ToUpper(object.Text("status"))), object, "status", "one of "+strings.Join(allowed, ", "))
+		isAllowed := slices.Contains(allowed, strings.ToUpper(object.Text("status")))
+		need(isAllowed, object, "status", "one of "+strings.Join(allowed, ", "))
 	}
 	status(l.Header, InProgress, Done, Abandoned)
 	optionalText(l.Header, "baseline_sha")
@@ -125,5 +130,7 @@ func (l *Log) Shape() *diag.Finding {
 }
 
 func (l *Log) misshapen(object *jsondoc.Object, key, what string) *diag.Finding {
-	return diag.Fail(unparseable, "this is not a log: %q must be %s", key, what).Named("log-shape").At(l.Where(object, key)).Remedy(recovery)
+	return diag.Fail(unparseable, "this is not a log: %q must be %s", key, what).Named("log-shape").
+		At(l.Where(object, key)).
+		Remedy(recovery)
 }

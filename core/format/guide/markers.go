@@ -35,7 +35,8 @@ func (m *Memory) marker(line int) string {
 func (m *Memory) Span() (start, end int, err error) {
 	broken := func(line int, message string) (int, int, error) {
 		return 0, 0, diag.Fail("GUIDE_MARKERS_BROKEN", "%s", message).At(m.At(line, 0)).
-			Remedy("ask the user which text is the guide, and leave one `<!-- %s -->` line above it and one `<!-- %s -->` below", startMarker, endMarker)
+			Remedy("ask the user which text is the guide, "+
+				"and leave one `<!-- %s -->` line above it and one `<!-- %s -->` below", startMarker, endMarker)
 	}
 	start, end = -1, -1
 	for i := range m.Lines {
@@ -69,8 +70,10 @@ func (m *Memory) Merge(body *Memory) (merged string, replaced bool, err error) {
 		return m.Append(block), false, m.Closed("GUIDE_MARKERS_BROKEN")
 	}
 	for i := start; i < end; i++ {
-		if level, text := markdown.SplitHeading(m.Lines[i].Text); level == 2 && !m.Lines[i].Literal() && strings.HasPrefix(strings.ToLower(text), "pocket ") {
-			return "", false, diag.Fail("GUIDE_MARKERS_BROKEN", "these settings stand inside the guide, and would be lost").At(m.At(i, 0)).
+		level, text := markdown.SplitHeading(m.Lines[i].Text)
+		if level == 2 && !m.Lines[i].Literal() && strings.HasPrefix(strings.ToLower(text), "pocket ") {
+			return "", false, diag.Fail("GUIDE_MARKERS_BROKEN", "these settings stand inside the guide, and would be lost").
+				At(m.At(i, 0)).
 				Remedy("move the section below `<!-- %s -->`", endMarker)
 		}
 	}
@@ -93,14 +96,16 @@ func (m *Memory) asGuide() (string, error) {
 		switch level, text := markdown.SplitHeading(line.Text); {
 		case m.marker(i) != "" || level > 0 && !line.Literal() && strings.HasPrefix(strings.ToLower(text), "project guide"):
 		case (level == 1 || level == 2) && !line.Literal():
-			return "", diag.Fail(code, "line %d of the guide is a heading that would end it", i+1).At(m.At(i, 0)).Remedy("start the guide's headings with ###")
+			return "", diag.Fail(code, "line %d of the guide is a heading that would end it", i+1).At(m.At(i, 0)).
+				Remedy("start the guide's headings with ###")
 		default:
 			lines = append(lines, strings.TrimRight(line.Text, " \t"))
 		}
 	}
 	text := strings.Trim(strings.Join(lines, "\n"), "\n")
 	if count := strings.Count(text, "\n") + 1; text == "" || count > MaxLines {
-		return "", diag.Fail(code, "the guide must have 1 to %d lines", MaxLines).In(m.File).Remedy("write what an agent cannot quickly find out, and no more")
+		return "", diag.Fail(code, "the guide must have 1 to %d lines", MaxLines).In(m.File).
+			Remedy("write what an agent cannot quickly find out, and no more")
 	}
 	return "<!-- " + startMarker + " -->\n" + heading + "\n\n" + text + "\n<!-- " + endMarker + " -->", m.Closed(code)
 }

@@ -36,7 +36,8 @@ func ParseMemory(file, raw, code string) (*Memory, error) {
 func (m *Memory) start(line int) int {
 	at := len(m.Raw) - len(strings.TrimLeft(m.Raw, "\uFEFF"))
 	for _, before := range m.Lines[:line] {
-		if at += len(before.Text); strings.HasPrefix(m.Raw[at:], "\r\n") {
+		at += len(before.Text)
+		if strings.HasPrefix(m.Raw[at:], "\r\n") {
 			at++
 		}
 		at = min(at+1, len(m.Raw))

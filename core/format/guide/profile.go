@@ -116,7 +116,9 @@ func (s *Section) Profile() (*Profile, error) {
 	for i := s.first; i < s.end; i++ {
 		key, value := cutSetting(s.Lines[i].Text)
 		if n, err := strconv.ParseUint(value, 10, 64); key == Schema && err == nil && n != 1 {
-			return nil, diag.Fail("EDU_SCHEMA_UNSUPPORTED", "this profile has schema %d, and this release reads 1", n).At(s.At(i, 0)).Remedy("update Pocketto")
+			return nil, diag.Fail("EDU_SCHEMA_UNSUPPORTED", "this profile has schema %d, and this release reads 1", n).
+				At(s.At(i, 0)).
+				Remedy("update Pocketto")
 		}
 	}
 	p := &Profile{Section: s}
@@ -134,7 +136,8 @@ func (s *Section) Profile() (*Profile, error) {
 		case earlier >= 0:
 			return nil, s.fail(i, key+" is set twice", "keep one line").See(s.At(p.Settings[earlier].line, 0), "first set here")
 		}
-		if p.Settings = append(p.Settings, setting); len(p.Skills()) > MaxSkills {
+		p.Settings = append(p.Settings, setting)
+		if len(p.Skills()) > MaxSkills {
 			return nil, s.fail(i, "a profile holds at most 16 skills", "delete the line of a skill that is no longer needed")
 		}
 	}
@@ -186,8 +189,10 @@ func (p *Profile) Set(changes []Setting) string {
 // Render is a new section.
 func Render(settings []Setting) string {
 	block := "## " + title + "\n\n<!-- prettier-ignore -->\n" +
-		"While `education` is true, the person you work with is learning, and writes the code. Teach with the pocket-education skill, " +
-		"at the level given for each skill, and edit project files only when they hand the work over. A level changes only with their consent.\n\n```\n"
+		"While `education` is true, the person you work with is learning, and writes the code. " +
+		"Teach with the pocket-education skill, " +
+		"at the level given for each skill, and edit project files only when they hand the work over. " +
+		"A level changes only with their consent.\n\n```\n"
 	for _, setting := range settings {
 		block += setting.String() + "\n"
 	}

@@ -85,7 +85,8 @@ func (s *Section) locate() {
 		}
 	}
 	if s.first == 0 {
-		s.broken = s.fail(s.heading, "this section has no settings", "add them, delete the section, or start again with `edu init --reset`")
+		s.broken = s.fail(s.heading, "this section has no settings",
+			"add them, delete the section, or start again with `edu init --reset`")
 		return
 	}
 	// A mistyped key at either end is a fault, not prose.
@@ -123,7 +124,8 @@ func (s *Section) endsSection(line int) bool {
 	for _, next := range s.Lines[line+1 : min(line+maxComment, len(s.Lines))] {
 		if key, value := cutSetting(next.Text); key != "" {
 			// If it opens a block of the next section instead, the file's last fence is left open.
-			closes := s.Lines[line].Kind == markdown.Fenced && !s.Lines[len(s.Lines)-1].Open && markdown.FenceMarks(key) == markdown.Marks(key)
+			inClosedFence := s.Lines[line].Kind == markdown.Fenced && !s.Lines[len(s.Lines)-1].Open
+			closes := inClosedFence && markdown.FenceMarks(key) == markdown.Marks(key)
 			return !closes && (!isKey(key) || value == "")
 		}
 	}
@@ -148,7 +150,11 @@ func (s *Section) isSetting(line int) bool {
 }
 
 func isKey(key string) bool {
-	return key == Education || key == Schema || key == TeachingMode || key == Journal || strings.HasPrefix(key, SkillPrefix)
+	switch key {
+	case Education, Schema, TeachingMode, Journal:
+		return true
+	}
+	return strings.HasPrefix(key, SkillPrefix)
 }
 
 // Reset is the file with a new section in place of this one.

@@ -54,7 +54,9 @@ func (e *Event) Active() bool { return !e.Settled() && e.Status() != Terminal }
 func (e *Event) Artifacts() []Artifact {
 	var artifacts []Artifact
 	for _, ref := range e.Children("artifact_refs") {
-		artifacts = append(artifacts, Artifact{ref.Text("root"), ref.Text("kind"), ref.Text("path"), ref.Text("sha256"), ref.Int("revision")})
+		artifacts = append(artifacts, Artifact{
+			ref.Text("root"), ref.Text("kind"), ref.Text("path"), ref.Text("sha256"), ref.Int("revision"),
+		})
 	}
 	return artifacts
 }
@@ -86,7 +88,8 @@ func (e *Event) Summary() *jsondoc.Object {
 	if e == nil {
 		return nil
 	}
-	return jsondoc.New("event_id", e.ID(), "plan_id", e.Get("plan_id"), "type", e.Type(), "revision", e.Revision(), "status", e.Status())
+	return jsondoc.New("event_id", e.ID(), "plan_id", e.Get("plan_id"), "type", e.Type(),
+		"revision", e.Revision(), "status", e.Status())
 }
 
 // The kinds of artifact that we write.

@@ -108,7 +108,8 @@ func (j *Journal) Undelivered() []*Event {
 		if !inherited {
 			place, queue = len(queue), append(queue, nil)
 		}
-		if queue[place] = event; event.Status() == Superseded {
+		queue[place] = event
+		if event.Status() == Superseded {
 			places[event.Delivery().Text("superseded_by")] = place
 		}
 	}
@@ -120,7 +121,8 @@ func (j *Journal) BelongsTo(planID string) error {
 	if j.PlanID() == planID {
 		return nil
 	}
-	return diag.Fail("LIFECYCLE_PLAN_MISMATCH", "this journal is that of %s, not %s", j.PlanID(), planID).At(j.Where(j.Plan, "plan_id")).
+	return diag.Fail("LIFECYCLE_PLAN_MISMATCH", "this journal is that of %s, not %s", j.PlanID(), planID).
+		At(j.Where(j.Plan, "plan_id")).
 		Remedy("rename the folder back or, in a copy made for new work, delete the journal")
 }
 
@@ -146,7 +148,8 @@ func (j *Journal) Replay(draft Draft) *Event {
 // Admit refuses a new event that the plan's state does not allow.
 func (j *Journal) Admit(draft Draft) error {
 	if j.Closed() {
-		return diag.Fail("LIFECYCLE_BAD_STATE", "the plan is closed, so no %s can follow", draft.Type).At(j.Where(j.State, "status")).
+		return diag.Fail("LIFECYCLE_BAD_STATE", "the plan is closed, so no %s can follow", draft.Type).
+			At(j.Where(j.State, "status")).
 			Remedy("put further work in a new spec and plan")
 	}
 	return nil
@@ -164,14 +167,16 @@ func (j *Journal) Append(draft Draft, occurredAt string) (*Event, error) {
 		"proof_ref", nil, "proof_hash", nil, "delivery", jsondoc.New("status", Pending, "attempts", 0),
 	)}
 	if len(jsondoc.Compact(event.Object)) > maxEventBytes {
-		return nil, diag.Fail("LIFECYCLE_EVENT_TOO_LARGE", "the event would pass the limit of 64 KiB").Remedy("name fewer artifacts")
+		return nil, diag.Fail("LIFECYCLE_EVENT_TOO_LARGE", "the event would pass the limit of 64 KiB").
+			Remedy("name fewer artifacts")
 	}
 	switch draft.Type {
 	case SpecApproved:
 		j.State.Set("approval", "APPROVED")
 		for _, earlier := range j.Undelivered() {
 			if earlier.Type() == SpecApproved {
-				earlier.Delivery().Set("status", Superseded, "next_attempt_at", nil, "manual_resolution", false, "superseded_by", event.ID())
+				earlier.Delivery().Set("status", Superseded, "next_attempt_at", nil,
+					"manual_resolution", false, "superseded_by", event.ID())
 			}
 		}
 	case PhaseComplete:

@@ -48,7 +48,8 @@ func (j *Journal) checkSchema() error {
 }
 
 func (j *Journal) fault(rule string, object *jsondoc.Object, key, what string) error {
-	return diag.Fail(corrupt, "the journal is damaged: %q must be %s", key, what).Named(rule).At(j.Where(object, key)).Remedy(recovery)
+	return diag.Fail(corrupt, "the journal is damaged: %q must be %s", key, what).Named(rule).At(j.Where(object, key)).
+		Remedy(recovery)
 }
 
 func (j *Journal) verify() error {
@@ -78,7 +79,7 @@ func (j *Journal) verify() error {
 			return j.fault("event-revision", object, "revision", "above that of the event before")
 		case event.ID() != eventID(j.PlanID(), event.Type(), event.Revision()) || event.Text("plan_id") != j.PlanID():
 			return j.fault(shape, object, "event_id", eventID(j.PlanID(), event.Type(), event.Revision()))
-		case !counted || attempts < 0 || !event.Settled() && !slices.Contains([]string{Pending, Claimed, Retryable, Reconciling, Terminal}, event.Status()):
+		case !counted || attempts < 0 || !hasKnownStatus(event):
 			return j.fault(shape, object, "delivery", `an object with a known "status" and a count of "attempts"`)
 		case !j.rehash(event):
 			return j.fault("payload-hash", object, "payload_hash", "the hash of the event's payload")
@@ -93,7 +94,12 @@ func (j *Journal) verify() error {
 
 // rehash verifies the payload hash, and so finds the phase of a phase-closed.
 func (j *Journal) rehash(event *Event) bool {
-	draft := Draft{Type: event.Type(), Artifacts: event.Artifacts(), proofRef: event.Get("proof_ref"), proofHash: event.Get("proof_hash")}
+	draft := Draft{
+		Type:      event.Type(),
+		Artifacts: event.Artifacts(),
+		proofRef:  event.Get("proof_ref"),
+		proofHash: event.Get("proof_hash"),
+	}
 	keys := []string{""}
 	if draft.Type == PhaseClosed {
 		keys = nil
@@ -109,10 +115,16 @@ func (j *Journal) rehash(event *Event) bool {
 		}
 	}
 	for _, key := range keys {
-		if draft.PhaseKey = key; draft.Hash(j.PlanID()) == event.Text("payload_hash") {
+		draft.PhaseKey = key
+		if draft.Hash(j.PlanID()) == event.Text("payload_hash") {
 			event.PhaseKey = key
 			return true
 		}
 	}
 	return false
+}
+
+func hasKnownStatus(event *Event) bool {
+	unsettled := []string{Pending, Claimed, Retryable, Reconciling, Terminal}
+	return event.Settled() || slices.Contains(unsettled, event.Status())
 }

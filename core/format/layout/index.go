@@ -100,7 +100,9 @@ func readRow(line string, place diag.Place) (Row, bool) {
 	_, rest, _ = strings.Cut(rest, "](tasks/")
 	file, annotation, linked := strings.Cut(rest, ") |")
 	phase, _ := strconv.Atoi(number)
-	if !linked || !plan.IsID(id) || phase < 1 || phase > plan.MaxTasks || strings.ContainsAny(file, `/\`) {
+	isPhase := 1 <= phase && phase <= plan.MaxTasks
+	linksTaskFile := linked && !strings.ContainsAny(file, `/\`)
+	if !plan.IsID(id) || !isPhase || !linksTaskFile {
 		return Row{}, false
 	}
 	annotation = strings.TrimSpace(strings.TrimSuffix(annotation, "|"))

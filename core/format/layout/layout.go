@@ -80,7 +80,8 @@ func (l *Layout) Outlines() []execlog.Outline {
 func Outline(phase Phase, s *schedule.Schedule, fileOf func(*plan.Task) string) execlog.Outline {
 	outline := execlog.Outline{File: phase.File}
 	for _, task := range phase.Tasks {
-		outline.Tasks = append(outline.Tasks, execlog.Entry{ID: task.ID, Name: task.Name, File: fileOf(task), Depends: s.Depends[task.ID]})
+		entry := execlog.Entry{ID: task.ID, Name: task.Name, File: fileOf(task), Depends: s.Depends[task.ID]}
+		outline.Tasks = append(outline.Tasks, entry)
 	}
 	return outline
 }
@@ -127,7 +128,8 @@ func (l *Layout) renderPhase(position int) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "# %s — %s (Phase %d of %d)\n\n**Date:** %s\n**Original plan:** ../%s\n",
 		l.Plan.Feature, phase.Name(), number, len(l.Phases), l.Plan.Date, l.sourceName())
-	fmt.Fprintf(&out, "**Prerequisite:** %s\n**Contains tasks:** {%s}\n**Unlocks next:** %s\n\n---\n\n", prerequisite, idList(phase.Tasks), unlocks)
+	fmt.Fprintf(&out, "**Prerequisite:** %s\n**Contains tasks:** {%s}\n**Unlocks next:** %s\n\n---\n\n",
+		prerequisite, idList(phase.Tasks), unlocks)
 	fmt.Fprintf(&out, "## Task List\n\nTotal: %d tasks | Earlier phases come first\n\n", len(phase.Tasks))
 	for _, task := range phase.Tasks {
 		fmt.Fprintf(&out, "- **%s:** %s %s → [%s](%[4]s)\n", task.ID, task.Name, task.Annotation, inLayout(TaskFile(task)))
@@ -155,5 +157,6 @@ func (l *Layout) renderTask(task *plan.Task, position int) string {
 		depends = "none"
 	}
 	return "# Task " + task.ID + " — " + task.Name + "\n\n**Phase:** " + strconv.Itoa(position+1) + "\n**Depends:** " + depends +
-		"\n**Source plan:** ../../" + l.sourceName() + "\n\n---\n\n" + packetHeading + "\n" + task.Heading() + "\n\n" + task.Body() + "\n"
+		"\n**Source plan:** ../../" + l.sourceName() + "\n\n---\n\n" +
+		packetHeading + "\n" + task.Heading() + "\n\n" + task.Body() + "\n"
 }

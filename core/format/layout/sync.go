@@ -141,7 +141,8 @@ func (c *comparison) task(task *plan.Task, content string) {
 	case c.policy.SourceChanged || c.policy.Force:
 		c.Reworded = append(c.Reworded, task.ID)
 	default:
-		c.Warnings.Add(diag.Warn("layout-edited", "this generated file differs from the plan, and was kept").In(world.Join(c.dir, file)).
+		c.Warnings.Add(diag.Warn("layout-edited", "this generated file differs from the plan, and was kept").
+			In(world.Join(c.dir, file)).
 			Remedy("make the edit in the plan, or restore the file with `structure --force`"))
 		return
 	}
@@ -170,7 +171,9 @@ func trimLines(text string) string {
 
 // The lines of an index or phase file that state facts. The rest is prose, in
 // which pocketto-pi's differ from ours.
-var factPrefixes = []string{"# ", "**Date:**", "**Spec:**", "**Total ", "**Original plan:**", "**Contains tasks:**", "- **", "| T"}
+var factPrefixes = []string{
+	"# ", "**Date:**", "**Spec:**", "**Total ", "**Original plan:**", "**Contains tasks:**", "- **", "| T",
+}
 
 // summary compares the index or a phase file.
 func (c *comparison) summary(file, content string, mayStay bool) {
@@ -193,7 +196,8 @@ func statesFacts(old, content string) bool {
 		stated[plain(line)] = true
 	}
 	for line := range strings.Lines(content) {
-		if slices.ContainsFunc(factPrefixes, func(prefix string) bool { return strings.HasPrefix(line, prefix) }) && !stated[plain(line)] {
+		isFact := slices.ContainsFunc(factPrefixes, func(prefix string) bool { return strings.HasPrefix(line, prefix) })
+		if isFact && !stated[plain(line)] {
 			return false
 		}
 	}

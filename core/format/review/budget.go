@@ -42,10 +42,12 @@ func budget(review Record, failed bool, windows []*jsondoc.Object) Budget {
 // TaskBudget counts a task's failed audits, and each commit since whose latest test run failed.
 func TaskBudget(verdict *Verdict, evidence *Evidence) Budget {
 	// An auditor that did not answer costs no round.
-	b := budget(verdict.Record, verdict.Fails() && (verdict.Overall() == Failed || verdict.Escalated()), evidence.Children("windows"))
+	auditFailed := verdict.Fails() && (verdict.Overall() == Failed || verdict.Escalated())
+	b := budget(verdict.Record, auditFailed, evidence.Children("windows"))
 	failing := map[string]bool{}
 	for _, run := range evidence.Runs() {
-		if run.Int("recovery_window") == b.Window && run.Int("after_cycle") == verdict.Int("cycle") && run.Commit() != verdict.Commit() && !run.Bool("no_changes") {
+		sinceAudit := run.Int("recovery_window") == b.Window && run.Int("after_cycle") == verdict.Int("cycle")
+		if sinceAudit && run.Commit() != verdict.Commit() && !run.Bool("no_changes") {
 			failing[run.Commit()] = run.Status() == RunFailed && !run.Bool(LearnerKey)
 		}
 	}
@@ -88,5 +90,6 @@ func withWindow(file *jsondoc.Object, window int, reason, timestamp string) *jso
 
 // loop is the "loop_info" of the review that comes next.
 func (b Budget) loop() *jsondoc.Object {
-	return jsondoc.New("current_cycle", b.Failures+1, "max_cycles", MaxRounds, "cycles_remaining", max(MaxRounds-b.Failures, 0), "recovery_window", b.Window)
+	return jsondoc.New("current_cycle", b.Failures+1, "max_cycles", MaxRounds,
+		"cycles_remaining", max(MaxRounds-b.Failures, 0), "recovery_window", b.Window)
 }

@@ -17,7 +17,8 @@ type Subject struct {
 
 // Repeats reports whether the record already holds this judgement of this commit, in this window.
 func (r Record) Repeats(j *Judgement, commit string, b Budget) bool {
-	return r.Problem == nil && r.Commit() == commit && r.Text("judgement") == j.Fingerprint() && r.Child("loop_info").Int("recovery_window") == b.Window
+	sameWindow := r.Child("loop_info").Int("recovery_window") == b.Window
+	return r.Problem == nil && r.Commit() == commit && r.Text("judgement") == j.Fingerprint() && sameWindow
 }
 
 // history is the earlier rounds, the newest last, for the record that replaces this one.
@@ -68,7 +69,8 @@ func (v *Verdict) Next(subject Subject, j *Judgement, b Budget) *jsondoc.Object 
 		"overall", overall, "fix_instructions", strings.Join(instructions, "\n"), "loop_info", b.loop(),
 	)
 	if subject.Unchanged && overall == Passed {
-		verdict.Set("skip_reason", "no_file_changes").Child("loop_info").Set("current_cycle", 1, "max_cycles", 1, "cycles_remaining", 0)
+		verdict.Set("skip_reason", "no_file_changes")
+		verdict.Child("loop_info").Set("current_cycle", 1, "max_cycles", 1, "cycles_remaining", 0)
 	}
 	if len(j.Notes.Members) > 0 {
 		verdict.Set("notes", j.Notes)
@@ -77,7 +79,8 @@ func (v *Verdict) Next(subject Subject, j *Judgement, b Budget) *jsondoc.Object 
 }
 
 func (r Record) sign(next *jsondoc.Object, subject Subject, j *Judgement) *jsondoc.Object {
-	if next.Set("reviewed_sha", subject.Commit); j != nil {
+	next.Set("reviewed_sha", subject.Commit)
+	if j != nil {
 		next.SetText("by_user", j.ByUser).Set("judgement", j.Fingerprint())
 	}
 	if r.Has("windows") {
@@ -109,7 +112,8 @@ func (p *Pass) Next(subject Subject, j *Judgement) *jsondoc.Object {
 		status = PassResolved
 	}
 	if j != nil {
-		if pass.Set("findings", objects(j.withCarried(p.Findings()))); len(j.Notes.Members) > 0 {
+		pass.Set("findings", objects(j.withCarried(p.Findings())))
+		if len(j.Notes.Members) > 0 {
 			pass.Set("notes", j.Notes)
 		}
 	}

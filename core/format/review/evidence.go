@@ -83,8 +83,10 @@ func (e *Evidence) WithRun(id string, verdict *Verdict, run *jsondoc.Object) *js
 
 // WithConflict is the file with a commit that failed to merge.
 func (e *Evidence) WithConflict(id string, verdict *Verdict, commit string) *jsondoc.Object {
-	others := slices.DeleteFunc(e.Children("conflicts"), func(conflict *jsondoc.Object) bool { return conflict.Text("sha") == commit })
-	return e.orNew(id).Set("conflicts", append(others, jsondoc.New("sha", commit, "recovery_window", TaskBudget(verdict, e).Window)))
+	isSame := func(conflict *jsondoc.Object) bool { return conflict.Text("sha") == commit }
+	others := slices.DeleteFunc(e.Children("conflicts"), isSame)
+	conflict := jsondoc.New("sha", commit, "recovery_window", TaskBudget(verdict, e).Window)
+	return e.orNew(id).Set("conflicts", append(others, conflict))
 }
 
 // WithWindow is the file with another recovery window opened.

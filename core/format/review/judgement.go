@@ -40,7 +40,8 @@ func ParseFinding(text string) (Finding, error) {
 	severity, description, _ := strings.Cut(text, ":")
 	f := Finding{Severity: severityOf(severity), Description: strings.TrimSpace(description)}
 	if f.Severity == "" || f.Description == "" {
-		return f, diag.Fail(badInput, "%s is not a finding", diag.Quoted(text)).Remedy(`write "Important: what is wrong", with Critical, Important or Minor`)
+		return f, diag.Fail(badInput, "%s is not a finding", diag.Quoted(text)).
+			Remedy(`write "Important: what is wrong", with Critical, Important or Minor`)
 	}
 	return f, nil
 }
@@ -171,7 +172,8 @@ func (j *Judgement) readNotes(document *jsondoc.Object) (ok bool) {
 	if notes == nil {
 		j.Notes.SetText("text", strings.TrimSpace(document.Text("notes")+strings.Join(document.Texts("notes"), "\n")))
 		_, isText := document.Get("notes").(string)
-		return isText || document.Get("notes") == nil || document.IsList("notes") && len(document.Texts("notes")) == len(document.List("notes"))
+		allTexts := document.IsList("notes") && len(document.Texts("notes")) == len(document.List("notes"))
+		return isText || document.Get("notes") == nil || allTexts
 	}
 	for _, kind := range NoteKinds {
 		for _, item := range notes.List(kind[0]) {
@@ -194,7 +196,8 @@ func (j *Judgement) readNotes(document *jsondoc.Object) (ok bool) {
 func (j *Judgement) withCarried(earlier []Finding) []Finding {
 	findings := slices.Clone(j.Findings)
 	for _, minor := range Minors(earlier) {
-		resolved := slices.ContainsFunc(j.Resolved, func(name string) bool { return strings.EqualFold(name, minor.ID()) || name == minor.Description })
+		namesIt := func(name string) bool { return strings.EqualFold(name, minor.ID()) || name == minor.Description }
+		resolved := slices.ContainsFunc(j.Resolved, namesIt)
 		if !resolved && !slices.ContainsFunc(findings, func(f Finding) bool { return f.Description == minor.Description }) {
 			findings = append(findings, minor)
 		}

@@ -79,7 +79,8 @@ func (v *Verdict) Escalated() bool {
 
 func (v *Verdict) incoherence(id string) *diag.Finding {
 	invalid := func(object *jsondoc.Object, key, format string, args ...any) *diag.Finding {
-		return diag.Fail("VERDICT_INVALID", format, args...).At(v.where(object, key)).Remedy("audit %s again and write the verdict anew", id)
+		return diag.Fail("VERDICT_INVALID", format, args...).At(v.where(object, key)).
+			Remedy("audit %s again and write the verdict anew", id)
 	}
 	switch category := word(v.Object, "blocked_category"); {
 	case word(v.Object, "task_id") != id:
@@ -87,7 +88,8 @@ func (v *Verdict) incoherence(id string) *diag.Finding {
 	case v.Overall() != Passed && v.Overall() != Failed && v.Overall() != Blocked:
 		return invalid(v.Object, "overall", `"overall" must be %s, %s or %s`, Passed, Failed, Blocked)
 	case v.Overall() == Blocked && !v.Escalated() && category != "AUDITOR-UNAVAILABLE":
-		return invalid(v.Object, "blocked_category", `a blocked verdict needs a "blocked_category": audit-failed or auditor-unavailable`)
+		return invalid(v.Object, "blocked_category",
+			`a blocked verdict needs a "blocked_category": audit-failed or auditor-unavailable`)
 	case v.Overall() != Passed:
 		return nil
 	case !git.IsID(v.Commit()):

@@ -35,7 +35,8 @@ func New(tasks []*plan.Task, refused map[string]bool) (*Schedule, diag.List) {
 	references := 0
 	for i, task := range tasks {
 		g.index[task.ID], g.group[i] = i, i
-		if references += len(task.Depends) + len(task.Parallel); references > maxDependencies {
+		references += len(task.Depends) + len(task.Parallel)
+		if references > maxDependencies {
 			return nil, tooManyDependencies(task)
 		}
 	}
@@ -57,7 +58,8 @@ func New(tasks []*plan.Task, refused map[string]bool) (*Schedule, diag.List) {
 }
 
 func tooManyDependencies(task *plan.Task) diag.List {
-	return diag.List{diag.Fail("LIMIT_EXCEEDED", "the plan has more than the limit of 100,000 dependencies").At(task.Place).
+	return diag.List{diag.Fail("LIMIT_EXCEEDED", "the plan has more than the limit of 100,000 dependencies").
+		At(task.Place).
 		Remedy("name only each task's direct dependencies")}
 }
 
@@ -85,7 +87,8 @@ func (g *graph) link(refused map[string]bool) diag.List {
 			}
 		}
 		if len(task.Parallel) == 1 && task.Parallel[0].ID == task.ID {
-			findings.Add(diag.Fail("CYCLE_DETECTED", "%s is parallel to itself alone: %[1]s → %[1]s", task.ID).At(task.Parallel[0].Place).
+			findings.Add(diag.Fail("CYCLE_DETECTED", "%s is parallel to itself alone: %[1]s → %[1]s", task.ID).
+				At(task.Parallel[0].Place).
 				Remedy("name the other task"))
 		}
 	}
@@ -118,7 +121,8 @@ func depths(needs [][]int) (depth []int, cycles [][]int) {
 	neededBy := make([][]int, len(needs))
 	var free []int
 	for node, list := range needs {
-		if waiting[node] = len(list); len(list) == 0 {
+		waiting[node] = len(list)
+		if len(list) == 0 {
 			free = append(free, node)
 		}
 		for _, needed := range list {
@@ -128,7 +132,8 @@ func depths(needs [][]int) (depth []int, cycles [][]int) {
 	for ; len(free) > 0; free = free[1:] {
 		for _, node := range neededBy[free[0]] {
 			depth[node] = max(depth[node], depth[free[0]]+1)
-			if waiting[node]--; waiting[node] == 0 {
+			waiting[node]--
+			if waiting[node] == 0 {
 				free = append(free, node)
 			}
 		}
@@ -140,7 +145,9 @@ func depths(needs [][]int) (depth []int, cycles [][]int) {
 		node := start
 		for waiting[node] > 0 && !visited[node] {
 			visited[node], walk = true, append(walk, node)
-			fresh := slices.IndexFunc(needs[node], func(n int) bool { return waiting[n] > 0 && (!visited[n] || slices.Contains(walk, n)) })
+			fresh := slices.IndexFunc(needs[node], func(n int) bool {
+				return waiting[n] > 0 && (!visited[n] || slices.Contains(walk, n))
+			})
 			if fresh < 0 {
 				walk = nil
 				break
@@ -227,7 +234,8 @@ func (g *graph) schedule(depth []int) (*Schedule, diag.List) {
 		if len(task.Depends) == 0 && !task.Prereq {
 			s.Depends[task.ID] = shared[g.leader(i)]
 		}
-		if total += len(s.Depends[task.ID]); total > maxDependencies {
+		total += len(s.Depends[task.ID])
+		if total > maxDependencies {
 			return nil, tooManyDependencies(task)
 		}
 	}
@@ -244,7 +252,8 @@ func (s *Schedule) Ordered() []*plan.Task { return slices.Concat(s.Levels...) }
 func (s *Schedule) Flow() string {
 	steps := make([]string, len(s.Levels))
 	for i, level := range s.Levels {
-		if steps[i] = strings.Join(IDs(level), ","); len(level) > 1 {
+		steps[i] = strings.Join(IDs(level), ",")
+		if len(level) > 1 {
 			steps[i] += "(PARALLEL)"
 		}
 	}

@@ -20,7 +20,8 @@ func (s *Schedule) Phases() [][]*plan.Task { return s.PhasesWithout(nil) }
 func (s *Schedule) PhasesWithout(placed map[string]bool) [][]*plan.Task {
 	var levels [][]*plan.Task
 	for _, level := range s.Levels {
-		if level = slices.DeleteFunc(slices.Clone(level), func(t *plan.Task) bool { return placed[t.ID] }); len(level) > 0 {
+		level = slices.DeleteFunc(slices.Clone(level), func(t *plan.Task) bool { return placed[t.ID] })
+		if len(level) > 0 {
 			levels = append(levels, level)
 		}
 	}

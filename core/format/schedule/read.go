@@ -10,7 +10,10 @@ import (
 )
 
 // Of several errors, the earliest here names the refusal.
-var precedence = []string{"LIMIT_EXCEEDED", "DUPLICATE_TASK_ID", "NO_TASKS", "BAD_TASK_HEADING", "UNKNOWN_TASK_REF", "CYCLE_DETECTED", "DEPENDENCY_ORDER"}
+var precedence = []string{
+	"LIMIT_EXCEEDED", "DUPLICATE_TASK_ID", "NO_TASKS", "BAD_TASK_HEADING",
+	"UNKNOWN_TASK_REF", "CYCLE_DETECTED", "DEPENDENCY_ORDER",
+}
 
 // Read parses and schedules a plan, reporting every problem in one run. With
 // strict, a missing packet field or an unfilled template is an error. The schedule is nil if the graph is unsound.

@@ -76,6 +76,7 @@ func Unfilled(doc *markdown.Document, first, end int, code string) *diag.Finding
 	if found == nil {
 		return nil
 	}
-	return diag.Fail(code, "the template is not filled in: %s from here on", diag.Count(len(found), "line")).Named("template").At(doc.At(found[0], 0)).
+	return diag.Fail(code, "the template is not filled in: %s from here on", diag.Count(len(found), "line")).Named("template").
+		At(doc.At(found[0], 0)).
 		Remedy("replace each <…>, or delete its line")
 }

@@ -51,7 +51,8 @@ func newBench(scratch string, o options) *bench {
 	}
 	first := b.interfaces[0].run(b.scratch, []string{"--version"})
 	fmt.Printf("%s/%s, %d cores, %s, Node %s, module %.1f MB, first compilation %.1f s, medians of %d\n",
-		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), strings.TrimSpace(execute(b.command(root, "node", "--version")).output),
+		runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(),
+		strings.TrimSpace(execute(b.command(root, "node", "--version")).output),
 		float64(must(os.Stat("wasm/pocketto.wasm")).Size())/1e6, first.elapsed.Seconds(), b.rounds)
 	return b
 }
@@ -104,7 +105,8 @@ func (b *bench) traceGit(dir string, args []string) (use gitUse) {
 			Seconds    float64 `json:"t_abs"`
 		}
 		// A slash in the session's id marks a process that git itself started.
-		if check(json.Unmarshal(line, &event)); event.Event == "atexit" && !strings.Contains(event.SID, "/") {
+		check(json.Unmarshal(line, &event))
+		if event.Event == "atexit" && !strings.Contains(event.SID, "/") {
 			use = gitUse{use.processes + 1, use.seconds + event.Seconds}
 		}
 	}

@@ -11,8 +11,10 @@ import (
 
 // The adapter refuses each event for good, which leaves something to retry or skip.
 const (
-	registration = `{"schema": 1, "adapter_contract": 2, "argv": ["sh", "adapter.sh"], "events": ["spec-approved"], "timeout_ms": 30000}`
-	adapter      = `echo '{"event_id": "` + planName + `:spec-approved:r1", "status": "terminal", "error": {"code": "REFUSED", "retryable": false, "message": "no"}}'`
+	registration = `{"schema": 1, "adapter_contract": 2, "argv": ["sh", "adapter.sh"], ` +
+		`"events": ["spec-approved"], "timeout_ms": 30000}`
+	adapter = `echo '{"event_id": "` + planName + `:spec-approved:r1", "status": "terminal", ` +
+		`"error": {"code": "REFUSED", "retryable": false, "message": "no"}}'`
 )
 
 // detour takes steps that a plan going well does not, and then undoes them.
@@ -24,7 +26,8 @@ func (p *project) detour(steps func()) {
 // timeDelivery starts from a draft, like timeMigration and timeHandoff.
 func (p *project) timeDelivery() {
 	spec := filepath.Base(specFile(planName))
-	p.time("lifecycle transition", fmt.Sprintf("lifecycle transition JOURNAL spec-approved --artifact spec:spec-doc:%s:%x", spec, sha256.Sum256([]byte(specText))))
+	artifact := fmt.Sprintf("spec:spec-doc:%s:%x", spec, sha256.Sum256([]byte(specText)))
+	p.time("lifecycle transition", "lifecycle transition JOURNAL spec-approved --artifact "+artifact)
 	write(filepath.Join(p.dir, ".pocket/lifecycle-adapter.json"), registration)
 	write(filepath.Join(p.dir, "adapter.sh"), adapter)
 	p.do("lifecycle trust")

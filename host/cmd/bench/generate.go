@@ -154,7 +154,8 @@ func history(commits int) string {
 	var stream strings.Builder
 	for i := range commits {
 		fmt.Fprintf(&stream, "commit refs/heads/main\ncommitter Benchmark <benchmark@example.invalid> %d +0000\n", 1_700_000_000+60*i)
-		fmt.Fprintf(&stream, "data <<END\nChange %[1]d\nEND\nM 644 inline src/part%[2]d/file%[3]d.txt\ndata <<END\nversion %[1]d\nEND\n\n", i, i%10, i%200)
+		fmt.Fprintf(&stream, "data <<END\nChange %[1]d\nEND\n"+
+			"M 644 inline src/part%[2]d/file%[3]d.txt\ndata <<END\nversion %[1]d\nEND\n\n", i, i%10, i%200)
 	}
 	return stream.String()
 }

@@ -5,7 +5,8 @@
 //
 // Usage, from the project's root:
 //
-//	go run ./host/cmd/bench [-sections small,medium,large,growth,check,pi,sandbox,worst] [-rounds N] [-match REGEXP] [-cpu] [-keep]
+//	go run ./host/cmd/bench [-sections small,medium,large,growth,check,pi,sandbox,worst]
+//		[-rounds N] [-match REGEXP] [-cpu] [-keep]
 package main
 
 import (

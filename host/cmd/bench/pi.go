@@ -21,7 +21,8 @@ type pi struct {
 func (b *bench) startPi(root string) *pi {
 	bin := filepath.Join(root, "node_modules/.bin")
 	cmd := b.command(b.scratch, filepath.Join(bin, "node"), filepath.Join(bin, "pi"), "--no-session",
-		"-e", filepath.Join(root, "host/cmd/bench/pi.ts"), "--pocketto-grant", "approve,start,close,abandon,recovery,skip-event", "-p", "/bench")
+		"-e", filepath.Join(root, "host/cmd/bench/pi.ts"),
+		"--pocketto-grant", "approve,start,close,abandon,recovery,skip-event", "-p", "/bench")
 	cmd.Env = append(cmd.Environ(), "PI_OFFLINE=1", "PI_SKIP_VERSION_CHECK=1", "PI_TELEMETRY=0")
 	theirRequests, requests, err := os.Pipe()
 	check(err)
@@ -81,6 +82,7 @@ func (b *bench) timeLongSession() {
 		ms := b.milliseconds(some)
 		lines = append(lines, fmt.Sprintf("%d to %d|%.1f|%.2f|%.0f", span[0]+1, span[1], ms, ms/node, some.megabytes()))
 	}
-	title := fmt.Sprintf("`structure --dry-run` on %d KB through Pi's `pocketto` tool. `node -e 0` takes %.1f ms.", len(plan)/1000, node)
+	title := fmt.Sprintf("`structure --dry-run` on %d KB through Pi's `pocketto` tool. `node -e 0` takes %.1f ms.",
+		len(plan)/1000, node)
 	table(title, "Calls|ms|÷ node|Pi's resident MB", lines)
 }

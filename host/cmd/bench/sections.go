@@ -53,7 +53,8 @@ func (b *bench) timeCommands(s shape) {
 		}
 		lines = append(lines, fmt.Sprintf("%s|%d|%.0f|%.0f", line, r.git.processes, 1000*r.git.seconds, r.byInterface[0].megabytes()))
 	}
-	title := fmt.Sprintf("%d tasks, %d KB, %d commits. `node -e 0` takes %.1f ms and the npx no-op %.0f ms.", s.tasks, p.planBytes/1000, commitCount, b.milliseconds(all.node), b.milliseconds(all.npx))
+	title := fmt.Sprintf("%d tasks, %d KB, %d commits. `node -e 0` takes %.1f ms and the npx no-op %.0f ms.",
+		s.tasks, p.planBytes/1000, commitCount, b.milliseconds(all.node), b.milliseconds(all.npx))
 	table(title, header+"|git processes|ms in git|Go peak MB", lines)
 }
 
@@ -81,7 +82,8 @@ func (b *bench) timeGrowth() {
 			lines = append(lines, fmt.Sprintf("%s|× %.1f|%d → %d", line,
 				after.byInterface[0].megabytes()/before.byInterface[0].megabytes(), before.git.processes, after.git.processes))
 		}
-		title := fmt.Sprintf("Growth from %d tasks and %d KB to %d tasks and %d KB.", base.tasks, base.bytes/1000, larger.tasks, larger.bytes/1000)
+		title := fmt.Sprintf("Growth from %d tasks and %d KB to %d tasks and %d KB.",
+			base.tasks, base.bytes/1000, larger.tasks, larger.bytes/1000)
 		table(title, header+"|Go peak memory|git processes", lines)
 	}
 }
@@ -116,7 +118,8 @@ func (b *bench) timeCheck(commandLines []userInterface, flags ...string) {
 	for i, through := range commandLines {
 		run := runs[i : i+1]
 		ms := b.milliseconds(run)
-		lines = append(lines, fmt.Sprintf("%s|%.1f|%.1f|%.2f|%.0f", through.name, ms/1000, ms/checkedPlans, ms/checkedPlans/node, run.megabytes()))
+		lines = append(lines, fmt.Sprintf("%s|%.1f|%.1f|%.2f|%.0f",
+			through.name, ms/1000, ms/checkedPlans, ms/checkedPlans/node, run.megabytes()))
 	}
 	title := fmt.Sprintf("`%s` on %d plans of 60 KB in one process. `node -e 0` takes %.1f ms.",
 		strings.Join(append([]string{"check"}, flags...), " "), checkedPlans, node)

@@ -20,7 +20,8 @@ type worstCase struct {
 const (
 	worstPlan = "execution-plan.md"
 	planHead  = "# EXECUTION PLAN — Worst\n\n## Pocket Packets\n\n### Task 1: First [prereq]\n\n"
-	logHead   = `{"header": {"status": "IN_PROGRESS", "pipeline": 5}, "phases": [{"order": 1, "file": "execution-plan.md", "status": "WAITING", `
+	logHead   = `{"header": {"status": "IN_PROGRESS", "pipeline": 5}, ` +
+		`"phases": [{"order": 1, "file": "execution-plan.md", "status": "WAITING", `
 )
 
 func repeated(head, unit, tail string) func(int) string {
@@ -51,8 +52,10 @@ var worstCases = []worstCase{
 	{"one huge line of brackets", worstPlan, 4_000_000, repeated(planHead+"Task 2 ", "[d", "\n")},
 	{"one huge line of code spans", worstPlan, 1_600_000, repeated(planHead+"Verify: TBD ", "`a`, ", "\n")},
 	{"one huge list of files", worstPlan, 700_000, numbered(planHead+"Files: ", "%[1]d.a, ", "\n")},
-	{"long annotations", worstPlan, 490, numbered(planHead, "### Task %[1]d: B [depends: T%[2]d]"+strings.Repeat("[x]", 19)+"\n", "")},
-	{"long task names", worstPlan, 16, numbered(planHead, "### Task %[1]d: "+strings.Repeat("a ", 32_000)+"[depends: T%[2]d]\n", "")},
+	{"long annotations", worstPlan, 490,
+		numbered(planHead, "### Task %[1]d: B [depends: T%[2]d]"+strings.Repeat("[x]", 19)+"\n", "")},
+	{"long task names", worstPlan, 16,
+		numbered(planHead, "### Task %[1]d: "+strings.Repeat("a ", 32_000)+"[depends: T%[2]d]\n", "")},
 	{"lists nested on one line", worstPlan, 3000, repeated(planHead, strings.Repeat("- ", 32)+"a\n", "")},
 	{"lists nested by indent", worstPlan, 70, repeated(planHead, staircase(64), "")},
 	{"blank lines in a deep list", worstPlan, 7500, repeated(planHead+staircase(64), "\n", "")},
@@ -64,9 +67,12 @@ var worstCases = []worstCase{
 	{"one level of tasks", worstPlan, 4990, numbered(planHead, "### Task %[1]d: A [parallel: T%[2]d]\nCreate: a.go\n", "")},
 	{"tasks on cycles", worstPlan, 4990, numbered(planHead, "### Task %[1]d: A [depends: T%[2]d, T%[1]d]\n", "")},
 	{"tasks in an open fence", worstPlan, 9900, numbered(planHead+"```\n", "### Task %[1]d: A [depends: T%[2]d]\n", "")},
-	{"deep JSON", "log.json", 3000, repeated(logHead+`"x": [`, strings.Repeat("[", 59)+`"`+strings.Repeat("a", 2500)+`"`+strings.Repeat("]", 59)+",", "0]}]}")},
+	{"deep JSON", "log.json", 3000, repeated(logHead+`"x": [`,
+		strings.Repeat("[", 59)+`"`+strings.Repeat("a", 2500)+`"`+strings.Repeat("]", 59)+",", "0]}]}")},
 	{"JSON with many keys", "log.json", 190_000, numbered(logHead, `"key %[1]d": %[2]d, `, `"x": 0}]}`)},
-	{"a one-line log of broken tasks", "log.json", 4990, numbered(logHead+`"tasks": [`, `{"id": "T%[1]d", "status": "DONE", "depends": "T%[2]d", "name": "`+strings.Repeat("a", 1500)+`"},`, `{"id": "T1", "status": "WAITING"}]}]}`)},
+	{"a one-line log of broken tasks", "log.json", 4990, numbered(logHead+`"tasks": [`,
+		`{"id": "T%[1]d", "status": "DONE", "depends": "T%[2]d", "name": "`+strings.Repeat("a", 1500)+`"},`,
+		`{"id": "T1", "status": "WAITING"}]}]}`)},
 	{"past the limit of bytes", worstPlan, 90_000_000, repeated("", "a", "")},
 	{"past the limit of lines", worstPlan, 8_000_000, repeated("", "\n", "")},
 }
@@ -81,11 +87,14 @@ func (b *bench) timeWorstCases() {
 		line := worst.name
 		for _, through := range [][]string{{b.binary}, {"node", filepath.Join(must(os.Getwd()), "pi-extension/cli.js")}} {
 			tenth, full := b.checkWorst(through, worst, worst.count/10), b.checkWorst(through, worst, worst.count)
-			line += fmt.Sprintf("|%.0f|× %.1f|%.0f|× %.1f", b.milliseconds(full), b.milliseconds(full)/b.milliseconds(tenth), full.megabytes(), full.megabytes()/tenth.megabytes())
+			line += fmt.Sprintf("|%.0f|× %.1f|%.0f|× %.1f",
+				b.milliseconds(full), b.milliseconds(full)/b.milliseconds(tenth),
+				full.megabytes(), full.megabytes()/tenth.megabytes())
 		}
 		lines = append(lines, line)
 	}
-	table("`check` on the worst files under the limits, and its growth from a tenth of their size.", "File|Go ms|Growth|MB|Growth|Node ms|Growth|MB|Growth", lines)
+	table("`check` on the worst files under the limits, and its growth from a tenth of their size.",
+		"File|Go ms|Growth|MB|Growth|Node ms|Growth|MB|Growth", lines)
 }
 
 func (b *bench) checkWorst(program []string, worst worstCase, count int) samples {
@@ -93,5 +102,6 @@ func (b *bench) checkWorst(program []string, worst worstCase, count int) samples
 	defer func() { check(os.RemoveAll(dir)) }()
 	write(filepath.Join(dir, "docs/pocket/plans/worst", worst.file), worst.build(count))
 	// Findings make it exit 1, so what shows success is its last line.
-	return samples{execute(b.command(dir, append([]string{"sh", "-c", `"$@" check | tail -n 1 | grep '^Checked 1 plan'`, "sh"}, program...)...))}
+	checksOnePlan := `"$@" check | tail -n 1 | grep '^Checked 1 plan'`
+	return samples{execute(b.command(dir, append([]string{"sh", "-c", checksOnePlan, "sh"}, program...)...))}
 }

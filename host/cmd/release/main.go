@@ -43,7 +43,8 @@ func build(dir, system, architecture string) (name string, sum [sha256.Size]byte
 		name += ".exe"
 	}
 	file := filepath.Join(dir, name)
-	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-o", file, "./host/cmd/pocketto")
+	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=",
+		"-o", file, "./host/cmd/pocketto")
 	cmd.Env, cmd.Stderr = append(os.Environ(), "GOOS="+system, "GOARCH="+architecture, "CGO_ENABLED=0"), os.Stderr
 	if err := cmd.Run(); err != nil {
 		return name, sum, err
