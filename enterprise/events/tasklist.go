@@ -8,6 +8,7 @@ import (
 	"pocketto/core/base/store"
 	"pocketto/core/format/closeout"
 	"pocketto/core/format/execlog"
+	"pocketto/core/model/read"
 	"pocketto/enterprise/body"
 	"pocketto/enterprise/setback"
 )
@@ -67,7 +68,7 @@ func (d *delivery) noteInCloseout(p plan, issue int) error {
 		return err
 	}
 	defer folder.Unlock()
-	account, err := closeout.Read(d.W, p.dir)
+	account, err := read.Closeout(d.W, p.dir)
 	if err != nil || account.Has(body.CloseoutKey) {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"pocketto/core/format/execlog"
 	"pocketto/core/model/load"
 	"pocketto/core/model/locate"
+	"pocketto/core/model/read"
 	"pocketto/enterprise/consent"
 	"pocketto/enterprise/github"
 )
@@ -18,7 +19,7 @@ const notInstalled = "ENTERPRISE_NOT_INSTALLED"
 
 // Installed refuses a project in which this user has not installed the adapter.
 func Installed(site *locate.Site) error {
-	registered, problem := adapter.ReadRegistration(site.W, site.Root)
+	registered, problem := read.Registration(site.W, site.Root)
 	install, file := site.Command("enterprise", "install", site.W.Show(site.Root)), world.Join(site.Root, store.Registration)
 	switch {
 	case problem != nil:

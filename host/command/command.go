@@ -46,13 +46,15 @@ func Run(module []byte, argv []string, stdin io.Reader, stdout, stderr io.Writer
 
 func call(module []byte, argv []string, stdin io.Reader, stdout, stderr io.Writer) (host.Result, error) {
 	usualGC := debug.SetGCPercent(gcPercent)
-	core, err := host.New(context.Background(), host.Options{Module: module, CacheDir: cacheDir(), Sandbox: sandboxFor(argv[1:]), OnCompile: func() {
+	onCompile := func() {
 		// Compiling, unlike a command, makes a great deal of garbage.
 		debug.SetGCPercent(usualGC)
 		if isTerminal(stderr) {
 			_, _ = fmt.Fprintln(stderr, "Compiling Pocketto for this machine. This takes a few seconds.")
 		}
-	}})
+	}
+	options := host.Options{Module: module, CacheDir: cacheDir(), Sandbox: sandboxFor(argv[1:]), OnCompile: onCompile}
+	core, err := host.New(context.Background(), options)
 	if err != nil {
 		return host.Result{}, err
 	}

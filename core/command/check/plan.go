@@ -27,7 +27,7 @@ func (r *run) plan(site *locate.Site, file string) {
 			log, unsound = nil, true
 		}
 	}
-	index, err := layout.ReadIndex(r.w, site.Dir)
+	index, err := read.Index(r.w, site.Dir)
 	r.failed(err, "unreadable")
 	own, err := site.SourcePlan(index)
 	if file == "" {

@@ -11,7 +11,7 @@ import (
 
 // compare finds what it takes to bring the plan's folder in line with the layout.
 func (r *structuring) compare(site *locate.Site, policy layout.Policy) (*layout.Changes, error) {
-	existing, err := read.Generated(site.W, site.Dir, r.Layout)
+	existing, err := read.Generated(site.W, site.Dir, &r.Layout)
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 	"pocketto/core/base/world"
 	"pocketto/core/format/adapter"
 	"pocketto/core/model/locate"
+	"pocketto/core/model/read"
 )
 
 // hashedUpTo is the largest program that is hashed. An interpreter is far
@@ -26,7 +27,7 @@ type candidate struct {
 }
 
 func inspect(site *locate.Site) (*candidate, *diag.Finding) {
-	registration, problem := adapter.ReadRegistration(site.W, site.Root)
+	registration, problem := read.Registration(site.W, site.Root)
 	if problem != nil {
 		return nil, problem
 	}

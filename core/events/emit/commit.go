@@ -2,6 +2,7 @@
 package emit
 
 import (
+	"pocketto/core/base/diag"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/format/journal"
@@ -22,11 +23,23 @@ func Commit(w *world.World, specDir string, change func(*store.Folder, *journal.
 	}
 	changed, err := change(folder, j)
 	if changed != nil && err == nil {
-		j, err = changed, changed.Save(folder)
+		j, err = changed, saveJournal(folder, changed)
 	}
 	if j == nil || err != nil {
 		return err
 	}
 	// These come second, so a repeat that finds its event committed may still have them to write.
-	return j.SaveMeanings(folder)
+	meanings, isNew := j.EncodeMeanings()
+	if !isNew {
+		return nil
+	}
+	return folder.Write(journal.MeaningsFile, meanings)
+}
+
+func saveJournal(folder *store.Folder, j *journal.Journal) error {
+	err := folder.Write(journal.File, j.Encode())
+	if failure := diag.Of(err).Lead(); failure != nil {
+		failure.Code = "LIFECYCLE_PERSISTENCE"
+	}
+	return err
 }

@@ -74,7 +74,7 @@ func Repair(w *world.World, specDir string) (*diag.Report, error) {
 	report := &diag.Report{}
 	changes, err := project(snapshot, j, &report.Warnings)
 	if err == nil && changes != nil {
-		err = snapshot.Log.Save(folder)
+		err = folder.Write(execlog.File, snapshot.Log.Encode())
 		if failure := diag.Of(err).Lead(); failure != nil {
 			failure.Code = "LIFECYCLE_REPAIR_FAILED"
 		}

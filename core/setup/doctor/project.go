@@ -8,7 +8,6 @@ import (
 	"pocketto/core/base/world"
 	"pocketto/core/events/delivery"
 	"pocketto/core/format/execlog"
-	"pocketto/core/format/guide"
 	"pocketto/core/format/journal"
 	"pocketto/core/model/checkout"
 	"pocketto/core/model/load"
@@ -141,7 +140,7 @@ func (e *examination) adapter() {
 }
 
 func (e *examination) education() {
-	if on, err := guide.EducationOn(e.W, e.Dir); err != nil {
+	if on, err := read.EducationOn(e.W, e.Dir); err != nil {
 		e.problem("education", Failed, err)
 	} else if on {
 		e.note("education", Passed, "", "on: the learner writes the code")

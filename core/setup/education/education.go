@@ -18,11 +18,12 @@ import (
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/format/guide"
+	"pocketto/core/model/read"
 )
 
 // Teaches reports that the learner writes the code in dir. A profile that cannot be read is never "off".
 func Teaches(w *world.World, dir string) bool {
-	on, err := guide.EducationOn(w, dir)
+	on, err := read.EducationOn(w, dir)
 	return on || err != nil && !world.Is(err, world.NameTooLong)
 }
 
@@ -35,7 +36,7 @@ func IsCode(file string) bool {
 
 // Reminder is what an agent is told when its session starts, or empty.
 func Reminder(w *world.World) string {
-	on, err := guide.EducationOn(w, w.Dir)
+	on, err := read.EducationOn(w, w.Dir)
 	switch {
 	case err != nil:
 		return "Pocketto cannot read the Education profile (" + diag.Printable(err.Error()) + "). " +
@@ -48,7 +49,7 @@ func Reminder(w *world.World) string {
 
 // HasProfile reports that a profile may govern dir, be it on, paused or damaged.
 func HasProfile(w *world.World, dir string) bool {
-	_, sections, err := guide.Nearest(w, dir)
+	_, sections, err := read.NearestEducation(w, dir)
 	return sections != nil || err != nil
 }
 
@@ -60,8 +61,8 @@ func MayHoldProfile(file string) bool {
 
 // HoldsProfileOf reports that the profile which governs dir stands in file, under whatever name.
 func HoldsProfileOf(w *world.World, dir, file string) bool {
-	_, sections, _ := guide.Nearest(w, dir)
-	return slices.ContainsFunc(sections, func(s *guide.Section) bool { return guide.SameFile(w, s.File, file) })
+	_, sections, _ := read.NearestEducation(w, dir)
+	return slices.ContainsFunc(sections, func(s *guide.Section) bool { return read.SameFile(w, s.File, file) })
 }
 
 // SameSettings reports that two texts of a memory file are both valid, and set the same.

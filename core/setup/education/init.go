@@ -8,6 +8,7 @@ import (
 	"pocketto/core/base/diag"
 	"pocketto/core/base/world"
 	"pocketto/core/format/guide"
+	"pocketto/core/model/read"
 	"pocketto/core/setup/memory"
 )
 
@@ -70,13 +71,13 @@ type placement struct {
 }
 
 func place(w *world.World, dir, block string, o Options) (placement, error) {
-	sections, err := guide.Sections(w, dir)
+	sections, err := read.Education(w, dir)
 	switch {
 	case err != nil:
 		return placement{}, err
 	case sections == nil:
 		file := world.Join(dir, cmp.Or(o.File, guide.Agents))
-		old, err := guide.ReadMemory(w, file, guide.Invalid)
+		old, err := read.Memory(w, file, guide.Invalid)
 		if err != nil {
 			return placement{}, err
 		}

@@ -8,6 +8,7 @@ import (
 	"pocketto/core/base/diag"
 	"pocketto/core/base/world"
 	"pocketto/core/format/guide"
+	"pocketto/core/model/read"
 	"pocketto/core/setup/document"
 )
 
@@ -58,7 +59,7 @@ func newestEntries(w *world.World, dir string) ([]entry, error) {
 
 // readLesson fails only for the system's reasons: a damaged entry must not hide the profile.
 func readLesson(w *world.World, file string) (Lesson, error) {
-	entry, err := guide.ReadMemory(w, file, guide.Invalid)
+	entry, err := read.Memory(w, file, guide.Invalid)
 	if err == nil {
 		return ReadLesson(entry.Document), nil
 	}

@@ -7,6 +7,7 @@ import (
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/world"
 	"pocketto/core/format/guide"
+	"pocketto/core/model/read"
 	"pocketto/core/setup/document"
 	"pocketto/core/setup/memory"
 )
@@ -15,13 +16,13 @@ import (
 func profileDir(w *world.World, typed string) (string, error) {
 	dir, err := memory.FindDir(w, typed)
 	if typed == "" && err == nil {
-		dir, _, err = guide.Nearest(w, dir)
+		dir, _, err = read.NearestEducation(w, dir)
 	}
 	return dir, err
 }
 
 func readProfile(w *world.World, dir string) (*guide.Profile, error) {
-	sections, err := guide.Sections(w, dir)
+	sections, err := read.Education(w, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +135,7 @@ func parseProfile(file, content string) (*guide.Profile, error) {
 
 // mismatch refuses a --file that names another file than the one with the profile.
 func mismatch(w *world.World, file, name string) error {
-	if name == "" || guide.SameFile(w, file, world.Join(world.Parent(file), name)) {
+	if name == "" || read.SameFile(w, file, world.Join(world.Parent(file), name)) {
 		return nil
 	}
 	return diag.Fail("EDU_FILE_MISMATCH", "the profile is here, not in %s", name).In(file).Remedy("leave --file out")

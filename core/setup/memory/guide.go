@@ -7,6 +7,7 @@ import (
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/format/guide"
+	"pocketto/core/model/read"
 )
 
 // GuideAction is what became of the guide.
@@ -45,7 +46,7 @@ func MergeGuide(w *world.World, typed, name string, input *store.Source) (*Merge
 		return nil, err
 	}
 	defer editor.Close()
-	memory, err := guide.ReadMemory(w, world.Join(dir, name), "FILE_NOT_UTF8")
+	memory, err := read.Memory(w, world.Join(dir, name), "FILE_NOT_UTF8")
 	if err != nil {
 		return nil, err
 	}
