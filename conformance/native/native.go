@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"pocketto/core/api"
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/world"
+	"pocketto/core/front/cli"
 	"pocketto/host"
 	"pocketto/host/system"
 )
@@ -138,7 +138,7 @@ func (p *Project) Call(request host.Request, wrap func(real world.Host, fields [
 	if wrap != nil {
 		serve = wrap(serve, fields)
 	}
-	api.Serve(serve, fields)
+	cli.Serve(serve, fields)
 	result := Result{Result: call.Result()}
 	value, _ := jsondoc.Parse(result.Stdout)
 	envelope, _ := value.(*jsondoc.Object)

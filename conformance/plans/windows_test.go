@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"pocketto/core/api"
 	"pocketto/core/base/jsondoc"
+	"pocketto/core/front/cli"
 )
 
 // windows is an in-memory host. Its files are keyed in lower case, as names there ignore case.
@@ -84,7 +84,7 @@ func (w *windows) must(args ...string) *jsondoc.Object {
 	for _, arg := range args {
 		request = append(request, "arg", arg)
 	}
-	api.Serve(w.serve, request)
+	cli.Serve(w.serve, request)
 	contains(w.t, w.stdout, `{"ok":true`)
 	envelope, _ := jsondoc.Parse(w.stdout)
 	return envelope.(*jsondoc.Object).Child("data")

@@ -9,22 +9,34 @@ import (
 	"pocketto/core/command/check"
 )
 
-var checkCommands = []*command{{
+var checkCommands = []*Command{{
 	name: "check", args: "[<path>...]", summary: "Lint plans and audit their state",
-	about: "By default it finds every plan and spec of the project. It reports all findings in one run, and exits 1 if one is an error.",
-	flags: []flag{
-		{name: "--format", value: "<format>", about: "`text`, `json`, `sarif`, `github`, or `markdown` for a job summary"},
-		{name: "--disable", value: "<rules>", about: "turn rules off, by ids joined with commas; may repeat", repeats: true},
+	about: "By default it finds every plan and spec of the project. It reports all findings in one run, and " +
+		"exits 1 if one is an error.",
+	flags: []Flag{
+		{
+			name: "--format", value: "<format>",
+			about: "`text`, `json`, `sarif`, `github`, or `markdown` for a job summary",
+		},
+		{
+			name: "--disable", value: "<rules>",
+			about: "turn rules off, by ids joined with commas; may repeat", repeats: true,
+		},
 		{name: "--fix", about: "repair the title, total and annotation form of plans with no log"},
 		{name: "--sandbox", about: "for an untrusted checkout: read only below here, and run nothing"},
 	},
-	examples: []string{"check", "check " + examplePlan + " --fix", "check --sandbox --format sarif --disable user-pass"},
-	writes:   true,
-	validate: func(c *call, command *command) error {
+	examples: []string{
+		"check",
+		"check " + examplePlan + " --fix",
+		"check --sandbox --format sarif --disable user-pass",
+	},
+	writes: true,
+	validate: func(c *call, command *Command) error {
 		format := c.value("--format")
 		for _, id := range c.disabledRules() {
 			if !check.IsRule(id) {
-				return command.misuse("%s is not a rule; each finding ends with its rule's id, and docs/check.md lists them all", diag.Quoted(id))
+				const where = "each finding ends with its rule's id, and docs/check.md lists them all"
+				return command.misuse("%s is not a rule; %s", diag.Quoted(id), where)
 			}
 		}
 		switch {
@@ -33,18 +45,22 @@ var checkCommands = []*command{{
 		case c.has("--sandbox") && c.has("--fix"):
 			return command.misuse("the sandbox writes nothing, so it cannot --fix")
 		case c.has("--sandbox") && !c.Sandbox:
-			return diag.Fail("SANDBOX_UNAVAILABLE", "this host has no sandbox, and will not run the check without one").Remedy("use the Go binary, host/cmd/pocketto")
+			return diag.Fail("SANDBOX_UNAVAILABLE", "this host has no sandbox, and will not run the check without one").
+				Remedy("use the Go binary, host/cmd/pocketto")
 		}
 		return nil
 	},
-	run: func(c *call) (diag.Result, error) {
+	does: returns(func(c *call) (diag.Result, error) {
 		format := cmp.Or(c.value("--format"), "text")
-		if c.json = c.json || format == "json"; c.json {
+		c.json = c.json || format == "json"
+		if c.json {
 			format = "json"
 		}
 		c.MayWrite = c.has("--fix")
-		return check.Run(c.World, c.args, check.Options{Disabled: c.disabledRules(), Fix: c.has("--fix"), Format: format, Version: Version})
-	},
+		return check.Run(c.World, c.args, check.Options{
+			Disabled: c.disabledRules(), Fix: c.has("--fix"), Format: format, Version: Version,
+		})
+	}),
 }}
 
 func (c *call) disabledRules() []string {

@@ -2,15 +2,12 @@ package api
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"pocketto/core/base/diag"
 	"pocketto/core/base/jsondoc"
-	"pocketto/core/base/store"
-	"pocketto/core/base/world"
 	"pocketto/core/command/audit"
 	"pocketto/core/command/closing"
 	"pocketto/core/command/next"
@@ -19,68 +16,86 @@ import (
 	"pocketto/core/command/status"
 	"pocketto/core/command/verify"
 	"pocketto/core/command/worktree"
-	"pocketto/core/format/execlog"
 	"pocketto/core/format/review"
-	"pocketto/core/model/locate"
-	"pocketto/core/model/read"
 	"pocketto/core/rules/decision"
 	"pocketto/core/rules/step"
 )
 
-var timeoutFlag = flag{name: "--timeout", value: "<seconds>", about: "for each command; the default is 600"}
+var timeoutFlag = Flag{name: "--timeout", value: "<seconds>", about: "for each command; the default is 600"}
 
-var pipelineCommands = []*command{
+var pipelineCommands = []*Command{
 	{
 		name: "next", args: "[<plan_dir>]", summary: "Say what can be done now",
-		about:    "Lists the steps that are possible, each with its exact command, and the decisions that the user owes. It reads only the files and git, so it works after any interruption. With no folder it takes the one active plan.",
-		flags:    []flag{{name: "--serial", about: "offer one task at a time, with no worktrees"}},
+		about: "Lists the steps that are possible, each with its exact command, and the decisions that the user " +
+			"owes. It reads only the files and git, so it works after any interruption. With no folder it " +
+			"takes the one active plan.",
+		flags:    []Flag{{name: "--serial", about: "offer one task at a time, with no worktrees"}},
 		examples: []string{"next", "next " + examplePlan + " --serial --json"},
-		run:      func(c *call) (diag.Result, error) { return next.Run(c.World, c.arg(0), c.has("--serial")) },
+		does: returns(func(c *call) (*next.Result, error) {
+			return next.Run(c.World, c.arg(0), c.has("--serial"))
+		}),
 	},
 	{
 		name: "packet", args: "<plan_dir> <task>", summary: "Print the complete prompt for a subagent",
-		about:    "It refuses a task that is not ready or lacks a field: no packet, no spawn. In place of a task, a key such as `phase-1` names a phase's pass, or the fix of its findings.",
-		flags:    []flag{{name: "--role", value: "<role>", about: "`implementer` (the default), `auditor` or `phase-pass`"}},
-		examples: []string{"packet " + examplePlan + " T2", "packet " + examplePlan + " T2 --role auditor", "packet " + examplePlan + " phase-1 --role phase-pass"},
-		validate: func(c *call, command *command) error {
+		about: "It refuses a task that is not ready or lacks a field: no packet, no spawn. In place of a task, " +
+			"a key such as `phase-1` names a phase's pass, or the fix of its findings.",
+		flags: []Flag{{
+			name: "--role", value: "<role>",
+			about: "`implementer` (the default), `auditor` or `phase-pass`",
+		}},
+		examples: []string{
+			"packet " + examplePlan + " T2",
+			"packet " + examplePlan + " T2 --role auditor",
+			"packet " + examplePlan + " phase-1 --role phase-pass",
+		},
+		validate: func(c *call, command *Command) error {
 			if role := step.Role(c.value("--role")); role != "" && !role.Known() {
 				return command.misuse("--role is implementer, auditor or phase-pass")
 			}
 			return nil
 		},
-		run: func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (diag.Result, error) {
 			return packet.Build(c.World, c.arg(0), c.arg(1), step.Role(c.value("--role")))
-		},
+		}),
 	},
 	{
 		name: "verify", args: "<plan_dir> [<task>]", summary: "Run a task's test commands and record the results",
-		about: "Runs the packet's commands in the task's own tree, and exits 1 if one fails. The code must be committed. " +
+		about: "Runs the packet's commands in the task's own tree, and exits 1 if one fails. The code must be " +
+			"committed. " +
 			"No other command runs a plan's commands.",
-		flags: []flag{
+		flags: []Flag{
 			timeoutFlag,
 			{name: "--dry-run", about: "list what would run and what is left out; with no task, for the whole plan"},
 		},
 		examples: []string{"verify " + examplePlan + " T2", "verify " + examplePlan + " --dry-run"},
 		writes:   true, runs: true,
-		validate: func(c *call, command *command) error {
+		validate: func(c *call, command *Command) error {
 			if c.arg(1) == "" && !c.has("--dry-run") {
 				return command.misuse("`verify` needs a task, or else --dry-run")
 			}
 			return validateTimeout(c, command)
 		},
-		run: func(c *call) (diag.Result, error) {
-			if c.has("--dry-run") {
+		does: either{
+			when: flagged("--dry-run"),
+			then: returns(func(c *call) (diag.Result, error) {
 				return verify.ListTests(c.World, c.arg(0), c.arg(1))
-			}
-			return verify.Run(c.World, c.arg(0), c.arg(1), c.shell())
+			}),
+			otherwise: returns(func(c *call) (diag.Result, error) {
+				return verify.Run(c.World, c.arg(0), c.arg(1), c.shell())
+			}),
 		},
 	},
 	{
 		name: "review record", args: "<plan_dir> <task>", summary: "Record what a reviewer found",
-		about: "Takes the findings and derives the verdict, the commit, the cycle and the budget of fix rounds. In place of a task, a key such as `phase-1` records that phase's pass; a phase of one task needs no findings.",
-		flags: []flag{
+		about: "Takes the findings and derives the verdict, the commit, the cycle and the budget of fix rounds. " +
+			"In place of a task, a key such as `phase-1` records that phase's pass; a phase of one task " +
+			"needs no findings.",
+		flags: []Flag{
 			{name: "--input", value: "<file>", about: "the reviewer's JSON answer; `-` is standard input"},
-			{name: "--finding", value: "<text>", about: "one finding, as `Important: what is wrong`; may repeat", repeats: true},
+			{
+				name: "--finding", value: "<text>",
+				about: "one finding, as `Important: what is wrong`; may repeat", repeats: true,
+			},
 			{name: "--no-findings", about: "the reviewer found nothing"},
 			{name: "--by-user", value: "<reason>", about: "the user passes it, with no auditor or with no changes"},
 			{name: "--sha", value: "<commit>", about: "refuse if the work has gone on past this commit"},
@@ -91,8 +106,8 @@ var pipelineCommands = []*command{
 			"review record " + examplePlan + ` T4 --by-user "deployed and checked by hand"`,
 		},
 		writes: true, asks: "with `--by-user`",
-		validate: func(c *call, command *command) error {
-			if len(slices.DeleteFunc([]string{"--input", "--finding", "--no-findings", "--by-user"}, func(name string) bool { return !c.has(name) })) > 1 {
+		validate: func(c *call, command *Command) error {
+			if c.count("--input", "--finding", "--no-findings", "--by-user") > 1 {
 				return command.misuse("give only one of --input, --finding, --no-findings and --by-user")
 			}
 			if c.has("--by-user") && strings.TrimSpace(c.value("--by-user")) == "" {
@@ -103,101 +118,112 @@ var pipelineCommands = []*command{
 		decision: func(c *call) decision.Decision {
 			return when(c.has("--by-user"), decision.PassByUser(c.arg(1), c.value("--by-user")))
 		},
-		run: func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (diag.Result, error) {
 			judgement, err := c.judgement()
 			if err != nil {
 				return nil, err
 			}
 			return audit.Record(c.World, c.arg(0), c.arg(1), judgement, c.value("--sha"))
-		},
+		}),
 	},
 	{
 		name: "review reopen", args: "<plan_dir> <task>", summary: "Allow more fix rounds after a checkpoint",
-		about:    "After a first attempt and two fix rounds have failed, opens another recovery window for a task, or for a phase's pass.",
-		flags:    []flag{{name: "--reason", value: "<text>", about: "what will be different, for the record"}},
+		about: "After a first attempt and two fix rounds have failed, opens another recovery window for a task, " +
+			"or for a phase's pass.",
+		flags:    []Flag{{name: "--reason", value: "<text>", about: "what will be different, for the record"}},
 		examples: []string{"review reopen " + examplePlan + ` T2 --reason "use the existing cache"`},
 		writes:   true, asks: "always",
 		decision: func(c *call) decision.Decision { return decision.Reopen(c.arg(1)) },
-		run: func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (diag.Result, error) {
 			return audit.Reopen(c.World, c.arg(0), c.arg(1), c.value("--reason"))
-		},
+		}),
 	},
 	{
-		name: "worktree open", args: "<plan_dir> <task>...", summary: "Open or resume the worktrees of a parallel group",
-		about:    "Gives each task `.worktree/<id>` on the branch `task/<id>`, then copies the files and runs the set-up command that `.pocket/worktree.json` declares.",
-		flags:    []flag{timeoutFlag},
+		name: "worktree open", args: "<plan_dir> <task>...",
+		summary: "Open or resume the worktrees of a parallel group",
+		about: "Gives each task `.worktree/<id>` on the branch `task/<id>`, then copies the files and runs the " +
+			"set-up command that `.pocket/worktree.json` declares.",
+		flags:    []Flag{timeoutFlag},
 		examples: []string{"worktree open " + examplePlan + " T2 T3"},
 		writes:   true, runs: true, validate: validateTimeout,
-		run: func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (diag.Result, error) {
 			return worktree.Open(c.World, c.arg(0), c.args[1:], c.shell())
-		},
+		}),
 	},
 	{
 		name: "worktree merge", args: "<plan_dir> <task>", summary: "Merge a passed task and log it DONE",
-		about:    "On a conflict it aborts the merge, lists the files and exits 1; the task's next packet asks for the resolution.",
+		about: "On a conflict it aborts the merge, lists the files and exits 1; the task's next packet asks for " +
+			"the resolution.",
 		examples: []string{"worktree merge " + examplePlan + " T2"},
 		writes:   true,
-		run:      func(c *call) (diag.Result, error) { return worktree.Merge(c.World, c.arg(0), c.arg(1)) },
+		does: returns(func(c *call) (diag.Result, error) {
+			return worktree.Merge(c.World, c.arg(0), c.arg(1))
+		}),
 	},
 	{
 		name: "worktree clean", args: "<plan_dir>", summary: "Remove the worktrees whose work is merged",
 		about:    "A worktree with uncommitted or unmerged work is kept, with a warning.",
 		examples: []string{"worktree clean " + examplePlan},
 		writes:   true,
-		run:      func(c *call) (diag.Result, error) { return worktree.Clean(c.World, c.arg(0)) },
+		does: returns(func(c *call) (diag.Result, error) {
+			return worktree.Clean(c.World, c.arg(0))
+		}),
 	},
 	{
 		name: "records commit", args: "<plan_dir>", summary: "Commit the plan's records, and nothing else",
-		about: "Commits the spec, the pitch, the plan, its log, journal, reviews and closeout. Your other files, staged or not, stay as they are. " +
+		about: "Commits the spec, the pitch, the plan, its log, journal, reviews and closeout. Your other " +
+			"files, staged or not, stay as they are. " +
 			"If a hook refuses, it exits 1 with nothing staged, and the work goes on.",
 		examples: []string{"records commit " + examplePlan},
 		writes:   true,
-		run:      func(c *call) (diag.Result, error) { return records.Commit(c.World, c.arg(0)) },
+		does: returns(func(c *call) (diag.Result, error) {
+			return records.Commit(c.World, c.arg(0))
+		}),
 	},
 	{
 		name: "records restore", args: "<dir>", summary: "Bring back records that were cleaned away or deleted",
-		about:    "Restores the log, the journal, the reviews and the closeout from the copies in git's folder. It takes a plan's folder or a spec's.",
+		about: "Restores the log, the journal, the reviews and the closeout from the copies in git's folder. It " +
+			"takes a plan's folder or a spec's.",
 		examples: []string{"records restore " + examplePlan},
 		writes:   true,
-		run:      func(c *call) (diag.Result, error) { return records.Restore(c.World, c.arg(0)) },
+		does: returns(func(c *call) (diag.Result, error) {
+			return records.Restore(c.World, c.arg(0))
+		}),
 	},
 	{
 		name: "close", args: "<plan_dir>", summary: "Close the phase in review, and at last the plan",
-		about:    "Passes the gate, marks the phase `DONE`, writes its section of `closeout.md`, hands off if the plan is stacked, and closes the plan after its last phase. It is safe to repeat.",
+		about: "Passes the gate, marks the phase `DONE`, writes its section of `closeout.md`, hands off if the " +
+			"plan is stacked, and closes the plan after its last phase. It is safe to repeat.",
 		examples: []string{"close " + examplePlan},
 		writes:   true, asks: "always",
-		decision: closeDecision,
+		decision: func(c *call) decision.Decision { return closing.Decision(c.World, c.arg(0)) },
 		hopeless: func(c *call) error { return closing.CloseRefusal(c.World, c.arg(0)) },
-		run:      func(c *call) (diag.Result, error) { return closing.Close(c.World, c.arg(0)) },
+		does: returns(func(c *call) (diag.Result, error) {
+			return closing.Close(c.World, c.arg(0))
+		}),
 	},
 	{
 		name: "status", args: "[<path>]", summary: "Show every plan, or one task by task",
-		about:    "Lists each plan of the project with its stage, progress, blockers and pending events. It is coloured on a terminal unless `NO_COLOR` is set.",
-		flags:    []flag{{name: "--brief", about: "at most 1,500 characters, and enough to resume from"}},
+		about: "Lists each plan of the project with its stage, progress, blockers and pending events. It is " +
+			"coloured on a terminal unless `NO_COLOR` is set.",
+		flags:    []Flag{{name: "--brief", about: "at most 1,500 characters, and enough to resume from"}},
 		examples: []string{"status", "status " + examplePlan, "status --brief"},
-		run: func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (diag.Result, error) {
 			return status.Show(c.World, cmp.Or(c.arg(0), "."), c.has("--brief"))
-		},
+		}),
 	},
 	{
 		name: "graph", args: "<plan>", summary: "Draw a plan as Mermaid",
-		about:    "Shows the tasks by phase with their state, and the critical path of what is left in bold. The plan is its folder or its file.",
+		about: "Shows the tasks by phase with their state, and the critical path of what is left in bold. The " +
+			"plan is its folder or its file.",
 		examples: []string{"graph " + examplePlan},
-		run:      func(c *call) (diag.Result, error) { return status.Graph(c.World, c.arg(0)) },
+		does: returns(func(c *call) (diag.Result, error) {
+			return status.Graph(c.World, c.arg(0))
+		}),
 	},
 }
 
-func closeDecision(c *call) decision.Decision {
-	what := "the phase in review"
-	if site, err := locate.Find(c.World, c.arg(0)); err == nil {
-		if log, _ := read.Log(c.World, site.Dir); log != nil && log.Open() != nil && log.Open().Status() == execlog.Review {
-			what = log.Open().Key()
-		}
-	}
-	return decision.Close(what, c.arg(0))
-}
-
-func validateTimeout(c *call, command *command) error {
+func validateTimeout(c *call, command *Command) error {
 	if timeout := c.shell().Timeout; timeout < time.Millisecond || timeout > 24*time.Hour {
 		return command.misuse("--timeout is a number of seconds, up to a day")
 	}
@@ -206,19 +232,21 @@ func validateTimeout(c *call, command *command) error {
 
 func (c *call) shell() verify.Shell {
 	seconds, _ := strconv.ParseFloat(cmp.Or(c.value("--timeout"), "600"), 64)
-	return verify.Shell{Timeout: time.Duration(min(seconds, 1e6) * float64(time.Second)), Live: c.Agent || c.Terminal && !c.json}
+	const mostSeconds = 1e6 // more than is valid, and too few to overflow
+	timeout := time.Duration(min(seconds, mostSeconds) * float64(time.Second))
+	return verify.Shell{Timeout: timeout, Live: c.Agent || c.Terminal && !c.json}
 }
 
 // judgement is nil when none of the flags gives one.
 func (c *call) judgement() (*review.Judgement, error) {
 	if c.has("--input") {
-		source, err := c.input(c.value("--input"))
+		source, err := c.input(c.value("--input"), "BAD_REVIEW_INPUT")
 		if err != nil {
 			return nil, err
 		}
 		return review.ParseJudgement(source)
 	}
-	if !c.has("--finding") && !c.has("--no-findings") && !c.has("--by-user") {
+	if c.count("--finding", "--no-findings", "--by-user") == 0 {
 		return nil, nil
 	}
 	judgement := &review.Judgement{ByUser: strings.TrimSpace(c.value("--by-user")), Notes: jsondoc.New()}
@@ -230,18 +258,4 @@ func (c *call) judgement() (*review.Judgement, error) {
 		judgement.Findings = append(judgement.Findings, finding)
 	}
 	return judgement, nil
-}
-
-func (c *call) input(name string) (*store.Source, error) {
-	if name != "-" {
-		return locate.ReadText(c.World, c.Abs(name), "BAD_REVIEW_INPUT")
-	}
-	text, err := c.Input(store.MaxBytes)
-	if world.Is(err, world.TooLarge) {
-		return nil, diag.Fail("LIMIT_EXCEEDED", "the input is larger than the limit of 8 MiB").Remedy("give only the findings")
-	}
-	if err != nil {
-		return nil, err
-	}
-	return store.Decode("(input)", text, "BAD_REVIEW_INPUT")
 }

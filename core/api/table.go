@@ -1,53 +1,27 @@
+// Package api is the table of commands. A front makes a Request, hands it to
+// Commands.Do, and presents the Response. Checking arguments, asking for the
+// user's consent and granting capabilities all happen here, so no front can skip them.
 package api
 
 import (
+	"slices"
 	"strings"
-
-	"pocketto/core/base/diag"
-	"pocketto/core/rules/decision"
 )
 
-// command is one row of the table.
-type command struct {
-	name     string
-	args     string // such as "<plan_dir> [<task>]"
-	summary  string
-	about    string
-	flags    []flag
-	examples []string // without the program's name
+// Version is the release.
+const Version = "0.1.0"
 
-	writes bool // it may change files and the repository
-	runs   bool // it may start programs other than git
+// Table is commands under headings.
+type Table []Group
 
-	validate func(*call, *command) error
-	// decision says what a call would decide for the user; asks words that for help.
-	decision func(*call) decision.Decision
-	asks     string
-	// hopeless is a refusal that no answer would change, so that the user is not asked in vain.
-	hopeless func(*call) error
-	run      func(*call) (diag.Result, error)
+// Group is the commands under one heading.
+type Group struct {
+	Title    string
+	Commands []*Command
 }
 
-type flag struct {
-	name    string
-	value   string // such as "<id>"; empty for a switch
-	about   string
-	repeats bool
-}
-
-var globalFlags = []flag{
-	{name: "--json", about: "print one line of JSON, for success and for failure"},
-	{name: "--contract", value: "<n>", about: "refuse to run unless the output contract is n, which is 3"},
-	{name: "--help", about: "describe a command, with examples (also -h)"},
-	{name: "--version", about: "print the version (also -v)"},
-}
-
-type group struct {
-	title    string
-	commands []*command
-}
-
-var groups = []group{
+// Commands is every command. Each is one row in a file named *_commands.go.
+var Commands = Table{
 	{"Run a plan", pipelineCommands},
 	{"Plans and logs", logCommands},
 	{"Check", checkCommands},
@@ -58,28 +32,47 @@ var groups = []group{
 	{"For an agent's host", agentCommands},
 }
 
-var commands = func() (all []*command) {
-	for _, g := range groups {
-		all = append(all, g.commands...)
+// All lists the commands in order.
+func (t Table) All() []*Command {
+	var all []*Command
+	for _, group := range t {
+		all = append(all, group.Commands...)
 	}
 	return all
-}()
-
-func (c *command) usage() string {
-	return strings.TrimSpace("pocketto " + c.name + " " + c.args)
 }
 
-// synopsis is the usage with the flags.
-func (c *command) synopsis() string {
-	line := c.usage()
-	for _, f := range c.flags {
-		line += " [" + f.spelled() + "]"
+// Matching lists the commands that start with the first word, and the one that the words name in full.
+func (t Table) Matching(words []string) (family []*Command, exact *Command) {
+	if len(words) == 0 {
+		return nil, nil
 	}
-	return line
+	for _, command := range t.All() {
+		name := strings.Fields(command.name)
+		if name[0] != words[0] {
+			continue
+		}
+		family = append(family, command)
+		if startsWith(words, name) {
+			exact = command
+		}
+	}
+	return family, exact
 }
 
-func (c *command) misuse(format string, args ...any) error {
-	return diag.Fail("USAGE", format, args...).Remedy("%s\nsee `pocketto %s --help`", c.synopsis(), c.name)
+func startsWith(words, first []string) bool {
+	return len(words) >= len(first) && slices.Equal(words[:len(first)], first)
+}
+
+// flag finds a flag by name. It takes a value either in all the commands that have it, or in none.
+func (t Table) flag(name string) (found Flag, known bool) {
+	found, known = findFlag(GlobalFlags, name)
+	for _, command := range t.All() {
+		if known {
+			break
+		}
+		found, known = findFlag(command.flags, name)
+	}
+	return found, known
 }
 
 // The folders that examples use.

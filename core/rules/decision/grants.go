@@ -12,6 +12,9 @@ import (
 // bound grant, ID:hash, covers one question about one call: the question names
 // what it is about, such as a file's text, so an edit makes the grant worthless.
 
+// Outdated says why a bound grant is of no use.
+const Outdated = "what the question was about changed while it was being asked"
+
 // Asked is a decision as a host puts it to the user.
 type Asked struct {
 	Decision

@@ -4,13 +4,13 @@
 package main
 
 import (
-	"pocketto/core/api"
+	"pocketto/core/front/cli"
 	"pocketto/wasm/guest"
 )
 
 //go:wasmexport run
 func run(size uint32) {
-	guest.Serve(size, func(request []string) { api.Serve(guest.Call, request) })
+	guest.Serve(size, func(request []string) { cli.Serve(guest.Call, request) })
 }
 
 func main() {}

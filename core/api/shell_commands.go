@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
 )
 
 // Each script asks the table at every Tab, so it never goes out of date, and
@@ -29,52 +28,68 @@ end
 complete -c pocketto -c pocketto-pi -f -a '(__pocketto_complete)'`,
 }
 
-var shellCommands = []*command{{
+var shellCommands = []*Command{{
 	name: "completion", args: "<shell> [<word>...]", summary: "Print the completion script for bash, zsh or fish",
-	about:    "Load it from your shell's start-up file, as in `eval \"$(pocketto completion bash)\"`. The script passes the words typed so far, and gets the candidates for the last.",
+	about: "Load it from your shell's start-up file, as in `eval \"$(pocketto completion bash)\"`. The " +
+		"script passes the words typed so far, and gets the candidates for the last.",
 	examples: []string{"completion bash"},
-	validate: func(c *call, command *command) error {
+	validate: func(c *call, command *Command) error {
 		if completionScripts[c.arg(0)] == "" {
 			return command.misuse("the shell is bash, zsh or fish")
 		}
 		return nil
 	},
+	does: returns(func(c *call) (*Completion, error) {
+		typed := c.args[1:]
+		if len(typed) == 0 {
+			return &Completion{Text: completionScripts[c.arg(0)]}, nil
+		}
+		last := len(typed) - 1
+		return &Completion{Text: strings.Join(c.table.candidates(typed[:last], typed[last]), "\n")}, nil
+	}),
 }}
 
-// A row that named the table would be an initialization cycle.
-func init() {
-	shellCommands[0].run = func(c *call) (diag.Result, error) {
-		text := completionScripts[c.arg(0)]
-		if words := c.args[1:]; len(words) > 0 {
-			text = strings.Join(candidates(words[:len(words)-1], words[len(words)-1]), "\n")
-		}
-		report := &diag.Report{Data: jsondoc.New("text", text)}
-		report.Text.Indented("", text)
-		return report, nil
-	}
+// Completion is a shell's script, or the candidates for a word.
+type Completion struct {
+	diag.Outcome
+	Text string `json:"text"`
 }
 
+// Print gives the text as it is.
+func (c *Completion) Print(text *diag.Text) { text.Indented("", c.Text) }
+
 // candidates lists the next words of commands' names or, after a hyphen, the command's flags.
-func candidates(before []string, current string) []string {
-	var words, found []string
-	for i, word := range before {
-		if afterFlag, _ := flagKind(before[max(i-1, 0)]); !strings.HasPrefix(word, "-") && (i == 0 || !afterFlag) {
-			words = append(words, word)
-		}
-	}
+func (t Table) candidates(before []string, current string) []string {
+	words := t.positionals(before)
+	var found []string
 	if strings.HasPrefix(current, "-") {
-		flags := globalFlags
-		if _, exact := matching(words); exact != nil {
+		flags := GlobalFlags
+		if _, exact := t.Matching(words); exact != nil {
 			flags = slices.Concat(exact.flags, flags)
 		}
 		for _, f := range flags {
 			found = append(found, f.name)
 		}
 	}
-	for _, command := range commands {
-		if name := strings.Fields(command.name); len(name) > len(words) && slices.Equal(name[:len(words)], words) && !slices.Contains(found, name[len(words)]) {
+	for _, command := range t.All() {
+		name := strings.Fields(command.name)
+		goesOn := len(name) > len(words) && startsWith(name, words)
+		if goesOn && !slices.Contains(found, name[len(words)]) {
 			found = append(found, name[len(words)])
 		}
 	}
 	return slices.DeleteFunc(found, func(word string) bool { return !strings.HasPrefix(word, current) })
+}
+
+// positionals leaves out the flags and their values. Unlike Parse, it takes a line that is unfinished or wrong.
+func (t Table) positionals(typed []string) []string {
+	var words []string
+	var previous Flag
+	for _, word := range typed {
+		if !strings.HasPrefix(word, "-") && !previous.takesValue() {
+			words = append(words, word)
+		}
+		previous, _ = t.flag(word)
+	}
+	return words
 }
