@@ -1,13 +1,19 @@
 package next
 
 import (
+	"slices"
+	"strings"
+
+	"pocketto/core/base/git"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
-	"pocketto/core/format/closeout"
 	"pocketto/core/format/execlog"
+	"pocketto/core/model/checkout"
 	"pocketto/core/model/load"
 	"pocketto/core/model/locate"
 	"pocketto/core/model/read"
+	"pocketto/core/rules/gate"
+	rule "pocketto/core/rules/next"
 )
 
 // find is the active plan or, if none is in execution, a closed one with something left to do.
@@ -50,15 +56,45 @@ func eventsDue(site *locate.Site, log *execlog.Log) bool {
 		return false
 	}
 	s, err := load.WithLog(site, log)
-	o := &Outlook{Plan: s}
-	return err == nil && o.deliveries() == nil && len(o.Steps) > 0
+	if err != nil {
+		return false
+	}
+	events, err := waitingEvents(s)
+	return err == nil && gate.DrainDue(events.Journal, events.Delivery)
 }
 
-// closeCutShort reports a closed log whose closeout has our section of the last phase, but not the plan's.
 func closeCutShort(site *locate.Site, log *execlog.Log) bool {
-	if log.Status() != execlog.Done || len(log.Phases) == 0 {
+	if log.Status() != execlog.Done {
 		return false
 	}
 	account, _ := read.Closeout(site.W, site.Dir)
-	return account != nil && account.Has("end-"+log.Phases[len(log.Phases)-1].Key()) && !account.Has(closeout.PlanKey)
+	return rule.CloseCutShort(log, account)
+}
+
+type closedPlan struct {
+	*locate.Site
+	log *execlog.Log
+}
+
+// withUncommittedRecords is the newest of some closed plans whose records are not all committed, or nil.
+func withUncommittedRecords(closed []closedPlan) *locate.Site {
+	if len(closed) == 0 {
+		return nil
+	}
+	dirt, _ := closed[0].Git.Status()
+	for _, plan := range slices.Backward(closed) {
+		touched := func(d git.Dirt) bool { return strings.Contains("/"+d.Path, "/"+plan.ID()+"/") }
+		if !slices.ContainsFunc(dirt, touched) {
+			continue
+		}
+		s, err := load.WithLog(plan.Site, plan.log)
+		if err != nil {
+			continue
+		}
+		sorted, _ := checkout.SortDirt(s, dirt)
+		if sorted.Records != nil && !checkout.GivenUpOn(s.Site, sorted.Records) {
+			return s.Site
+		}
+	}
+	return nil
 }

@@ -14,23 +14,36 @@ import (
 func opening(w *world.World) string {
 	shell := locate.Shell(w)
 	plans, _ := locate.Plans(w, w.Dir)
-	if home, _ := store.FindHome(w, w.Dir); home != "" {
-		specs, _ := w.List(world.Join(home, store.Artifacts, "spec"))
-		specs = slices.DeleteFunc(specs, func(entry world.Entry) bool { return entry.Kind != "dir" })
-		if len(specs) > 0 {
-			newest := specs[len(specs)-1].Name
-			if !slices.ContainsFunc(plans, func(site *locate.Site) bool { return site.ID() >= newest }) {
-				return fromSpec(w, world.Join(home, store.Artifacts, "spec", newest))
-			}
-		}
+	if dir := unplannedSpec(w, plans); dir != "" {
+		return fromSpec(w, dir)
 	}
 	if len(plans) > 0 {
 		newest := plans[len(plans)-1]
-		if log, _ := read.Log(w, newest.Dir); log != nil && log.Status() == execlog.InProgress && log.Open() != nil {
+		log, _ := read.Log(w, newest.Dir)
+		if log != nil && log.Status() == execlog.InProgress && log.Open() != nil {
 			return "The newest plan is of another pipeline. See: " + shell.Command("next", newest.Arg())
 		}
 	}
 	return "Start with a spec: " + shell.Command("new", "spec", "<name>")
+}
+
+// unplannedSpec is the folder of the newest spec, if that is newer than every plan. Names begin with their date.
+func unplannedSpec(w *world.World, plans []*locate.Site) string {
+	home, _ := store.FindHome(w, w.Dir)
+	if home == "" {
+		return ""
+	}
+	root := world.Join(home, store.Artifacts, "spec")
+	specs, _ := w.List(root)
+	specs = slices.DeleteFunc(specs, func(entry world.Entry) bool { return entry.Kind != "dir" })
+	if len(specs) == 0 {
+		return ""
+	}
+	newest := specs[len(specs)-1].Name
+	if slices.ContainsFunc(plans, func(site *locate.Site) bool { return site.ID() >= newest }) {
+		return ""
+	}
+	return world.Join(root, newest)
 }
 
 func fromSpec(w *world.World, dir string) string {

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"pocketto/core/base/diag"
+	"pocketto/core/rules/decision"
 	"pocketto/core/rules/step"
 )
 
@@ -24,16 +25,16 @@ type Result struct {
 
 // Step is a step with its commands spelled for the caller.
 type Step struct {
-	Kind      step.Kind     `json:"kind"`
-	Subject   string        `json:"subject" empty:"null"`
-	Summary   string        `json:"summary"`
-	Command   string        `json:"command" empty:"null"`
-	Args      []string      `json:"args" empty:"null"`
-	Role      step.Role     `json:"role,omitempty"`
-	Then      *Command      `json:"then,omitempty"`
-	Otherwise []Alternative `json:"otherwise,omitempty"`
-	Decision  *Decision     `json:"decision,omitempty"`
-	Findings  []diag.Shown  `json:"findings,omitempty"`
+	Kind      step.Kind          `json:"kind"`
+	Subject   string             `json:"subject" empty:"null"`
+	Summary   string             `json:"summary"`
+	Command   string             `json:"command" empty:"null"`
+	Args      []string           `json:"args" empty:"null"`
+	Role      step.Role          `json:"role,omitempty"`
+	Then      *Command           `json:"then,omitempty"`
+	Otherwise []Alternative      `json:"otherwise,omitempty"`
+	Decision  *decision.Decision `json:"decision,omitempty"`
+	Findings  []diag.Shown       `json:"findings,omitempty"`
 
 	findings diag.List
 	show     diag.Shower
@@ -52,12 +53,6 @@ type Alternative struct {
 	Command
 }
 
-// Decision is what to ask the user before a step's command is run.
-type Decision struct {
-	ID       string `json:"id"`
-	Question string `json:"question"`
-}
-
 func spell(s step.Step, shell diag.Shell, show diag.Shower) Step {
 	command := func(args []string) *Command { return &Command{Line: shell.Command(args...), Args: args} }
 	spelled := Step{
@@ -74,7 +69,7 @@ func spell(s step.Step, shell diag.Shell, show diag.Shower) Step {
 		spelled.Otherwise = append(spelled.Otherwise, Alternative{other.Kind, other.When, *command(other.Args)})
 	}
 	if s.Decision.ID != "" {
-		spelled.Decision = &Decision{ID: string(s.Decision.ID), Question: s.Decision.Question}
+		spelled.Decision = &s.Decision
 	}
 	return spelled
 }
