@@ -34,14 +34,11 @@ type trial struct {
 	twice    story.Tree // after a second undisturbed run, where that may differ
 	status   string
 	calls    int
-	queries  map[int]query // by the number of their call
+	writes   []write
 	stops    []stop
 	versions map[string]bool // each name and content that an undisturbed run shows
 	repeated []story.Tree
 }
-
-// query is a program that the undisturbed run started, and that changed no file.
-type query struct{ call, reply []string }
 
 // stop is what a killed run leaves.
 type stop struct {
@@ -52,7 +49,7 @@ type stop struct {
 // begin makes the undisturbed run. The disk as it is between two calls is what
 // a kill there would leave, because the locks name a process that is dead.
 func begin(t *testing.T, s scenario) *trial {
-	r := &trial{T: t, scenario: s, p: s.stage.Open(t), queries: map[int]query{}, versions: map[string]bool{}}
+	r := &trial{T: t, scenario: s, p: s.stage.Open(t), versions: map[string]bool{}}
 	if r.base = filepath.Dir(r.p.Dir); s.prepare != nil {
 		s.prepare(t, r.p)
 	}
@@ -61,13 +58,12 @@ func begin(t *testing.T, s scenario) *trial {
 	result := r.run(deadPID, func(real world.Host, call []string) []string {
 		before := r.current
 		reply := real(call...)
-		mayWrite := slices.Contains([]string{"replace", "claim", "release", "remove", "mkdir", "run"}, call[0])
-		changed := mayWrite && !maps.Equal(before, r.look())
-		if call[0] == "run" && !changed {
-			r.queries[r.calls] = query{slices.Clone(call), slices.Clone(reply)}
-		}
 		r.calls++
-		if changed {
+		if !mayWrite(call) {
+			return reply
+		}
+		r.writes = append(r.writes, write{slices.Clone(call), slices.Clone(reply), before, r.look()})
+		if !maps.Equal(before, r.current) {
 			if call[0] == "replace" || call[0] == "claim" {
 				r.stops = append(r.stops, stop{"inside " + r.describe(call), r.with(before, call[2], call[3][:len(call[3])/2])})
 			}
@@ -188,18 +184,14 @@ func (r *trial) failEachCall() int64 {
 	for point := range r.calls {
 		r.restore(r.old)
 		calls, when := 0, ""
+		replay := &replay{r, r.writes}
 		result := r.run("", func(real world.Host, call []string) []string {
-			number := calls
 			calls++
-			// Up to the failure this run is the undisturbed one, so git need not be asked again.
-			if known := r.queries[number]; number < point && slices.Equal(known.call, call) {
-				return slices.Clone(known.reply)
-			}
-			if number != point {
-				return real(call...)
+			if calls-1 != point {
+				return replay.serve(real, call)
 			}
 			when = fmt.Sprintf("an I/O error at call %d, %s", point, r.describe(call))
-			return []string{"io", "input/output error"}
+			return replay.fail(call)
 		})
 		left := r.state(r.look())
 		switch {

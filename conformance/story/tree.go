@@ -49,12 +49,12 @@ func (tree Tree) Restore(t *testing.T, dir string, current Tree) {
 			Check(t, os.RemoveAll(filepath.Join(dir, name)))
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(tree)) {
-		switch file := tree[name]; {
-		case current[name] == file:
-		case file.Mode.IsDir():
+	changed := maps.Clone(tree)
+	maps.DeleteFunc(changed, func(name string, file File) bool { return current[name] == file })
+	for _, name := range slices.Sorted(maps.Keys(changed)) {
+		if file := tree[name]; file.Mode.IsDir() {
 			Check(t, os.MkdirAll(filepath.Join(dir, name), file.Mode.Perm()))
-		default:
+		} else {
 			Check(t, os.WriteFile(filepath.Join(dir, name), []byte(file.Content), file.Mode.Perm()))
 		}
 	}
