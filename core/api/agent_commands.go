@@ -50,11 +50,10 @@ var hookCommands = []*Command{{
 		if err != nil {
 			return nil, err
 		}
-		output, err := hook.Answer(c.World, event, c.decisionOf)
-		if err != nil {
-			return nil, err
+		result, err := hook.Answer(c.World, event, c.decisionOf)
+		if err == nil {
+			c.json = false
 		}
-		c.json = false
-		return &hook.Result{Output: output}, nil
+		return result, err
 	}),
 }}

@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 
-	"pocketto/core/base/diag"
 	"pocketto/core/setup/brand"
 )
 
@@ -17,7 +16,7 @@ var brandCommands = []*Command{
 			"C H)`.",
 		flags:    []Flag{cssFlag},
 		examples: []string{"brand colors 2563eb", `brand colors "oklch(0.64 0.14 40)" --css`},
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*brand.Palette, error) {
 			return brand.Colors(c.arg(0), c.has("--css"))
 		}),
 	},
@@ -26,7 +25,7 @@ var brandCommands = []*Command{
 		about:    "Below 4.5:1 it exits 1, and gives the nearest lightness of the text that passes.",
 		flags:    []Flag{{name: "--large", about: "3:1 is enough, as for large text, borders and icons"}},
 		examples: []string{"brand contrast 777777 white"},
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*brand.Legibility, error) {
 			return brand.Pair(c.arg(0), c.arg(1), c.has("--large"))
 		}),
 	},
@@ -35,7 +34,7 @@ var brandCommands = []*Command{
 		about:    "Gives eight sizes, from two steps below the base to five above.",
 		flags:    []Flag{{name: "--base", value: "<px>", about: "the size of body text; the default is 16"}, cssFlag},
 		examples: []string{"brand type 1.25"},
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*brand.TypeScale, error) {
 			return brand.Type(brand.Number(c.arg(0)), brand.Number(cmp.Or(c.value("--base"), "16")), c.has("--css"))
 		}),
 	},

@@ -29,11 +29,7 @@ func (t Table) Do(w *world.World, request Request) Response {
 	}
 	w.MayWrite = command.writes && !c.has("--dry-run")
 	w.MayRun = command.runs
-	does := command.does
-	if does == nil {
-		does = returns(command.run)
-	}
-	result, err := does.perform(c)
+	result, err := command.does.perform(c)
 	if err != nil {
 		return c.refusal(err)
 	}

@@ -29,11 +29,7 @@ type Command struct {
 	// hopeless is a refusal that no answer would change, so that the user is not asked in vain.
 	hopeless func(*call) error
 	does     action
-	run      func(*call) (diag.Result, error)
 }
-
-type command = Command
-type flag = Flag
 
 // Name is the words that start the command, such as "log init".
 func (c *Command) Name() string { return c.name }
@@ -59,12 +55,7 @@ func (c *Command) Flags() []Flag { return c.flags }
 func (c *Command) Examples() []string { return c.examples }
 
 // Results are the types that its result can have.
-func (c *Command) Results() []reflect.Type {
-	if c.does == nil {
-		return returns(c.run).results()
-	}
-	return c.does.results()
-}
+func (c *Command) Results() []reflect.Type { return c.does.results() }
 
 func (c *Command) synopsis() string {
 	line := c.Usage()

@@ -151,7 +151,7 @@ var enterpriseCommands = []*Command{
 			}
 			return nil
 		},
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*scaffold.Templates, error) {
 			c.name = "scaffold github"
 			return scaffold.GitHub(c.World, cmp.Or(c.arg(1), "."), c.has("--dry-run"))
 		}),

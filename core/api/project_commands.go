@@ -27,7 +27,7 @@ var setupCommands = []*Command{
 			}
 			return nil
 		},
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*document.Started, error) {
 			return document.New(c.World, c.arg(0), c.arg(1))
 		}),
 	},
@@ -42,7 +42,7 @@ var setupCommands = []*Command{
 		examples: []string{"guide --file AGENTS.md --input guide.md"},
 		writes:   true,
 		validate: requires("--file", "--input"),
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*memory.MergedGuide, error) {
 			input, err := c.input(c.value("--input"), "BAD_REVIEW_INPUT")
 			if err != nil {
 				// The reader is shared with `review record`, whose code it gives to text that is not UTF-8.
@@ -61,7 +61,7 @@ var setupCommands = []*Command{
 		flags:    []Flag{{name: "--strict", about: "exit 1 if a check fails"}},
 		examples: []string{"doctor", "doctor " + examplePlan + " --strict"},
 		runs:     true,
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*doctor.Diagnosis, error) {
 			return doctor.Run(c.World, c.arg(0), c.has("--strict"), Version)
 		}),
 	},
@@ -78,7 +78,7 @@ var setupCommands = []*Command{
 		decision: func(c *call) decision.Decision {
 			return decision.InstallID.Ask("Install into Pi, from npm: " + strings.Join(doctor.Extensions(c.has("--all")), ", ") + "?")
 		},
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*doctor.Installation, error) {
 			return doctor.Setup(c.World, c.has("--all"))
 		}),
 	},

@@ -33,7 +33,7 @@ func (j *judge) profile(file string, change revision) {
 		}
 	}
 	question := "Let the agent change " + j.w.Show(file) + " in a way that may alter your Education profile?"
-	j.ask(decision.Decision{ID: "profile", Question: question})
+	j.ask(decision.ProfileID.Ask(question))
 }
 
 // isMemory reports a memory file, or a file that one in the working folder's project links to.

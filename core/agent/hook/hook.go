@@ -3,6 +3,7 @@
 package hook
 
 import (
+	"pocketto/core/agent/guard"
 	"pocketto/core/base/diag"
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/world"
@@ -11,34 +12,59 @@ import (
 	"pocketto/core/rules/decision"
 )
 
-// Answer is what to print for an event. decisionOf is as for guard.Judge.
-func Answer(w *world.World, text string, decisionOf func(args []string) decision.Decision) (string, error) {
+// Result is what Claude Code reads. It is never put in an envelope.
+type Result struct {
+	diag.Outcome
+	Output *Output `json:"hookSpecificOutput,omitempty"` // nil when there is nothing to say
+}
+
+// Output is the answer to one event.
+type Output struct {
+	Event        string          `json:"hookEventName"`
+	Context      string          `json:"additionalContext,omitempty"`
+	Decision     guard.Action    `json:"permissionDecision,omitempty"`
+	Reason       string          `json:"permissionDecisionReason,omitempty"`
+	UpdatedInput *jsondoc.Object `json:"updatedInput,omitempty"`
+}
+
+// Print gives a line of JSON, or nothing.
+func (r *Result) Print(text *diag.Text) {
+	if r.Output != nil {
+		text.Line("%s", jsondoc.Compact(jsondoc.From(r)))
+	}
+}
+
+// Answer takes an event as JSON. decisionOf is as for guard.Judge.
+func Answer(w *world.World, text string, decisionOf func(args []string) decision.Decision) (*Result, error) {
 	value, _ := jsondoc.Parse(text)
 	event, _ := value.(*jsondoc.Object)
 	// The agent's shell may have left the folder that the hook starts in.
 	if dir, err := w.Resolve(w.Abs(event.Text("cwd"))); err == nil {
 		w.Dir = dir
 	}
-	var answer *jsondoc.Object
-	switch name := event.Text("hook_event_name"); name {
+	var output *Output
+	name := event.Text("hook_event_name")
+	switch name {
 	case "SessionStart":
-		answer = sessionStart(w)
+		output = sessionStart(w)
 	case "PreToolUse":
-		answer = preToolUse(w, event, decisionOf)
+		output = preToolUse(w, event, decisionOf)
 	default:
-		return "", diag.Fail("BAD_HOOK_EVENT", "the input is neither a SessionStart nor a PreToolUse event").Remedy("give the JSON that Claude Code gives a hook")
+		return nil, diag.Fail("BAD_HOOK_EVENT", "the input is neither a SessionStart nor a PreToolUse event").
+			Remedy("give the JSON that Claude Code gives a hook")
 	}
-	if answer == nil {
-		return "", nil
+	if output != nil {
+		output.Event = name
 	}
-	return jsondoc.Compact(jsondoc.New("hookSpecificOutput", jsondoc.New("hookEventName", event.Text("hook_event_name")).Merge(answer))), nil
+	return &Result{Output: output}, nil
 }
 
 // sessionStart costs the prompt nothing unless there is something to resume or to respect.
-func sessionStart(w *world.World) *jsondoc.Object {
+func sessionStart(w *world.World) *Output {
 	context := ""
 	if on, err := read.EducationOn(w, w.Dir); err != nil {
-		context = "Pocketto cannot read the Education profile (" + diag.Printable(err.Error()) + "). Ask who writes the code before you edit any.\n"
+		context = "Pocketto cannot read the Education profile (" + diag.Printable(err.Error()) + "). " +
+			"Ask who writes the code before you edit any.\n"
 	} else if on {
 		context = "Pocketto Education is on: the user writes the code. Use the pocket-education skill.\n"
 	}
@@ -48,5 +74,5 @@ func sessionStart(w *world.World) *jsondoc.Object {
 	if context == "" {
 		return nil
 	}
-	return jsondoc.New("additionalContext", context)
+	return &Output{Context: context}
 }

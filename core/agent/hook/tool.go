@@ -17,7 +17,7 @@ const (
 )
 
 // preToolUse never answers "allow", which would skip the user's own permission rules.
-func preToolUse(w *world.World, event *jsondoc.Object, decisionOf func(args []string) decision.Decision) *jsondoc.Object {
+func preToolUse(w *world.World, event *jsondoc.Object, decisionOf func(args []string) decision.Decision) *Output {
 	tool, input := event.Text("tool_name"), event.Child("tool_input")
 	var verdict guard.Verdict
 	switch event.Text("agent_type") {
@@ -25,7 +25,8 @@ func preToolUse(w *world.World, event *jsondoc.Object, decisionOf func(args []st
 		verdict = guard.JudgeSubagent(w, guard.Reviewer, tool, input, decisionOf)
 	case implementer:
 		// It has further limits. Its questions still go to the user, since nobody was asked before it started.
-		if verdict = guard.JudgeSubagent(w, guard.Implementer, tool, input, decisionOf); verdict.Action == guard.Allow {
+		verdict = guard.JudgeSubagent(w, guard.Implementer, tool, input, decisionOf)
+		if verdict.Action == guard.Allow {
 			verdict = guard.Judge(w, tool, input, decisionOf)
 		}
 	default:
@@ -33,11 +34,14 @@ func preToolUse(w *world.World, event *jsondoc.Object, decisionOf func(args []st
 	}
 	switch {
 	case verdict.Action == guard.Allow:
-		return withWholePacket(w, input)
+		if whole := withWholePacket(w, input); whole != nil {
+			return &Output{UpdatedInput: whole.Child("updatedInput")}
+		}
+		return nil
 	case verdict.Action == guard.Ask && !asksTheUser(event):
 		verdict = guard.Verdict{Action: guard.Deny, Reason: leaveToUser(w, verdict.Reason, event)}
 	}
-	return jsondoc.New("permissionDecision", string(verdict.Action), "permissionDecisionReason", verdict.Reason)
+	return &Output{Decision: verdict.Action, Reason: verdict.Reason}
 }
 
 // In any other mode, something that is not the user may answer a hook's "ask".
