@@ -6,12 +6,14 @@ import (
 	"runtime"
 )
 
-// fence ends the upward searches of Node, npm and the formatters. Git's is
-// ended by GIT_CEILING_DIRECTORIES, in each test's environment.
+// fence ends the upward searches of Node, npm and the tools that tests run.
+// Git's is ended by GIT_CEILING_DIRECTORIES, in each test's environment.
 var fence = map[string]string{
-	"package.json":  "{}\n",
-	".prettierrc":   "{}\n",
-	".editorconfig": "root = true\n",
+	"package.json":       "{}\n",
+	".commitlintrc.json": `{"rules": {}}`,
+	".prettierrc":        "{}\n",
+	".editorconfig":      "root = true\n",
+	"vitest.config.mjs":  "export default {};\n",
 }
 
 // NewScratch makes a temporary folder, which the caller removes. Unless TMPDIR
