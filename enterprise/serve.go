@@ -36,23 +36,25 @@ func Serve(host world.Host, request []string) {
 	default:
 		value, _ := jsondoc.Parse(w.Args[2])
 		input, _ := value.(*jsondoc.Object)
-		report, err := run(w, w.Args[1], input)
+		result, err := run(w, w.Args[1], input)
 		// What git or gh said may hold a remote's password.
 		for _, finding := range diag.Of(err) {
 			finding.Message = secret.Redact(finding.Message)
 		}
-		w.Finish(0, delegate.Answer(report, err), "")
+		w.Finish(0, delegate.Answer(result, err), "")
 	}
 }
 
-func run(w *world.World, command string, input *jsondoc.Object) (*diag.Report, error) {
+func run(w *world.World, command string, input *jsondoc.Object) (diag.Result, error) {
 	args := append(input.Texts("args"), "", "", "")
 	dir := cmp.Or(args[0], ".")
 	w.MayWrite = !slices.Contains([]string{"enterprise preflight", "mode"}, command)
 	switch command {
 	case "enterprise install":
 		return setup.Install(w, dir, setup.Options{
-			PhaseBranches: input.Text("--phase-branches"), PushConsent: input.Text("--push-consent"), Replace: input.Has("--replace"),
+			PhaseBranches: input.Text("--phase-branches"),
+			PushConsent:   input.Text("--push-consent"),
+			Replace:       input.Has("--replace"),
 		})
 	case "enterprise uninstall":
 		return setup.Uninstall(w, dir)
@@ -73,5 +75,6 @@ func run(w *world.World, command string, input *jsondoc.Object) (*diag.Report, e
 	case "format":
 		return format.Write(w, args[0], args[1], input.Text("--input"))
 	}
-	return nil, diag.Fail(delegate.Unavailable, "this Enterprise module has no `%s`", command).Remedy("install Core and Enterprise from one release")
+	return nil, diag.Fail(delegate.Unavailable, "this Enterprise module has no `%s`", command).
+		Remedy("install Core and Enterprise from one release")
 }

@@ -75,8 +75,10 @@ func spansOf(block ast.Node, text string, hasTable bool) (found []stretch) {
 		}
 		whole := stretch{lines[0].Start, lines[len(lines)-1].Stop}
 		before, content := text[from:whole.start], text[whole.start:whole.stop]
-		if swallows.MatchString(before) || strings.HasSuffix(before, longTicks) || hasTable && strings.ContainsAny(content, "|\n") ||
-			strings.HasPrefix(text[max(block.Pos(), 0):], "[") && strings.Contains(content, "]:") {
+		inLink := swallows.MatchString(before)
+		cutByTable := hasTable && strings.ContainsAny(content, "|\n")
+		inDefinition := strings.HasPrefix(text[max(block.Pos(), 0):], "[") && strings.Contains(content, "]:")
+		if inLink || cutByTable || inDefinition || strings.HasSuffix(before, longTicks) {
 			break
 		}
 		found, from = append(found, whole), whole.stop
@@ -95,8 +97,9 @@ func defuseAroundCode(text string) string {
 		out.WriteString(text[code.start:code.stop])
 		done = code.stop
 	}
+	out.WriteString(defuse(text[done:]))
 	// What was kept must still be code, now that the text around it has changed.
-	if out.WriteString(defuse(text[done:])); kept != nil && !slices.Equal(codeIn(out.String()), kept) {
+	if kept != nil && !slices.Equal(codeIn(out.String()), kept) {
 		return defuse(text)
 	}
 	return out.String()

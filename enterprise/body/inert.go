@@ -27,7 +27,8 @@ var (
 	markers    = regexp.MustCompile(`<(!--\s*pocket-)`)
 	// An entity can spell any of those, but the three that Plain writes cannot.
 	entities = regexp.MustCompile(`&(?:#|[A-Za-z]\w*;)`)
-	openers  = strings.NewReplacer("@", "@"+gap, "<", "<"+gap, "![^", "!"+gap+"["+gap+"^", "![", "!"+gap+"[", "[^", "["+gap+"^")
+	openers  = strings.NewReplacer("@", "@"+gap, "<", "<"+gap, "![^", "!"+gap+"["+gap+"^", "![", "!"+gap+"[", "[^",
+		"["+gap+"^")
 )
 
 // clean is text that may be published, cut short where no body could hold it.
@@ -78,7 +79,8 @@ func inline(text string, limit int) string {
 		// Plain trims, and the spaces beside a span must stay.
 		words := strings.TrimSpace(before)
 		out.WriteString(strings.Replace(before, words, plain(words), 1))
-		if rest = after; found {
+		rest = after
+		if found {
 			out.WriteString("`" + span + "`")
 		}
 	}
@@ -132,7 +134,8 @@ func cutNote(rest string) string {
 
 // fitLines keeps the whole lines of our own Markdown that there is room for.
 func fitLines(text string, room int, rest string) string {
-	if text = strings.TrimRight(text, "\n"); length(text) <= room {
+	text = strings.TrimRight(text, "\n")
+	if length(text) <= room {
 		return text
 	}
 	head := diag.Shorten(text, room-length(cutNote(rest)))
@@ -151,7 +154,8 @@ func titled(heading, content string) string {
 func sections(parts ...string) string {
 	var out []string
 	for _, part := range parts {
-		if part = strings.TrimRight(part, "\n"); part != "" {
+		part = strings.TrimRight(part, "\n")
+		if part != "" {
 			out = append(out, part)
 		}
 	}

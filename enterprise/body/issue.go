@@ -44,7 +44,8 @@ func Bullets(items []string) string {
 // PlanIssue is the body of the issue of an approved spec.
 func PlanIssue(planID, specPath, spec string) string {
 	issue := outline(spec)
-	issue.Marker, issue.Title, issue.Spec, issue.SpecPath = PlanMarker(planID), cmp.Or(issue.Title, PlanTitle(planID)), spec, specPath
+	issue.Marker, issue.Title = PlanMarker(planID), cmp.Or(issue.Title, PlanTitle(planID))
+	issue.Spec, issue.SpecPath = spec, specPath
 	issue.Context = "The approved spec is `" + specPath + "`.\n\n" + issue.Context
 	return issue.String()
 }
@@ -61,30 +62,44 @@ func (i Issue) String() string {
 		rest = code(i.SpecPath)
 	}
 	section := func(title, text string) string { return titled("## "+title, prose(text, Limit/5, rest)) }
-	return withSpec(sections(i.Marker, "# "+inline(i.Title, 256), section("Context", i.Context), section("Technical Approach", i.Approach),
-		section("Acceptance Criteria", i.Criteria), section("Out of Scope", i.OutOfScope)), i.Spec, rest)
+	head := sections(
+		i.Marker,
+		"# "+inline(i.Title, 256),
+		section("Context", i.Context),
+		section("Technical Approach", i.Approach),
+		section("Acceptance Criteria", i.Criteria),
+		section("Out of Scope", i.OutOfScope),
+	)
+	return withSpec(head, i.Spec, rest)
 }
 
 func withSpec(head, spec, rest string) string {
 	if strings.TrimSpace(spec) == "" {
 		return head
 	}
-	return sections(head, "<details>\n<summary>Full spec</summary>", quoted(spec, Limit-length(head)-100, rest), "</details>")
+	return sections(head, "<details>\n<summary>Full spec</summary>", quoted(spec, Limit-length(head)-100, rest),
+		"</details>")
 }
 
 // Tasklist is a plan's progress. planDir is relative, so that no home folder is published.
 func Tasklist(log *execlog.Log, planDir string) string {
-	parts := []string{TasklistMarker + "\n## Task Progress", "- **Plan:** " + code(planDir) + "\n- **Status:** " + word(cmp.Or(log.Status(), "unknown"))}
+	parts := []string{
+		TasklistMarker + "\n## Task Progress",
+		"- **Plan:** " + code(planDir) + "\n- **Status:** " + word(cmp.Or(log.Status(), "unknown")),
+	}
 	for _, phase := range log.Phases {
 		table := []string{"| Task | Name | Status | SHA |", "|---|---|---|---|"}
 		for _, task := range phase.Tasks {
 			icon := cmp.Or(map[string]string{execlog.Done: "✅", execlog.Blocked: "🚫"}[task.Status()], "⬜")
-			table = append(table, fmt.Sprintf("| %s %s | %s | %s | %s |", icon, word(task.ID), cell(task.Name(), 200), word(task.Status()), commit(task.Commit())))
+			table = append(table,
+				fmt.Sprintf("| %s %s | %s | %s | %s |",
+					icon, word(task.ID), cell(task.Name(), 200), word(task.Status()), commit(task.Commit())))
 		}
 		if len(phase.Tasks) == 0 {
 			table = []string{"This phase has no tasks."}
 		}
-		parts = append(parts, "### "+inline(phase.File(), 200)+" — "+word(phase.Status()), strings.Join(table, "\n"), corrections(phase))
+		parts = append(parts, "### "+inline(phase.File(), 200)+" — "+word(phase.Status()), strings.Join(table, "\n"),
+			corrections(phase))
 	}
 	return sections(fitLines(sections(parts...), Limit-1, code(planDir+"/"+execlog.File)))
 }
@@ -118,10 +133,13 @@ const CloseoutKey = "enterprise-plan-closed"
 
 // CloseoutFacts is that note's content. It claims no more than its arguments say.
 func CloseoutFacts(issue, phases int) string {
-	return "- **Issue:** #" + strconv.Itoa(issue) + "\n- **Phases:** " + strconv.Itoa(phases) + "\n- **Result:** the log has each task's status and commit\n"
+	return "- **Issue:** #" + strconv.Itoa(issue) + "\n" +
+		"- **Phases:** " + strconv.Itoa(phases) + "\n" +
+		"- **Result:** the log has each task's status and commit\n"
 }
 
 // Closeout is the note as a document.
 func Closeout(slug string, issue, phases int) string {
-	return sections("# Closeout — "+inline(slug, 256)+"\n<!-- pocket-closeout:"+CloseoutKey+" -->", CloseoutFacts(issue, phases))
+	return sections("# Closeout — "+inline(slug, 256)+"\n<!-- pocket-closeout:"+CloseoutKey+" -->",
+		CloseoutFacts(issue, phases))
 }

@@ -60,7 +60,9 @@ func (s Stack) block() string {
 	} else if s.Phase > 1 {
 		parent = "none"
 	}
-	return fmt.Sprintf("%s\n## Stack context\n\n- **Phase:** Phase %d of %d\n- **Plan:** %s\n- **Phase key:** %s\n- **Base branch:** %s\n- **Parent PR:** %s\n\n"+
+	return fmt.Sprintf("%s\n## Stack context\n\n"+
+		"- **Phase:** Phase %d of %d\n- **Plan:** %s\n- **Phase key:** %s\n"+
+		"- **Base branch:** %s\n- **Parent PR:** %s\n\n"+
 		"This pull request is for one phase. Merge the stack from its root up.\n%s",
 		stackStart, s.Phase, s.Phases, code(s.PlanID), code(s.PhaseKey), code(s.Base), parent, stackEnd)
 }
@@ -75,7 +77,8 @@ func (s Stack) Opening(snapshot, snapshotPath string, issue int) string {
 	}
 	tail := sections(s.block(), link(issue, s.Phase == s.Phases))
 	// The margin lets the block grow when it is refreshed.
-	return sections(prose(strings.TrimLeft(strings.Join(lines, ""), "\n"), Limit-length(tail)-500, code(snapshotPath)), tail)
+	return sections(prose(strings.TrimLeft(strings.Join(lines, ""), "\n"), Limit-length(tail)-500, code(snapshotPath)),
+		tail)
 }
 
 // Refresh puts the block in a body and keeps every other byte. It fails where

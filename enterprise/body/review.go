@@ -72,8 +72,13 @@ func (s Summary) String() string {
 	if s.Issue > 0 {
 		plan = "The plan is #" + strconv.Itoa(s.Issue) + "."
 	}
-	return sections(SummaryMarker(s.Phase)+"\n## Review of Phase "+strconv.Itoa(s.Phase), plan, fitLines(s.table(), Limit/4, reviews),
-		titled("### Action Required", fitLines(action.String(), Limit/8, reviews)), titled("### Open Findings", fitLines(findings.String(), Limit/2, reviews)))
+	return sections(
+		SummaryMarker(s.Phase)+"\n## Review of Phase "+strconv.Itoa(s.Phase),
+		plan,
+		fitLines(s.table(), Limit/4, reviews),
+		titled("### Action Required", fitLines(action.String(), Limit/8, reviews)),
+		titled("### Open Findings", fitLines(findings.String(), Limit/2, reviews)),
+	)
 }
 
 // SequelMarker is the first line of a comment that continues the one with marker. Pages count from 0.
@@ -131,10 +136,13 @@ type Mark struct{ Fingerprint, Plan, PhaseKey, Task string }
 
 // Thread is the comment that opens a finding's thread.
 func Thread(f Finding, mark Mark) string {
-	return prose(f.Description, Limit-1000, reviews) + "\n\n" + f.label() + ".\n\n<!-- pocket-finding:" + mark.Plan + ":" + mark.PhaseKey + ":" + mark.Task + " -->\n<!-- pocket-fp:" + mark.Fingerprint + " -->"
+	owner := "<!-- pocket-finding:" + mark.Plan + ":" + mark.PhaseKey + ":" + mark.Task + " -->"
+	fingerprint := "<!-- pocket-fp:" + mark.Fingerprint + " -->"
+	return prose(f.Description, Limit-1000, reviews) + "\n\n" + f.label() + ".\n\n" + owner + "\n" + fingerprint
 }
 
-var threadMark = regexp.MustCompile(`(?:<!-- pocket-finding:([\w-]+):([\w-]+):(\S*) -->\s*)?<!-- pocket-fp:([0-9a-f]{16}) -->\s*$`)
+var threadMark = regexp.MustCompile(
+	`(?:<!-- pocket-finding:([\w-]+):([\w-]+):(\S*) -->\s*)?<!-- pocket-fp:([0-9a-f]{16}) -->\s*$`)
 
 // MarkOf reads a thread's opening comment; the zero value is none.
 func MarkOf(comment string) Mark {

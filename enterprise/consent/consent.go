@@ -35,14 +35,21 @@ func (b Book) file(branch string) string {
 	return world.Join(folder(b.repo), store.Hash(b.origin+"\n"+branch)+".json")
 }
 
-// Give records consent to push a commit to a branch, and returns the record.
-func (b Book) Give(branch, commit string) (*jsondoc.Object, error) {
+// Given is one consent: to which commit, and when.
+type Given struct {
+	Commit     string `json:"sha"`
+	ApprovedAt string `json:"approved_at"`
+}
+
+// Give records consent to push a commit to a branch.
+func (b Book) Give(branch, commit string) (Given, error) {
 	_, now, err := store.Clock(b.repo.W)
 	if err != nil {
-		return nil, err
+		return Given{}, err
 	}
-	record := jsondoc.New("sha", commit, "approved_at", now)
-	return record, store.WritePrivate(b.repo.W, b.file(branch), jsondoc.Pretty(jsondoc.New("origin", b.origin, "branch", branch).Merge(record)))
+	given := Given{commit, now}
+	record := jsondoc.New("origin", b.origin, "branch", branch).Merge(jsondoc.From(given))
+	return given, store.WritePrivate(b.repo.W, b.file(branch), jsondoc.Pretty(record))
 }
 
 // Has reports whether this user gave exactly that consent.

@@ -5,30 +5,29 @@ package events
 
 import (
 	"cmp"
-	"strings"
 
 	"pocketto/core/base/diag"
 	"pocketto/core/base/jsondoc"
-	"pocketto/core/base/secret"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
+	"pocketto/core/events/delivery"
 	"pocketto/core/format/journal"
 	"pocketto/core/model/locate"
 	"pocketto/enterprise/github"
 	"pocketto/enterprise/setback"
 )
 
-// delivery is the work on one event.
-type delivery struct {
+// deliverer does the work on one event.
+type deliverer struct {
 	*locate.Site // the spec's folder
 	journal      *journal.Journal
 	event        *journal.Event
 	meta         *jsondoc.Object
 	hub          *github.Client
-	notices      []*jsondoc.Object
+	notices      []delivery.Notice
 }
 
-func open(w *world.World, specDir string) (*delivery, error) {
+func open(w *world.World, specDir string) (*deliverer, error) {
 	site, j, err := locate.FindJournal(w, specDir)
 	if err == nil {
 		err = j.BelongsTo(site.ID())
@@ -39,17 +38,17 @@ func open(w *world.World, specDir string) (*delivery, error) {
 	if refusal := site.NeedGit(); refusal != nil {
 		return nil, setback.Waiting(refusal)
 	}
-	d := &delivery{Site: site, journal: j}
+	d := &deliverer{Site: site, journal: j}
 	return d, d.readMeta()
 }
 
-func (d *delivery) connect() (err error) {
+func (d *deliverer) connect() (err error) {
 	d.hub, err = github.Connect(d.Git)
 	return err
 }
 
-func (d *delivery) notice(code, message string) {
-	d.notices = append(d.notices, jsondoc.New("code", code, "message", diag.Shorten(message, 250)))
+func (d *deliverer) notice(code, message string) {
+	d.notices = append(d.notices, delivery.Notice{Code: code, Message: diag.Shorten(message, 250)})
 }
 
 // Deliver handles the event in a file, and returns the adapter protocol's response.
@@ -58,36 +57,26 @@ func Deliver(w *world.World, specDir, eventFile string) (string, error) {
 	if sent == nil {
 		return "", cmp.Or[error](err, diag.Fail("ADAPTER_EVENT_FILE_INVALID", "there is no event file"))
 	}
-	response := jsondoc.New("event_id", sent.Text("event_id"), "status", journal.Succeeded)
-	var made proof
+	id := sent.Text("event_id")
 	d, err := open(w, specDir)
-	if err == nil {
-		made, err = d.handle(sent.Text("event_id"))
-		response.Set("notices", d.notices)
-	}
 	if err != nil {
-		return jsondoc.Compact(failed(response, diag.Explain(err).Lead(), w.Show)), nil
+		return jsondoc.Compact(failure(id, nil, err, w.Show)), nil
 	}
-	return jsondoc.Compact(response.Set("proof_ref", jsondoc.OrNull(made.ref), "proof_hash", jsondoc.OrNull(made.hash))), nil
+	made, err := d.handle(id)
+	if err != nil {
+		return jsondoc.Compact(failure(id, d.notices, err, w.Show)), nil
+	}
+	return jsondoc.Compact(succeeded{id, journal.Succeeded, d.notices, made.ref, made.hash}), nil
 }
 
-func failed(response *jsondoc.Object, why *diag.Finding, show diag.Shower) *jsondoc.Object {
-	wait, final := setback.Of(why)
-	if response.Set("status", journal.Retryable); final {
-		response.Set("status", journal.Terminal)
-	} else if wait > 0 {
-		response.Set("wait_ms", wait)
+func (d *deliverer) handle(id string) (proof, error) {
+	d.event = d.journal.Event(id)
+	if d.event == nil {
+		return proof{}, diag.Fail("LIFECYCLE_EVENT_NOT_FOUND", "the journal has no event %s", diag.Quoted(id)).
+			Remedy("drain again")
 	}
-	message := strings.TrimSuffix(why.Label(show)+why.Message+". Fix: "+why.Fix, ". Fix: ")
-	return response.Set("error", jsondoc.New("code", why.Code, "retryable", !final, "message", secret.Redact(message)))
-}
-
-func (d *delivery) handle(id string) (made proof, err error) {
-	if d.event = d.journal.Event(id); d.event == nil {
-		return made, diag.Fail("LIFECYCLE_EVENT_NOT_FOUND", "the journal has no event %s", diag.Quoted(id)).Remedy("drain again")
-	}
-	if made = d.storedProof(); made.hash != "" {
-		return made, nil
+	if stored := d.storedProof(); stored.hash != "" {
+		return stored, nil
 	}
 	switch d.event.Type() {
 	case journal.SpecApproved:

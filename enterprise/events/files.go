@@ -17,7 +17,7 @@ import (
 
 // vouched reads the event's first artifact of a kind, or of any, to publish it. It must
 // be the very text that the event vouches for, and no link may lead to a file elsewhere.
-func (d *delivery) vouched(dir, kind, remedy string) (*store.Source, error) {
+func (d *deliverer) vouched(dir, kind, remedy string) (*store.Source, error) {
 	var artifact journal.Artifact
 	if at := slices.IndexFunc(d.event.Artifacts(), func(a journal.Artifact) bool { return kind == "" || a.Kind == kind }); at >= 0 {
 		artifact = d.event.Artifacts()[at]
@@ -34,7 +34,8 @@ func (d *delivery) vouched(dir, kind, remedy string) (*store.Source, error) {
 		}
 	}
 	if source == nil || !source.Is(d.journal.Version(artifact.SHA256)) {
-		return nil, setback.Final(diag.Fail("STALE_ARTIFACT", "this is not the file that the event vouches for").In(file).Remedy("%s", remedy))
+		return nil, setback.Final(diag.Fail("STALE_ARTIFACT", "this is not the file that the event vouches for").In(file).
+			Remedy("%s", remedy))
 	}
 	return source, nil
 }
@@ -45,17 +46,18 @@ type plan struct {
 	*execlog.Log
 }
 
-func (d *delivery) planDir() (string, error) {
+func (d *deliverer) planDir() (string, error) {
 	stored := cmp.Or(d.journal.Plan.Text("plan_dir"), path.Join(store.Artifacts, "plans", d.journal.PlanID()))
 	return d.Locate(d.W, d.Dir, stored)
 }
 
-func (d *delivery) readPlan() (p plan, err error) {
+func (d *deliverer) readPlan() (p plan, err error) {
 	if p.dir, err = d.planDir(); p.dir != "" && path.Base(p.dir) == d.journal.PlanID() {
 		p.Log, err = read.Log(d.W, p.dir)
 	}
 	if err == nil && p.Log == nil {
-		err = diag.Fail("PLAN_STATE_UNAVAILABLE", "the log of %s is not in this checkout", d.journal.PlanID()).Remedy("check out a branch that has it")
+		err = diag.Fail("PLAN_STATE_UNAVAILABLE", "the log of %s is not in this checkout", d.journal.PlanID()).
+			Remedy("check out a branch that has it")
 	}
 	if err != nil {
 		return p, setback.Waiting(diag.Explain(err).Lead())
@@ -67,19 +69,20 @@ func (d *delivery) readPlan() (p plan, err error) {
 }
 
 // readPhase finds the phase that the event is about.
-func (d *delivery) readPhase() (plan, *execlog.Phase, error) {
+func (d *deliverer) readPhase() (plan, *execlog.Phase, error) {
 	p, err := d.readPlan()
 	if err != nil {
 		return p, nil, err
 	}
 	phase := p.FindPhase(d.event.Evidence())
 	if phase == nil {
-		return p, nil, setback.Final(diag.Fail("STALE_ARTIFACT", "the log no longer has the phase %s", diag.Quoted(d.event.Evidence())).Remedy("skip the event"))
+		return p, nil, setback.Final(diag.Fail("STALE_ARTIFACT", "the log no longer has the phase %s",
+			diag.Quoted(d.event.Evidence())).Remedy("skip the event"))
 	}
 	return p, phase, nil
 }
 
-func (d *delivery) noticeIgnored(phaseKey string) {
+func (d *deliverer) noticeIgnored(phaseKey string) {
 	dir, _ := d.planDir()
 	if warning := d.IgnoredAmong([]string{dir}, []string{d.Dir}, phaseKey); warning != nil {
 		d.notice(warning.Code, warning.Message)

@@ -42,30 +42,37 @@ func (f *finding) path() string { return path.Clean(strings.ReplaceAll(f.file, `
 var (
 	verdictWords = map[string]string{
 		review.Passed: "PASS", review.Failed: "FAIL", review.Blocked: "BLOCKED",
-		review.PassClean: "PASS", review.PassResolved: "PASS", review.PassFindings: "FAIL", review.Checkpoint: "BLOCKED", review.PassBlocked: "BLOCKED",
+		review.PassClean: "PASS", review.PassResolved: "PASS", review.PassFindings: "FAIL",
+		review.Checkpoint: "BLOCKED", review.PassBlocked: "BLOCKED",
 	}
 	location = regexp.MustCompile(`^(.+?):(\d{1,9})(?:[-:]\d+)?$`)
 	// A finding given by --finding has no location but what its text says.
 	mentioned = regexp.MustCompile(`([\w./@-]+[./][\w-]+):(\d{1,9})\b`)
 )
 
-func (d *delivery) readReviews(p plan, phase *execlog.Phase) (verdicts []body.Verdict, findings []*finding, err error) {
+func (d *deliverer) readReviews(p plan, phase *execlog.Phase) (verdicts []body.Verdict, findings []*finding, err error) {
 	for _, task := range phase.Tasks {
 		read, err := read.Verdict(d.W, p.dir, task.ID)
 		if err = cmp.Or(err, unreadable(read.Record)); err != nil {
 			return nil, nil, err
 		}
-		verdicts = append(verdicts, body.Verdict{Task: task.ID, Name: task.Name(), Word: cmp.Or(verdictWords[read.Overall()], "SKIP"), ByUser: read.ByUser()})
-		findings = append(findings, stillOpen(read.Record, func(round review.Record) []*finding { return taskFindings(task.ID, round) })...)
+		verdicts = append(verdicts,
+			body.Verdict{Task: task.ID, Name: task.Name(), Word: cmp.Or(verdictWords[read.Overall()],
+				"SKIP"), ByUser: read.ByUser()})
+		findings = append(findings,
+			stillOpen(read.Record, func(round review.Record) []*finding { return taskFindings(task.ID, round) })...)
 	}
 	pass, err := read.Pass(d.W, p.dir, phase.Key())
 	if err = cmp.Or(err, unreadable(pass.Record)); err != nil {
 		return nil, nil, err
 	}
 	if !pass.Missing() && !pass.Has("skip_reason") {
-		verdicts = append(verdicts, body.Verdict{Task: phase.Key(), Name: "the tasks together", Word: cmp.Or(verdictWords[pass.Status()], "SKIP"), ByUser: pass.ByUser()})
+		verdicts = append(verdicts,
+			body.Verdict{Task: phase.Key(), Name: "the tasks together", Word: cmp.Or(verdictWords[pass.Status()],
+				"SKIP"), ByUser: pass.ByUser()})
 	}
-	return verdicts, append(findings, stillOpen(pass.Record, func(round review.Record) []*finding { return passFindings(phase.Key(), round) })...), nil
+	return verdicts, append(findings,
+		stillOpen(pass.Record, func(round review.Record) []*finding { return passFindings(phase.Key(), round) })...), nil
 }
 
 func unreadable(record review.Record) error {
@@ -107,7 +114,8 @@ func taskFindings(task string, round review.Record) (findings []*finding) {
 			if stage == "2" {
 				kind = strings.ToLower(issue.Text("severity"))
 			}
-			findings = append(findings, newFinding(task, all[len(findings)], "stage-"+stage+":"+cmp.Or(kind, "issue"), index))
+			findings = append(findings,
+				newFinding(task, all[len(findings)], "stage-"+stage+":"+cmp.Or(kind, "issue"), index))
 		}
 	}
 	return findings
@@ -121,7 +129,8 @@ func passFindings(phaseKey string, round review.Record) (findings []*finding) {
 }
 
 func newFinding(task string, read review.Finding, rule string, index int) *finding {
-	f := &finding{Finding: body.Finding{Task: task, Severity: read.Severity, Location: read.Location, Description: read.Description}, rule: rule, index: index}
+	f := &finding{rule: rule, index: index}
+	f.Finding = body.Finding{Task: task, Severity: read.Severity, Location: read.Location, Description: read.Description}
 	parts := location.FindStringSubmatch(strings.TrimSpace(read.Location))
 	if read.Location == "" {
 		parts = mentioned.FindStringSubmatch(read.Description)

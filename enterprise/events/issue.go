@@ -15,7 +15,7 @@ import (
 )
 
 // specApproved leaves the plan with one issue. One that exists is never edited, but hears of a later approval.
-func (d *delivery) specApproved() (proof, error) {
+func (d *deliverer) specApproved() (proof, error) {
 	remedy := "approve the spec as it is now, which replaces this event"
 	if d.journal.Closed() {
 		remedy = "restore the approved text from git, and retry the event"
@@ -52,7 +52,8 @@ func (d *delivery) specApproved() (proof, error) {
 	}
 	var made proof
 	err = d.finish(func(meta *jsondoc.Object) {
-		owned := jsondoc.New("plan_id", id, "repository", d.hub.Repository(), "event_id", d.event.ID(), "spec_path", specPath, "identity", identity)
+		owned := jsondoc.New("plan_id", id, "repository", d.hub.Repository(), "event_id", d.event.ID(),
+			"spec_path", specPath, "identity", identity)
 		made = d.issueProof(recordIssue(meta, issue).Set("ownership", owned))
 		owned.Set("proof_hash", made.hash)
 	})
@@ -61,7 +62,7 @@ func (d *delivery) specApproved() (proof, error) {
 
 // revises reports that the issue shows an earlier approval. One that was
 // superseded may have got as far as opening it, or this event may have.
-func (d *delivery) revises(issue *github.Issue, text string) bool {
+func (d *deliverer) revises(issue *github.Issue, text string) bool {
 	differs := strings.TrimSpace(store.Normalise(issue.Body)) != strings.TrimSpace(text)
 	return d.journal.Last(journal.SpecApproved, func(earlier *journal.Event) bool {
 		return earlier.Revision() < d.event.Revision() && (differs || earlier.Status() == journal.Succeeded)
@@ -73,13 +74,13 @@ func recordIssue(meta *jsondoc.Object, issue *github.Issue) *jsondoc.Object {
 }
 
 // identifies ignores the rest of the body, since a spec may cite other plans.
-func (d *delivery) identifies(issue *github.Issue) bool {
+func (d *deliverer) identifies(issue *github.Issue) bool {
 	id := d.journal.PlanID()
 	return issue.Trusted && (github.FirstLine(issue.Body) == body.PlanMarker(id) || issue.Title == body.PlanTitle(id))
 }
 
 // findIssue is the plan's issue, open or closed, or nil.
-func (d *delivery) findIssue() (*github.Issue, error) {
+func (d *deliverer) findIssue() (*github.Issue, error) {
 	if recorded := d.meta.Child("github_issue"); recorded.Int("number") > 0 {
 		issue, err := d.hub.Issue(recorded.Int("number"))
 		if err != nil || issue != nil && (recordedHere(recorded, issue.URL) || d.identifies(issue)) {
@@ -100,7 +101,8 @@ func (d *delivery) findIssue() (*github.Issue, error) {
 	for _, issue := range found {
 		numbers = append(numbers, "#"+strconv.Itoa(issue.Number))
 	}
-	return nil, setback.Waiting(diag.Fail("ISSUE_MANUAL_RESOLUTION", "any of these could be the plan's issue: %s", diag.Some(numbers)).Remedy("choose one: %s", d.choose("github_issue")))
+	return nil, setback.Waiting(diag.Fail("ISSUE_MANUAL_RESOLUTION", "any of these could be the plan's issue: %s",
+		diag.Some(numbers)).Remedy("choose one: %s", d.choose("github_issue")))
 }
 
 // recordedHere tells a record of this repository from one with the same number
@@ -109,6 +111,6 @@ func recordedHere(record *jsondoc.Object, url string) bool {
 	return record.Text("url") == "" || strings.EqualFold(record.Text("url"), url)
 }
 
-func (d *delivery) choose(field string) string {
+func (d *deliverer) choose(field string) string {
 	return d.Command("meta", "set", d.Dir, field, `{"number":N}`)
 }

@@ -10,12 +10,14 @@ import (
 
 const watermarkKey = "lifecycle_delivery"
 
-func (d *delivery) readMeta() error {
+func (d *deliverer) readMeta() error {
 	file := d.Path(journal.MetaFile)
 	if inside, err := store.ReallyWithin(d.W, d.Dir, file); err == nil && !inside {
-		return setback.Waiting(diag.Fail("META_OUTSIDE_FOLDER", "this is a link to a file outside its folder").In(file).Remedy("put the file itself there"))
+		return setback.Waiting(diag.Fail("META_OUTSIDE_FOLDER", "this is a link to a file outside its folder").In(file).
+			Remedy("put the file itself there"))
 	}
-	document, err := store.ReadJSON(d.W, file, "META_CORRUPT", "correct it, or delete it; the records are found again on GitHub")
+	document, err := store.ReadJSON(d.W, file, "META_CORRUPT",
+		"correct it, or delete it; the records are found again on GitHub")
 	if err != nil {
 		return setback.Waiting(diag.Explain(err).Lead())
 	}
@@ -25,14 +27,15 @@ func (d *delivery) readMeta() error {
 	}
 	// A copied folder would otherwise post to the issue of the plan that it was copied from.
 	if other := d.meta.Child(watermarkKey).Text("plan_id"); other != "" && other != d.journal.PlanID() {
-		return setback.Waiting(diag.Fail("META_OF_ANOTHER_PLAN", "these are the records of %s", diag.Quoted(other)).In(file).
+		return setback.Waiting(diag.Fail("META_OF_ANOTHER_PLAN", "these are the records of %s", diag.Quoted(other)).
+			In(file).
 			Remedy("delete the file; this plan's records are found again on GitHub"))
 	}
 	return nil
 }
 
 // record changes the file as it is now, under the folder's lock.
-func (d *delivery) record(change func(meta *jsondoc.Object)) error {
+func (d *deliverer) record(change func(meta *jsondoc.Object)) error {
 	folder, err := store.SpecGuard.Lock(d.W, d.Dir)
 	if err != nil {
 		return err
@@ -42,7 +45,8 @@ func (d *delivery) record(change func(meta *jsondoc.Object)) error {
 		return err
 	}
 	before := jsondoc.Pretty(d.meta)
-	if change(d.meta); jsondoc.Pretty(d.meta) == before {
+	change(d.meta)
+	if jsondoc.Pretty(d.meta) == before {
 		return nil
 	}
 	return folder.Write(journal.MetaFile, jsondoc.Pretty(d.meta))
@@ -50,7 +54,7 @@ func (d *delivery) record(change func(meta *jsondoc.Object)) error {
 
 // finish records an event's outcome and moves the watermark in one write. Core
 // keeps events in order, and a skipped one leaves a gap, so only pocketto-pi reads the mark.
-func (d *delivery) finish(change func(meta *jsondoc.Object)) error {
+func (d *deliverer) finish(change func(meta *jsondoc.Object)) error {
 	return d.record(func(meta *jsondoc.Object) {
 		change(meta)
 		applied := max(meta.Child(watermarkKey).Int("last_applied_revision"), d.event.Revision())
@@ -58,7 +62,7 @@ func (d *delivery) finish(change func(meta *jsondoc.Object)) error {
 	})
 }
 
-func (d *delivery) phaseMeta(key string) *jsondoc.Object { return d.meta.Child("phases").Child(key) }
+func (d *deliverer) phaseMeta(key string) *jsondoc.Object { return d.meta.Child("phases").Child(key) }
 
 func ensurePhase(meta *jsondoc.Object, key string) *jsondoc.Object {
 	return meta.EnsureChild("phases").EnsureChild(key)

@@ -21,7 +21,7 @@ const (
 func hash(record *jsondoc.Object) string { return store.Hash(jsondoc.Compact(record)) }
 
 // claim starts a record with what names the event.
-func (d *delivery) claim(pairs ...any) *jsondoc.Object {
+func (d *deliverer) claim(pairs ...any) *jsondoc.Object {
 	return jsondoc.New("event_id", d.event.ID(), "plan_id", d.journal.PlanID()).Set(pairs...)
 }
 
@@ -32,15 +32,16 @@ func seal(record *jsondoc.Object, ref string) proof {
 	return made
 }
 
-func (d *delivery) artifactRefs() []*jsondoc.Object {
+func (d *deliverer) artifactRefs() []*jsondoc.Object {
 	var refs []*jsondoc.Object
 	for _, a := range d.event.Artifacts() {
-		refs = append(refs, jsondoc.New("root", a.Root, "kind", a.Kind, "path", a.Path, "sha256", a.SHA256, "revision", a.Revision))
+		refs = append(refs, jsondoc.New("root", a.Root, "kind", a.Kind, "path", a.Path, "sha256", a.SHA256,
+			"revision", a.Revision))
 	}
 	return refs
 }
 
-func (d *delivery) issueProof(issue *jsondoc.Object) proof {
+func (d *deliverer) issueProof(issue *jsondoc.Object) proof {
 	owned := issue.Child("ownership")
 	return proof{issueRef, hash(d.claim("repository", owned.Get("repository"), "issue_number", issue.Get("number"),
 		"issue_url", issue.Get("url"), "spec_path", owned.Get("spec_path"), "identity", owned.Get("identity")))}
@@ -48,17 +49,19 @@ func (d *delivery) issueProof(issue *jsondoc.Object) proof {
 
 // storedProof is that of an earlier delivery of this event, if it is intact.
 // Without one the event is simply handled again.
-func (d *delivery) storedProof() proof {
+func (d *deliverer) storedProof() proof {
 	if d.event.Revision() > d.meta.Child(watermarkKey).Int("last_applied_revision") {
 		return proof{}
 	}
 	issue := d.meta.Child("github_issue")
-	if made := d.issueProof(issue); d.event.Type() == journal.SpecApproved && made.hash == issue.Child("ownership").Text("proof_hash") {
+	made := d.issueProof(issue)
+	if d.event.Type() == journal.SpecApproved && made.hash == issue.Child("ownership").Text("proof_hash") {
 		return made
 	}
 	records := []*jsondoc.Object{issue.Child("tasklist")}
 	for _, key := range d.phaseKeys() {
-		records = append(records, d.phaseMeta(key).Child("review").Child("proof"), d.phaseMeta(key).Child("stack").Child("proof"))
+		records = append(records, d.phaseMeta(key).Child("review").Child("proof"),
+			d.phaseMeta(key).Child("stack").Child("proof"))
 	}
 	for _, record := range records {
 		if record.Text("event_id") == d.event.ID() {
@@ -71,7 +74,7 @@ func (d *delivery) storedProof() proof {
 	return proof{}
 }
 
-func (d *delivery) phaseKeys() []string {
+func (d *deliverer) phaseKeys() []string {
 	var keys []string
 	if phases := d.meta.Child("phases"); phases != nil {
 		for _, member := range phases.Members {

@@ -10,12 +10,12 @@ import (
 	"pocketto/enterprise/setback"
 )
 
-func (d *delivery) stacked() bool {
+func (d *deliverer) stacked() bool {
 	return d.journal.Plan.Child("phase_branches").Text("mode") == "stacked"
 }
 
 // phaseComplete reports a phase's review on the pull request that the user opened.
-func (d *delivery) phaseComplete() (proof, error) {
+func (d *deliverer) phaseComplete() (proof, error) {
 	if d.stacked() {
 		return proof{deferredRef, hash(d.claim("deferred", "phase-closed"))}, d.finish(func(*jsondoc.Object) {})
 	}
@@ -48,7 +48,8 @@ func (d *delivery) phaseComplete() (proof, error) {
 		d.notice("NO_PULL_REQUEST", "The work is on the default branch, so there is no pull request to report on.")
 		return proof{}, d.finish(func(*jsondoc.Object) {})
 	default:
-		return proof{}, setback.Waiting(diag.Fail("PR_REQUIRED", "%s has no pull request with %s of the branch %s", d.hub.Repository(), key, branch).
+		return proof{}, setback.Waiting(diag.Fail("PR_REQUIRED", "%s has no pull request with %s of the branch %s",
+			d.hub.Repository(), key, branch).
 			Remedy("push and open one (the create-pr skill does), or skip the event"))
 	}
 	fingerprints, err := d.report(p, phase, pull)
@@ -70,14 +71,15 @@ func recordPull(meta *jsondoc.Object, key string, pull *github.Pull) *jsondoc.Ob
 
 // findPull is a phase's recorded pull request in any state, or else the one that
 // is open for its branch, or else the newest that is no longer open and still counts.
-func (d *delivery) findPull(key, branch string, stacked bool, counts func(*github.Pull) (bool, error)) (*github.Pull, error) {
+func (d *deliverer) findPull(key, branch string, stacked bool, counts func(*github.Pull) (bool, error)) (*github.Pull, error) {
 	var closed *github.Pull
 	if recorded := d.phaseMeta(key).Child("github_pr"); recorded.Int("number") > 0 {
 		pull, err := d.hub.Pull(recorded.Int("number"))
 		if err != nil {
 			return nil, err
 		}
-		if pull != nil && recordedHere(recorded, pull.URL) && (!stacked || pull.Head == branch && !pull.Fork) {
+		ofBranch := pull != nil && pull.Head == branch && !pull.Fork
+		if pull != nil && recordedHere(recorded, pull.URL) && (ofBranch || !stacked) {
 			current := pull.Open
 			if pull.Merged {
 				current, err = counts(pull)
@@ -100,7 +102,8 @@ func (d *delivery) findPull(key, branch string, stacked bool, counts func(*githu
 		}
 	}
 	if len(open) > 1 {
-		return nil, setback.Waiting(diag.Fail("PR_MANUAL_RESOLUTION", "any of these could be the pull request of %s: %s", key, diag.Some(open)).
+		return nil, setback.Waiting(diag.Fail("PR_MANUAL_RESOLUTION", "any of these could be the pull request of %s: %s",
+			key, diag.Some(open)).
 			Remedy("choose one: %s", d.choose("phases."+key+".github_pr")))
 	}
 	if found != nil {

@@ -17,7 +17,7 @@ const (
 )
 
 // precedes reports that this clone has both commits, and that the second contains the first.
-func (d *delivery) precedes(ancestor, tip string) bool {
+func (d *deliverer) precedes(ancestor, tip string) bool {
 	if !git.IsID(ancestor) || !git.IsID(tip) {
 		return false
 	}
@@ -26,7 +26,7 @@ func (d *delivery) precedes(ancestor, tip string) bool {
 }
 
 // remoteTips maps refs to their commits on origin.
-func (d *delivery) remoteTips(refs ...string) (map[string]string, error) {
+func (d *deliverer) remoteTips(refs ...string) (map[string]string, error) {
 	outcome, err := d.Git.Attempt(listTimeout, "", append([]string{"ls-remote", "origin"}, refs...)...)
 	if err == nil && !outcome.Succeeded() {
 		err = d.Git.Failure("REMOTE_UNAVAILABLE", "ls-remote", outcome)
@@ -41,7 +41,7 @@ func (d *delivery) remoteTips(refs ...string) (map[string]string, error) {
 
 // push brings origin's branch of a phase up to the local one, and returns its
 // tip. A base, if one is given, must be on origin already.
-func (d *delivery) push(phaseKey, base string) (string, error) {
+func (d *deliverer) push(phaseKey, base string) (string, error) {
 	// Computed, so that an edited journal cannot aim a push at another branch.
 	branch := d.StackBranch(phaseKey)
 	ref, baseRef := git.BranchRef(branch), git.BranchRef(cmp.Or(base, branch))
@@ -57,22 +57,26 @@ func (d *delivery) push(phaseKey, base string) (string, error) {
 	case base != "" && remote[baseRef] == "":
 		return "", blocked("the base branch %s is not on origin", base).Remedy("%s", d.Words("git", "push", "origin", base))
 	case head == "" && tip == "":
-		return "", setback.Waiting(diag.Fail("PHASE_BRANCH_MISSING", "the branch %s is neither here nor on origin", branch).Remedy("drain in the clone that has it"))
+		return "", setback.Waiting(diag.Fail("PHASE_BRANCH_MISSING", "the branch %s is neither here nor on origin",
+			branch).Remedy("drain in the clone that has it"))
 	case head == "" || head == tip || d.precedes(head, tip):
 		return tip, nil
 	case tip != "" && !d.precedes(tip, head):
-		return "", blocked("origin's %s has commits that this clone's lacks", branch).Remedy("fetch and merge them; nothing is force-pushed")
+		return "", blocked("origin's %s has commits that this clone's lacks", branch).
+			Remedy("fetch and merge them; nothing is force-pushed")
 	}
 	book, err := consent.Open(d.Git)
 	if err != nil {
 		return "", err
 	}
 	if !book.Allows(branch, head) {
+		give := d.Command("enterprise", "consent-push", d.Root, d.Stored(d.Dir), phaseKey, "--sha", head)
 		return "", setback.Waiting(diag.Fail("PUSH_CONSENT_REQUIRED", "pushing %s needs the user's consent", branch).
-			With("branch", branch, "sha", head).Remedy("%s", d.Command("enterprise", "consent-push", d.Root, d.Stored(d.Dir), phaseKey, "--sha", head)))
+			With(diag.Details{Branch: branch, Commit: head}).Remedy("%s", give))
 	}
 	// The commit, not the branch, which may have moved since the check; and nothing that settings would add.
-	outcome, err := d.Git.Attempt(pushTimeout, "", "push", "--no-follow-tags", "--recurse-submodules=no", "origin", head+":"+ref)
+	outcome, err := d.Git.Attempt(pushTimeout, "", "push", "--no-follow-tags", "--recurse-submodules=no",
+		"origin", head+":"+ref)
 	if err == nil && !outcome.Succeeded() {
 		err = d.Git.Failure("PUSH_FAILED", "push", outcome)
 	}

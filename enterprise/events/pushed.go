@@ -12,7 +12,7 @@ import (
 )
 
 // holds reports that a pull request has all of a phase's commits, or their rewritten selves.
-func (d *delivery) holds(pull *github.Pull, p plan, phase *execlog.Phase) (bool, error) {
+func (d *deliverer) holds(pull *github.Pull, p plan, phase *execlog.Phase) (bool, error) {
 	ref := git.BranchRef(pull.Head)
 	local, err := d.Git.Commits(ref, pull.HeadSHA)
 	if err != nil {
@@ -53,12 +53,14 @@ func aliases(log *execlog.Log, stored string) []string {
 }
 
 // applied reports that tip has every change that leads up to a commit, rebased or not.
-func (d *delivery) applied(commit, tip string) bool {
-	outcome, err := d.Git.Attempt(0, "", "rev-list", "--count", "--cherry-pick", "--right-only", "--no-merges", tip+"..."+commit, "--")
+func (d *deliverer) applied(commit, tip string) bool {
+	outcome, err := d.Git.Attempt(0, "", "rev-list", "--count", "--cherry-pick", "--right-only",
+		"--no-merges", tip+"..."+commit, "--")
 	return err == nil && outcome.Succeeded() && strings.TrimSpace(outcome.Stdout) == "0"
 }
 
-func (d *delivery) pushFirst(pull *github.Pull, phase *execlog.Phase) error {
+func (d *deliverer) pushFirst(pull *github.Pull, phase *execlog.Phase) error {
 	return setback.Waiting(diag.Fail("PUSH_REQUIRED", "%s lacks commits of %s", pull.URL, phase.Key()).
-		Remedy("push first: %s; if origin's branch has moved, pull before that", d.Words("git", "push", "origin", pull.Head)))
+		Remedy("push first: %s; if origin's branch has moved, pull before that",
+			d.Words("git", "push", "origin", pull.Head)))
 }

@@ -11,9 +11,15 @@ import (
 	"pocketto/enterprise/github"
 )
 
+// threadRecord is how the records remember a finding.
+type threadRecord struct {
+	Fingerprint string `json:"fingerprint"`
+	Thread      string `json:"thread,omitempty"`
+}
+
 // report leaves a pull request with the phase's summary and a thread for each
 // finding that can have one. It returns the findings' records.
-func (d *delivery) report(p plan, phase *execlog.Phase, pull *github.Pull) ([]*jsondoc.Object, error) {
+func (d *deliverer) report(p plan, phase *execlog.Phase, pull *github.Pull) ([]threadRecord, error) {
 	verdicts, findings, err := d.readReviews(p, phase)
 	if err == nil {
 		err = d.syncThreads(phase.Key(), pull, findings)
@@ -25,18 +31,19 @@ func (d *delivery) report(p plan, phase *execlog.Phase, pull *github.Pull) ([]*j
 	if issue := d.meta.Child("github_issue"); recordedHere(issue, d.hub.IssueURL(issue.Int("number"))) {
 		summary.Issue = issue.Int("number")
 	}
-	var records []*jsondoc.Object
+	var records []threadRecord
 	var threadless []body.Finding
 	for _, f := range findings {
 		summary.Findings = append(summary.Findings, f.Finding)
-		record := jsondoc.New("fingerprint", f.fingerprint)
-		if records = append(records, record); f.thread != nil {
-			record.Set("thread", f.thread.ID)
+		record := threadRecord{Fingerprint: f.fingerprint}
+		if f.thread != nil {
+			record.Thread = f.thread.ID
 		} else {
 			threadless = append(threadless, f.Finding)
 		}
+		records = append(records, record)
 	}
-	slices.SortFunc(records, func(a, b *jsondoc.Object) int { return strings.Compare(a.Text("fingerprint"), b.Text("fingerprint")) })
+	slices.SortFunc(records, func(a, b threadRecord) int { return strings.Compare(a.Fingerprint, b.Fingerprint) })
 	_, err = d.hub.Upsert(pull.Number, summary.String(), summary.Sequels(threadless)...)
 	return records, err
 }
@@ -49,10 +56,11 @@ type posted struct {
 }
 
 // recordedThreads maps the threads that meta knows to their phases.
-func (d *delivery) recordedThreads() map[string]string {
+func (d *deliverer) recordedThreads() map[string]string {
 	phases := map[string]string{}
 	for _, key := range d.phaseKeys() {
-		for _, holder := range []*jsondoc.Object{d.phaseMeta(key), d.phaseMeta(key).Child("review"), d.phaseMeta(key).Child("stack")} {
+		phase := d.phaseMeta(key)
+		for _, holder := range []*jsondoc.Object{phase, phase.Child("review"), phase.Child("stack")} {
 			for _, record := range holder.Children("fingerprints") {
 				phases[record.Text("thread")] = key
 			}
@@ -62,13 +70,14 @@ func (d *delivery) recordedThreads() map[string]string {
 }
 
 // threadsOf groups a phase's threads by fingerprint, oldest first.
-func (d *delivery) threadsOf(key string, pull *github.Pull) (map[string][]posted, error) {
+func (d *deliverer) threadsOf(key string, pull *github.Pull) (map[string][]posted, error) {
 	threads, err := d.hub.Threads(pull)
 	recorded, found := d.recordedThreads(), map[string][]posted{}
 	for _, thread := range threads {
 		mark := body.MarkOf(thread.Body)
 		owned := recorded[thread.ID] == key || thread.Trusted && mark.Plan == d.journal.PlanID() && mark.PhaseKey == key
-		if mark.Fingerprint != "" && (owned || thread.Trusted && mark.PhaseKey == "" && recorded[thread.ID] == "") {
+		unclaimed := thread.Trusted && mark.PhaseKey == "" && recorded[thread.ID] == ""
+		if mark.Fingerprint != "" && (owned || unclaimed) {
 			found[mark.Fingerprint] = append(found[mark.Fingerprint], posted{thread, mark, owned})
 		}
 	}
@@ -84,8 +93,13 @@ const reach = 200
 func match(findings []*finding, threads map[string][]posted) (spare []*github.Thread) {
 	taken := map[string]bool{}
 	adopt := func(f *finding, fingerprint string) {
-		if group := threads[fingerprint]; f.thread == nil && group != nil && !taken[fingerprint] && (group[0].Task == "" || group[0].Task == f.Task) {
-			f.fingerprint, f.thread, taken[fingerprint] = fingerprint, group[0].Thread, true
+		group := threads[fingerprint]
+		if f.thread != nil || group == nil || taken[fingerprint] {
+			return
+		}
+		if oldest := group[0]; oldest.Task == "" || oldest.Task == f.Task {
+			f.fingerprint, f.thread = fingerprint, oldest.Thread
+			taken[fingerprint] = true
 		}
 	}
 	for _, f := range findings {
@@ -98,7 +112,9 @@ func match(findings []*finding, threads map[string][]posted) (spare []*github.Th
 	}
 	for _, fingerprint := range slices.Sorted(maps.Keys(threads)) {
 		for i, thread := range threads[fingerprint] {
-			if !thread.Resolved && (taken[fingerprint] && i > 0 || !taken[fingerprint] && thread.owned) {
+			isDuplicate := taken[fingerprint] && i > 0
+			isFixed := !taken[fingerprint] && thread.owned
+			if !thread.Resolved && (isDuplicate || isFixed) {
 				spare = append(spare, thread.Thread)
 			}
 		}
@@ -113,7 +129,7 @@ func match(findings []*finding, threads map[string][]posted) (spare []*github.Th
 	return spare
 }
 
-func (d *delivery) syncThreads(key string, pull *github.Pull, findings []*finding) error {
+func (d *deliverer) syncThreads(key string, pull *github.Pull, findings []*finding) error {
 	threads, err := d.threadsOf(key, pull)
 	if err != nil {
 		return err

@@ -26,7 +26,7 @@ type published struct {
 }
 
 // phaseClosed publishes a stacked phase, and reports its review there.
-func (d *delivery) phaseClosed() (proof, error) {
+func (d *deliverer) phaseClosed() (proof, error) {
 	whole, phase, err := d.readPhase()
 	if err != nil {
 		return proof{}, err
@@ -40,7 +40,8 @@ func (d *delivery) phaseClosed() (proof, error) {
 		return proof{}, err
 	}
 	key := p.phase.Key()
-	record := d.claim("phase_key", key, "pr_number", p.pull.Number, "pr_url", p.pull.URL, "head_sha", p.pull.HeadSHA, "base", p.pull.Base,
+	record := d.claim("phase_key", key, "pr_number", p.pull.Number, "pr_url", p.pull.URL, "head_sha", p.pull.HeadSHA,
+		"base", p.pull.Base,
 		"marker", body.SummaryMarker(p.phase.Order()), "fingerprints", fingerprints, "artifact_refs", d.artifactRefs())
 	made := seal(record, "meta:phases."+key+".stack.proof")
 	return made, d.finish(func(meta *jsondoc.Object) {
@@ -48,7 +49,7 @@ func (d *delivery) phaseClosed() (proof, error) {
 	})
 }
 
-func (d *delivery) stackedPull(phase *execlog.Phase) (*github.Pull, error) {
+func (d *deliverer) stackedPull(phase *execlog.Phase) (*github.Pull, error) {
 	return d.findPull(phase.Key(), d.StackBranch(phase.Key()), true, func(*github.Pull) (bool, error) { return true, nil })
 }
 
@@ -57,7 +58,7 @@ func blocked(format string, args ...any) *diag.Finding {
 }
 
 // snapshot is the phase's closeout, as its event vouches for it if it has one.
-func (d *delivery) snapshot(p published) (*store.Source, error) {
+func (d *deliverer) snapshot(p published) (*store.Source, error) {
 	if d.event == nil {
 		source, err := read.Artifact(d.W, p.dir, closeout.SnapshotFile(p.phase.Key()))
 		return &source, err
@@ -65,7 +66,7 @@ func (d *delivery) snapshot(p published) (*store.Source, error) {
 	return d.vouched(p.dir, journal.CloseoutSnapshot, "restore it from git, and retry the event")
 }
 
-func (d *delivery) publish(whole plan, phase *execlog.Phase) (published, error) {
+func (d *deliverer) publish(whole plan, phase *execlog.Phase) (published, error) {
 	p := published{plan: whole, phase: phase}
 	snapshot, err := d.snapshot(p)
 	if err == nil {
@@ -103,7 +104,11 @@ func (d *delivery) publish(whole plan, phase *execlog.Phase) (published, error) 
 	if err != nil {
 		return p, err
 	}
-	d.notice(map[bool]string{true: "PR_CREATED", false: "PR_REUSED"}[p.created], p.pull.URL)
+	if p.created {
+		d.notice("PR_CREATED", p.pull.URL)
+	} else {
+		d.notice("PR_REUSED", p.pull.URL)
+	}
 	// Recording the new head of a push of the records would change them again, without end.
 	if !d.awaitsDrain() && d.phaseMeta(key).Child("github_pr").Text("url") == p.pull.URL {
 		return p, nil
@@ -113,7 +118,8 @@ func (d *delivery) publish(whole plan, phase *execlog.Phase) (published, error) 
 		if stack.Parent > 0 {
 			parent = stack.Parent
 		}
-		recordPull(meta, key, p.pull).Set("head", branch, "base", p.pull.Base, "parent_pr", parent, "head_sha", p.pull.HeadSHA)
+		recordPull(meta, key, p.pull).
+			Set("head", branch, "base", p.pull.Base, "parent_pr", parent, "head_sha", p.pull.HeadSHA)
 		if issue != nil {
 			recordIssue(meta, issue)
 		}
@@ -121,10 +127,11 @@ func (d *delivery) publish(whole plan, phase *execlog.Phase) (published, error) 
 }
 
 // place finds a phase's parent, and the branch that its pull request goes into.
-func (d *delivery) place(p published) (body.Stack, error) {
+func (d *deliverer) place(p published) (body.Stack, error) {
 	stack := body.Stack{
 		PlanID: d.journal.PlanID(), PhaseKey: p.phase.Key(), Phase: p.phase.Order(), Phases: len(p.Phases),
-		Base: cmp.Or(d.journal.Plan.Child("phase_branches"), p.Header.Child("phase_branches")).Child("root_base").Text("branch"),
+		Base: cmp.Or(d.journal.Plan.Child("phase_branches"),
+			p.Header.Child("phase_branches")).Child("root_base").Text("branch"),
 	}
 	for position, earlier := range slices.Backward(p.Phases[:p.phase.Position]) {
 		isParent := position == p.phase.Position-1
@@ -146,7 +153,8 @@ func (d *delivery) place(p published) (body.Stack, error) {
 			break
 		}
 		if !pull.Merged {
-			return stack, blocked("%s, which this phase builds on, was closed unmerged", pull.URL).Remedy("reopen it, or skip the event")
+			return stack, blocked("%s, which this phase builds on, was closed unmerged", pull.URL).
+				Remedy("reopen it, or skip the event")
 		}
 		stack.Base = pull.Base
 	}
@@ -155,13 +163,16 @@ func (d *delivery) place(p published) (body.Stack, error) {
 		stack.Base = p.pull.Base
 	}
 	if stack.Base == "" {
-		return stack, blocked("the journal does not say which branch the stack grows from").Remedy("recover lifecycle.json from git")
+		return stack, blocked("the journal does not say which branch the stack grows from").
+			Remedy("recover lifecycle.json from git")
 	}
 	return stack, nil
 }
 
-func (d *delivery) openPull(phase *execlog.Phase, stack body.Stack, opening string) (pull *github.Pull, created bool, err error) {
-	pull, err = d.hub.CreatePull(d.StackBranch(phase.Key()), stack.Base, stack.PlanID+" phase "+strconv.Itoa(stack.Phase), opening)
+// openPull also reports whether the pull request is new.
+func (d *deliverer) openPull(phase *execlog.Phase, stack body.Stack, opening string) (*github.Pull, bool, error) {
+	pull, err := d.hub.CreatePull(d.StackBranch(phase.Key()), stack.Base, stack.PlanID+" phase "+strconv.Itoa(stack.Phase),
+		opening)
 	if github.IsRejected(err) {
 		// Someone may have opened one since we looked.
 		if other, again := d.stackedPull(phase); other != nil || again != nil {
@@ -171,10 +182,11 @@ func (d *delivery) openPull(phase *execlog.Phase, stack body.Stack, opening stri
 	return pull, true, err
 }
 
-func (d *delivery) refresh(pull *github.Pull, stack body.Stack) error {
+func (d *deliverer) refresh(pull *github.Pull, stack body.Stack) error {
 	refreshed, ok := stack.Refresh(pull.Body)
 	if !ok {
-		d.notice("STACK_BLOCK_KEPT", "The description of "+pull.URL+" was left as it is: it is full, or its stack markers are not one pair.")
+		d.notice("STACK_BLOCK_KEPT",
+			"The description of "+pull.URL+" was left as it is: it is full, or its stack markers are not one pair.")
 	}
 	if !ok || refreshed == pull.Body {
 		return nil

@@ -14,20 +14,23 @@ import (
 )
 
 // planClosed posts the final task list on the plan's issue, open or not.
-func (d *delivery) planClosed() (proof, error) {
+func (d *deliverer) planClosed() (proof, error) {
 	p, err := d.readPlan()
 	if err != nil {
 		return proof{}, err
 	}
-	if p.Status() != execlog.Done || slices.ContainsFunc(p.Phases, func(phase *execlog.Phase) bool { return phase.Status() != execlog.Done }) {
-		return proof{}, setback.Waiting(diag.Fail("PLAN_NOT_CLOSED", "the log does not show the plan as DONE").Remedy("%s", d.Command("lifecycle", "repair", d.Dir)))
+	unfinished := func(phase *execlog.Phase) bool { return phase.Status() != execlog.Done }
+	if p.Status() != execlog.Done || slices.ContainsFunc(p.Phases, unfinished) {
+		return proof{}, setback.Waiting(diag.Fail("PLAN_NOT_CLOSED", "the log does not show the plan as DONE").
+			Remedy("%s", d.Command("lifecycle", "repair", d.Dir)))
 	}
 	if err := d.connect(); err != nil {
 		return proof{}, err
 	}
 	issue, err := d.findIssue()
 	if issue == nil && err == nil {
-		err = setback.Waiting(diag.Fail("ISSUE_REQUIRED", "the plan has no issue in %s", d.hub.Repository()).Remedy("skip the event, or name one: %s", d.choose("github_issue")))
+		err = setback.Waiting(diag.Fail("ISSUE_REQUIRED", "the plan has no issue in %s", d.hub.Repository()).
+			Remedy("skip the event, or name one: %s", d.choose("github_issue")))
 	}
 	if err != nil {
 		return proof{}, err
@@ -44,8 +47,11 @@ func (d *delivery) planClosed() (proof, error) {
 		d.notice("RECORDS_NOT_PUSHED", "The last pull request lacks the closed plan's records. Commit them, and run `"+
 			d.Words("enterprise", "publish-phase", ".", d.Stored(d.Dir), p.Phases[len(p.Phases)-1].Key())+"`.")
 	}
-	record := d.claim("revision", d.event.Revision(), "issue_number", issue.Number, "issue_url", issue.URL, "marker", body.TasklistMarker,
-		"comment_id", comment, "body_sha256", store.Hash(tasklist), "final_state", finalState(p.Log), "artifact_refs", d.artifactRefs())
+	record := d.claim(
+		"revision", d.event.Revision(), "issue_number", issue.Number, "issue_url", issue.URL,
+		"marker", body.TasklistMarker, "comment_id", comment, "body_sha256", store.Hash(tasklist),
+		"final_state", finalState(p.Log), "artifact_refs", d.artifactRefs(),
+	)
 	made := seal(record, tasklistRef)
 	return made, d.finish(func(meta *jsondoc.Object) { recordIssue(meta, issue).Set("tasklist", record) })
 }
@@ -55,14 +61,15 @@ func finalState(log *execlog.Log) *jsondoc.Object {
 	for _, phase := range log.Phases {
 		var tasks []*jsondoc.Object
 		for _, task := range phase.Tasks {
-			tasks = append(tasks, jsondoc.New("id", task.Get("id"), "status", task.Get("status"), "done_sha", task.Get("done_sha")))
+			tasks = append(tasks,
+				jsondoc.New("id", task.Get("id"), "status", task.Get("status"), "done_sha", task.Get("done_sha")))
 		}
 		phases = append(phases, jsondoc.New("file", phase.Get("file"), "status", phase.Get("status"), "tasks", tasks))
 	}
 	return jsondoc.New("status", log.Header.Get("status"), "phases", phases)
 }
 
-func (d *delivery) noteInCloseout(p plan, issue int) error {
+func (d *deliverer) noteInCloseout(p plan, issue int) error {
 	folder, err := store.PlanGuard.Lock(d.W, p.dir)
 	if err != nil {
 		return err
@@ -72,7 +79,8 @@ func (d *delivery) noteInCloseout(p plan, issue int) error {
 	if err != nil || account.Has(body.CloseoutKey) {
 		return err
 	}
-	account, err = account.With("# Closeout — "+d.journal.PlanID()+"\n", "On GitHub", body.CloseoutKey, body.CloseoutFacts(issue, len(p.Phases)))
+	account, err = account.With("# Closeout — "+d.journal.PlanID()+"\n",
+		"On GitHub", body.CloseoutKey, body.CloseoutFacts(issue, len(p.Phases)))
 	if err != nil {
 		return err
 	}

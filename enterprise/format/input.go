@@ -31,7 +31,8 @@ func readInput(w *world.World, file string) (*input, error) {
 
 func (in *input) need(ok bool, object *jsondoc.Object, key, what string) {
 	if !ok {
-		in.problems.Add(diag.Fail(badInput, "%q must be %s", key, what).At(in.Where(object, key)).Remedy("add or correct that field"))
+		in.problems.Add(diag.Fail(badInput, "%q must be %s", key, what).At(in.Where(object, key)).
+			Remedy("add or correct that field"))
 	}
 }
 
@@ -84,7 +85,8 @@ func (in *input) optionalText(key string) string {
 }
 
 func (in *input) texts(key string) []string {
-	in.need(in.field(key) == nil || in.IsList(key) && len(in.Texts(key)) == len(in.List(key)), in.Object, key, "an array of strings")
+	in.need(in.field(key) == nil || in.IsList(key) && len(in.Texts(key)) == len(in.List(key)), in.Object, key,
+		"an array of strings")
 	return in.Texts(key)
 }
 
@@ -102,7 +104,8 @@ func (in *input) flag(key string) bool {
 
 func (in *input) verdicts() []body.Verdict {
 	const key = "verdicts"
-	in.need(in.field(key) == nil || in.IsList(key) && len(in.Children(key)) == len(in.List(key)), in.Object, key, "an array of objects")
+	in.need(in.field(key) == nil || in.IsList(key) && len(in.Children(key)) == len(in.List(key)), in.Object, key,
+		"an array of objects")
 	var verdicts []body.Verdict
 	for _, item := range in.Children(key) {
 		word, isText := item.Get("verdict").(string)

@@ -21,7 +21,10 @@ const (
 )
 
 // quiet keeps the user's settings for a terminal out of gh's output.
-var quiet = []string{"GH_DEBUG", "DEBUG", "GH_FORCE_TTY", "CLICOLOR_FORCE", "NO_COLOR=1", "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1"}
+var quiet = []string{
+	"GH_DEBUG", "DEBUG", "GH_FORCE_TTY", "CLICOLOR_FORCE",
+	"NO_COLOR=1", "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1",
+}
 
 // Client is one user's access to one repository.
 type Client struct {
@@ -46,16 +49,19 @@ func Connect(repo *git.Repo) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{Origin: origin, repo: repo}
-	data, err := c.graphQL(repositoryQuery, jsondoc.New("owner", c.Owner, "name", c.Name))
+	data, err := c.graphQL(repositoryQuery, variables{Owner: c.Owner, Name: c.Name})
 	if IsGone(err) {
-		return nil, setback.Waiting(diag.Fail("REPOSITORY_NOT_FOUND", "%s does not exist, or gh's login cannot see it", origin).Remedy("check `git remote -v` and `gh auth status`"))
+		return nil, setback.Waiting(diag.Fail("REPOSITORY_NOT_FOUND", "%s does not exist, or gh's login cannot see it",
+			origin).Remedy("check `git remote -v` and `gh auth status`"))
 	}
 	if err != nil {
 		return nil, err
 	}
 	found := data.Child("repository")
 	c.Owner, c.Name, _ = strings.Cut(found.Text("nameWithOwner"), "/")
-	c.URL, c.Trunk, c.Viewer = found.Text("url"), found.Child("defaultBranchRef").Text("name"), data.Child("viewer").Text("login")
+	c.URL = found.Text("url")
+	c.Trunk = found.Child("defaultBranchRef").Text("name")
+	c.Viewer = data.Child("viewer").Text("login")
 	c.mayPush = slices.Contains([]string{"ADMIN", "MAINTAIN", "WRITE"}, found.Text("viewerPermission"))
 	if c.Name == "" || c.Viewer == "" {
 		return nil, malformed()
@@ -98,7 +104,7 @@ func parseReply(output string) reply {
 }
 
 // call makes one request. Bodies go by stdin, as JSON, so that no size or spelling changes them.
-func (c *Client) call(method, path string, body *jsondoc.Object) (reply, error) {
+func (c *Client) call(method, path string, body any) (reply, error) {
 	program := world.Program{
 		Argv: []string{"gh", "api", "--hostname", c.Host, "--include", "--method", method, path},
 		Dir:  c.repo.Top, Env: quiet, Timeout: callTimeout, Limit: outputLimit,
@@ -108,7 +114,8 @@ func (c *Client) call(method, path string, body *jsondoc.Object) (reply, error) 
 	}
 	outcome, err := c.repo.W.Run(program)
 	if world.Is(err, world.NotFound) {
-		return reply{}, setback.Waiting(diag.Fail("GH_NOT_INSTALLED", "the gh program was not found").Remedy("install the GitHub CLI, or add it to PATH"))
+		return reply{}, setback.Waiting(diag.Fail("GH_NOT_INSTALLED", "the gh program was not found").
+			Remedy("install the GitHub CLI, or add it to PATH"))
 	}
 	if err != nil {
 		return reply{}, err
@@ -120,7 +127,7 @@ func (c *Client) call(method, path string, body *jsondoc.Object) (reply, error) 
 func (c *Client) path(rest string) string { return "repos/" + c.Repository() + "/" + rest }
 
 // one makes a request below the repository whose answer is an object.
-func (c *Client) one(method, path string, body *jsondoc.Object) (*jsondoc.Object, error) {
+func (c *Client) one(method, path string, body any) (*jsondoc.Object, error) {
 	r, err := c.call(method, c.path(path), body)
 	if err == nil && r.object().Int("id") == 0 {
 		return nil, malformed()
@@ -154,8 +161,8 @@ func (c *Client) each(path, query string, visit func(*jsondoc.Object)) error {
 	}
 }
 
-func (c *Client) graphQL(query string, variables *jsondoc.Object) (*jsondoc.Object, error) {
-	r, err := c.call("POST", "graphql", jsondoc.New("query", query, "variables", variables))
+func (c *Client) graphQL(query string, given variables) (*jsondoc.Object, error) {
+	r, err := c.call("POST", "graphql", graphQLRequest{query, given})
 	if err == nil && r.object().Child("data") == nil {
 		return nil, malformed()
 	}
@@ -175,5 +182,6 @@ func author(mine bool, association string) Author {
 func (c *Client) authorOf(item *jsondoc.Object) Author {
 	// GraphQL may name an app without the suffix that REST gives it.
 	login := item.Child("user").Text("login")
-	return author(strings.EqualFold(login, c.Viewer) || strings.EqualFold(login, c.Viewer+"[bot]"), item.Text("author_association"))
+	mine := strings.EqualFold(login, c.Viewer) || strings.EqualFold(login, c.Viewer+"[bot]")
+	return author(mine, item.Text("author_association"))
 }

@@ -57,13 +57,13 @@ func (c *Client) Upsert(number int, text string, sequels ...string) (int, error)
 // keepOne makes one of the copies, or a new comment, hold the text.
 func (c *Client) keepOne(path, text string, copies []comment) (int, error) {
 	if copies == nil {
-		created, err := c.one("POST", path, jsondoc.New("body", text))
+		created, err := c.one("POST", path, newBody{text})
 		return created.Int("id"), err
 	}
 	at := max(slices.IndexFunc(copies, func(m comment) bool { return m.Mine }), 0)
 	kept := copies[at]
 	if strings.TrimSpace(kept.body) != strings.TrimSpace(text) {
-		if _, err := c.one("PATCH", kept.path(), jsondoc.New("body", text)); err != nil {
+		if _, err := c.one("PATCH", kept.path(), newBody{text}); err != nil {
 			return 0, err
 		}
 	}

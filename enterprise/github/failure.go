@@ -32,11 +32,14 @@ func IsGone(err error) bool { return hasCode(err, goneCode) }
 func IsRejected(err error) bool { return hasCode(err, rejectedCode) }
 
 func malformed() error {
-	return diag.Fail("GH_MALFORMED_OUTPUT", "GitHub's answer is incomplete, or not of the expected shape").Remedy("try again")
+	return diag.Fail("GH_MALFORMED_OUTPUT", "GitHub's answer is incomplete, or not of the expected shape").
+		Remedy("try again")
 }
 
 // graphQLStatus is the HTTP status that an error type stands for, since GraphQL answers 200.
-var graphQLStatus = map[string]int{"NOT_FOUND": 404, "FORBIDDEN": 403, "INSUFFICIENT_SCOPES": 403, "RATE_LIMITED": 429, "RATE_LIMIT": 429}
+var graphQLStatus = map[string]int{
+	"NOT_FOUND": 404, "FORBIDDEN": 403, "INSUFFICIENT_SCOPES": 403, "RATE_LIMITED": 429, "RATE_LIMIT": 429,
+}
 
 // failure classes a call by its HTTP status, or is nil.
 func (c *Client) failure(outcome world.Outcome, r reply) error {
@@ -54,17 +57,21 @@ func (c *Client) failure(outcome world.Outcome, r reply) error {
 	switch {
 	case isThrottled(status, r.headers, strings.Join(reasons, " ")):
 		wait := patience(r)
-		return setback.For(wait, diag.Fail("GH_RATE_LIMITED", "GitHub's rate limit was reached").Remedy("try again in %v", wait))
+		return setback.For(wait, diag.Fail("GH_RATE_LIMITED", "GitHub's rate limit was reached").
+			Remedy("try again in %v", wait))
 	case status == 401 || outcome.Status == loggedOut:
-		return setback.Waiting(diag.Fail("GH_AUTH", "gh is not logged in to %s, or its login has expired", c.Host).Remedy("gh auth login --hostname %s", c.Host))
+		return setback.Waiting(diag.Fail("GH_AUTH", "gh is not logged in to %s, or its login has expired", c.Host).
+			Remedy("gh auth login --hostname %s", c.Host))
 	case status == 403:
-		return setback.Waiting(diag.Fail("GH_FORBIDDEN", "GitHub refused: %s", said).Remedy("give gh's login write access to %s", c.Repository()))
+		return setback.Waiting(diag.Fail("GH_FORBIDDEN", "GitHub refused: %s", said).
+			Remedy("give gh's login write access to %s", c.Repository()))
 	case status == 404 || status == 410:
 		return diag.Fail(goneCode, "GitHub answered %d: %s", status, said).Remedy("try again")
 	case status == 422 && blames(r, "commit_id"):
 		return diag.Fail("GH_UNAVAILABLE", "the pull request's head has moved: %s", said).Remedy("try again")
 	case status == 422:
-		return setback.Final(diag.Fail(rejectedCode, "GitHub rejected the request: %s", said).Remedy("remove the cause and try again"))
+		return setback.Final(diag.Fail(rejectedCode, "GitHub rejected the request: %s", said).
+			Remedy("remove the cause and try again"))
 	}
 	return diag.Fail("GH_UNAVAILABLE", "gh %s: %s", outcome.Describe(), said).Remedy("try again")
 }

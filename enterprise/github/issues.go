@@ -32,7 +32,11 @@ func (c *Client) issue(item *jsondoc.Object) *Issue {
 	if !strings.EqualFold(item.Text("html_url"), c.IssueURL(number)) {
 		return nil
 	}
-	return &Issue{c.authorOf(item), number, item.Text("html_url"), item.Text("title"), item.Text("body"), item.Text("created_at"), item.Text("state") == "open"}
+	return &Issue{
+		Author: c.authorOf(item), Number: number, URL: item.Text("html_url"),
+		Title: item.Text("title"), Body: item.Text("body"),
+		CreatedAt: item.Text("created_at"), Open: item.Text("state") == "open",
+	}
 }
 
 // Issue is nil when the repository has none of that number.
@@ -56,7 +60,8 @@ func (c *Client) PlanIssues(matches func(*Issue) bool) ([]*Issue, error) {
 	for _, filter := range filters {
 		err := c.each("issues", filter+"&state=all&", func(item *jsondoc.Object) {
 			issue := c.issue(item)
-			if issue != nil && matches(issue) && !slices.ContainsFunc(found, func(seen *Issue) bool { return seen.Number == issue.Number }) {
+			same := func(seen *Issue) bool { return seen.Number == issue.Number }
+			if issue != nil && matches(issue) && !slices.ContainsFunc(found, same) {
 				found = append(found, issue)
 			}
 		})
@@ -71,7 +76,8 @@ func (c *Client) PlanIssues(matches func(*Issue) bool) ([]*Issue, error) {
 func (c *Client) NeedLabel() error {
 	_, err := c.one("GET", "labels/"+Label, nil)
 	if IsGone(err) {
-		return setback.Waiting(diag.Fail("LABEL_REQUIRED", "%s has no label %s", c.Repository(), Label).Remedy("gh label create %s --repo %s", Label, c.Origin))
+		return setback.Waiting(diag.Fail("LABEL_REQUIRED", "%s has no label %s", c.Repository(), Label).
+			Remedy("gh label create %s --repo %s", Label, c.Origin))
 	}
 	return err
 }
@@ -82,9 +88,10 @@ func (c *Client) CreateIssue(title, body string) (*Issue, error) {
 	if err := c.NeedLabel(); err != nil {
 		return nil, err
 	}
-	item, err := c.one("POST", "issues", jsondoc.New("title", title, "body", body, "labels", []string{Label}))
+	item, err := c.one("POST", "issues", newIssue{title, body, []string{Label}})
 	if IsGone(err) {
-		return nil, setback.Waiting(diag.Fail("ISSUES_DISABLED", "%s takes no issues", c.Repository()).Remedy("turn them on in its settings"))
+		return nil, setback.Waiting(diag.Fail("ISSUES_DISABLED", "%s takes no issues", c.Repository()).
+			Remedy("turn them on in its settings"))
 	}
 	if err == nil && c.issue(item) == nil {
 		err = malformed()

@@ -58,7 +58,8 @@ func FindOrigin(repo *git.Repo) (Origin, error) {
 			return origin, nil
 		}
 	}
-	return Origin{}, setback.Waiting(diag.Fail("ORIGIN_REQUIRED", "the remote `origin` is missing, or does not name a host, an owner and a repository").
+	return Origin{}, setback.Waiting(diag.Fail("ORIGIN_REQUIRED",
+		"the remote `origin` is missing, or does not name a host, an owner and a repository").
 		In(repo.Top).Remedy("point it at the GitHub repository; see `git remote -v`"))
 }
 

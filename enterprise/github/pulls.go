@@ -49,13 +49,13 @@ func (c *Client) Pulls(branch string) ([]*Pull, error) {
 
 // CreatePull opens a pull request.
 func (c *Client) CreatePull(head, base, title, body string) (*Pull, error) {
-	item, err := c.one("POST", "pulls", jsondoc.New("head", head, "base", base, "title", title, "body", body))
+	item, err := c.one("POST", "pulls", newPull{head, base, title, body})
 	return c.pull(item), err
 }
 
 // Describe replaces a pull request's body, which is all that we ever change of one.
 func (c *Client) Describe(pull *Pull, body string) error {
-	_, err := c.one("PATCH", "pulls/"+strconv.Itoa(pull.Number), jsondoc.New("body", body))
+	_, err := c.one("PATCH", "pulls/"+strconv.Itoa(pull.Number), newBody{body})
 	return err
 }
 

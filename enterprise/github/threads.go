@@ -1,10 +1,6 @@
 package github
 
-import (
-	"strconv"
-
-	"pocketto/core/base/jsondoc"
-)
+import "strconv"
 
 // Thread is a review thread, described by the comment that opened it.
 type Thread struct {
@@ -25,9 +21,9 @@ const resolveMutation = `mutation($id: ID!) { resolveReviewThread(input: {thread
 // Threads lists a pull request's threads, oldest first.
 func (c *Client) Threads(pull *Pull) ([]*Thread, error) {
 	var threads []*Thread
-	variables := jsondoc.New("owner", c.Owner, "name", c.Name, "number", pull.Number)
+	given := variables{Owner: c.Owner, Name: c.Name, Number: pull.Number}
 	for {
-		data, err := c.graphQL(threadsQuery, variables)
+		data, err := c.graphQL(threadsQuery, given)
 		if err != nil {
 			return nil, err
 		}
@@ -44,20 +40,20 @@ func (c *Client) Threads(pull *Pull) ([]*Thread, error) {
 		if !page.Child("pageInfo").Bool("hasNextPage") {
 			return threads, nil
 		}
-		variables.Set("after", page.Child("pageInfo").Text("endCursor"))
+		given.After = page.Child("pageInfo").Text("endCursor")
 	}
 }
 
 // OpenThread comments on a line. GitHub rejects one that is outside the diff.
 func (c *Client) OpenThread(pull *Pull, file string, line int, body string) error {
 	_, err := c.one("POST", "pulls/"+strconv.Itoa(pull.Number)+"/comments",
-		jsondoc.New("body", body, "commit_id", pull.HeadSHA, "path", file, "line", line, "side", "RIGHT"))
+		newThread{Body: body, Commit: pull.HeadSHA, Path: file, Line: line, Side: "RIGHT"})
 	return err
 }
 
 // Resolve marks a thread as settled, if it is still there.
 func (c *Client) Resolve(thread *Thread) error {
-	if _, err := c.graphQL(resolveMutation, jsondoc.New("id", thread.ID)); !IsGone(err) {
+	if _, err := c.graphQL(resolveMutation, variables{ID: thread.ID}); !IsGone(err) {
 		return err
 	}
 	return nil

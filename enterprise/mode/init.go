@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/format/execlog"
@@ -20,8 +19,21 @@ const attributesFile = ".gitattributes"
 // Flag is the flag that sets a key.
 func Flag(key string) string { return "--" + strings.ReplaceAll(key, "_", "-") }
 
+// NewMode is the result of `mode init`.
+type NewMode struct {
+	diag.Outcome
+	Wrote []string `json:"wrote"`
+	Values
+}
+
+// Print names the files, and gives the settings.
+func (m *NewMode) Print(text *diag.Text) {
+	text.Line("Wrote %s.", strings.Join(m.Wrote, " and "))
+	m.Values.Print(text)
+}
+
 // Init changes the given settings of a memory file, and keeps all else in it.
-func Init(w *world.World, typed, name string, given map[string]string) (*diag.Report, error) {
+func Init(w *world.World, typed, name string, given map[string]string) (*NewMode, error) {
 	dir, err := findDir(w, typed)
 	if err != nil {
 		return nil, err
@@ -30,22 +42,25 @@ func Init(w *world.World, typed, name string, given map[string]string) (*diag.Re
 		name = decidingFile(w, dir)
 	}
 	if !slices.Contains(files, name) {
-		return nil, diag.Fail(invalid, "%s is not a memory file", diag.Quoted(name)).Remedy("write --file %s", strings.Join(files, " or "))
+		return nil, diag.Fail(invalid, "%s is not a memory file", diag.Quoted(name)).
+			Remedy("write --file %s", strings.Join(files, " or "))
 	}
-	report := &diag.Report{}
-	s, err := readFile(w, world.Join(dir, name), &report.Warnings)
+	result := &NewMode{Wrote: []string{name, attributesFile}}
+	s, err := readFile(w, world.Join(dir, name), &result.Warnings)
 	if err != nil {
 		return nil, err
 	}
 	for _, key := range Keys {
 		if value := given[key]; value != "" {
-			if s.values[key] = value; badValue(key, value) != nil {
-				return nil, badValue(key, value)
+			if refusal := badValue(key, value); refusal != nil {
+				return nil, refusal
 			}
+			s.values[key] = value
 		}
 	}
 	if key := s.missing(); key != "" {
-		return nil, diag.Fail(invalid, "%s is required", Flag(key)).Remedy("add %s %s", Flag(key), strings.Join(choices(key), " or "))
+		return nil, diag.Fail(invalid, "%s is required", Flag(key)).
+			Remedy("add %s %s", Flag(key), strings.Join(choices(key), " or "))
 	}
 	if err := needRemote(w, dir); err != nil {
 		return nil, err
@@ -60,10 +75,8 @@ func Init(w *world.World, typed, name string, given map[string]string) (*diag.Re
 	if err == nil {
 		err = rewrite(w, dir, attributesFile, attributes, withLineEndRules(attributes))
 	}
-	report.Data = jsondoc.New("wrote", []string{name, attributesFile})
-	report.Text.Line("Wrote %s and %s.", name, attributesFile)
-	s.describe(report)
-	return report, err
+	result.Values = s.shown()
+	return result, err
 }
 
 // decidingFile is the memory file whose block counts, or else the first.
@@ -84,7 +97,8 @@ func needRemote(w *world.World, dir string) error {
 			return err
 		}
 	}
-	return diag.Fail("NO_GIT_REMOTE", "this is not a repository with a remote").In(dir).Remedy("git remote add origin <url>")
+	return diag.Fail("NO_GIT_REMOTE", "this is not a repository with a remote").In(dir).
+		Remedy("git remote add origin <url>")
 }
 
 func unshadowed(w *world.World, dir, name string) error {
@@ -94,8 +108,9 @@ func unshadowed(w *world.World, dir, name string) error {
 		return nil
 	}
 	s, err := readFile(w, world.Join(dir, files[1]), &diag.List{})
-	if err == nil && s.values[Keys[0]] != "" {
-		err = diag.Fail("MODE_FILE_SHADOWED", "this block would hide one in %s", name).At(s.doc.At(s.heading, 0)).Remedy("leave out --file, or remove this block")
+	if err == nil && s.values[enabledKey] != "" {
+		err = diag.Fail("MODE_FILE_SHADOWED", "this block would hide one in %s", name).At(s.doc.At(s.heading, 0)).
+			Remedy("leave out --file, or remove this block")
 	}
 	return err
 }
@@ -112,7 +127,8 @@ func (s Settings) edited(given map[string]string) string {
 		case given[key] == "":
 		case present:
 			head, rest, _ := strings.Cut(lines[line], ":")
-			lines[line] = head + ":" + strings.Replace(rest, strings.Fields(strings.ReplaceAll(rest, "#", " "))[0], given[key], 1)
+			old := strings.Fields(strings.ReplaceAll(rest, "#", " "))[0]
+			lines[line] = head + ":" + strings.Replace(rest, old, given[key], 1)
 		default:
 			added = append(added, key+": "+given[key])
 		}
@@ -132,8 +148,13 @@ func paragraphAfter(source *store.Source, paragraph string) string {
 
 // ownFiles each hold a slash, which anchors them, so git rewrites no other file of the project.
 var ownFiles = []string{
-	store.Artifacts + "/plans/**/*.md", store.Artifacts + "/plans/*/" + execlog.File, store.Artifacts + "/plans/*/" + review.Dir + "/*.json",
-	store.Artifacts + "/spec/**/*.md", store.Artifacts + "/spec/*/" + journal.File, store.Artifacts + "/spec/*/" + journal.MetaFile, store.Registration,
+	store.Artifacts + "/plans/**/*.md",
+	store.Artifacts + "/plans/*/" + execlog.File,
+	store.Artifacts + "/plans/*/" + review.Dir + "/*.json",
+	store.Artifacts + "/spec/**/*.md",
+	store.Artifacts + "/spec/*/" + journal.File,
+	store.Artifacts + "/spec/*/" + journal.MetaFile,
+	store.Registration,
 }
 
 // withLineEndRules puts the missing rules first, so that the user's own still win.
@@ -179,12 +200,14 @@ func WriteFile(w *world.World, root, file, content string) error {
 	err := w.MakeDir(world.Parent(file), world.SharedDir)
 	if err == nil {
 		if inside, _ := store.ReallyWithin(w, root, world.Parent(file)); !inside {
-			return diag.Fail("WRITE_FAILED", "a link leads here, outside the project").In(file).Remedy("replace the link with the file or folder itself")
+			return diag.Fail("WRITE_FAILED", "a link leads here, outside the project").In(file).
+				Remedy("replace the link with the file or folder itself")
 		}
 		err = w.Replace(file, file+".tmp-"+store.NewID(), content, world.SharedFile, true)
 	}
 	if err != nil {
-		return diag.Fail("WRITE_FAILED", "cannot write this: %v", err).In(file).Because(err).Remedy("%s", store.WriteRemedy(err))
+		return diag.Fail("WRITE_FAILED", "cannot write this: %v", err).In(file).Because(err).
+			Remedy("%s", store.WriteRemedy(err))
 	}
 	return nil
 }

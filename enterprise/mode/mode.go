@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/markdown"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
@@ -21,11 +20,18 @@ const (
 // files are in the order in which a later block hides an earlier one.
 var files = []string{"AGENTS.md", "CLAUDE.md"}
 
+const (
+	enabledKey  = "enterprise"
+	strategyKey = "branch_strategy"
+	createPRKey = "create_pr"
+	approvalKey = "require_approval"
+)
+
 // Keys are the settings, in the order in which they are written.
-var Keys = []string{"enterprise", "branch_strategy", "create_pr", "require_approval"}
+var Keys = []string{enabledKey, strategyKey, createPRKey, approvalKey}
 
 func choices(key string) []string {
-	if key == "branch_strategy" {
+	if key == strategyKey {
 		return []string{"branch", "main-local"}
 	}
 	return []string{"true", "false"}
@@ -41,10 +47,10 @@ type Settings struct {
 	end     int // the line of the closing fence; 0 without a block
 }
 
-func (s Settings) enabled() bool { return s.values["enterprise"] == "true" }
+func (s Settings) enabled() bool { return s.values[enabledKey] == "true" }
 
 // MainLocal reports that work stays on the main branch.
-func (s Settings) MainLocal() bool { return s.values["branch_strategy"] == "main-local" }
+func (s Settings) MainLocal() bool { return s.values[strategyKey] == "main-local" }
 
 func readFile(w *world.World, file string, warnings *diag.List) (s Settings, err error) {
 	s.values, s.lines = map[string]string{}, map[string]int{}
@@ -67,9 +73,12 @@ func readFile(w *world.World, file string, warnings *diag.List) (s Settings, err
 		opener++
 	}
 	if opener == len(lines) || lines[opener].Kind == markdown.Heading || lines[opener].Open {
-		return s, diag.Fail(invalid, "this section has no complete code fence").At(s.doc.At(s.heading, 0)).Remedy("put its settings between two lines of ```")
+		return s, diag.Fail(invalid, "this section has no complete code fence").At(s.doc.At(s.heading, 0)).
+			Remedy("put its settings between two lines of ```")
 	}
-	for s.end = opener; s.end+1 < len(lines) && lines[s.end+1].Kind == markdown.Fenced && lines[s.end+1].Opener == opener; {
+	inFence := func(line markdown.Line) bool { return line.Kind == markdown.Fenced && line.Opener == opener }
+	s.end = opener
+	for s.end+1 < len(lines) && inFence(lines[s.end+1]) {
 		s.end++
 	}
 	for line := opener + 1; line < s.end; line++ {
@@ -89,7 +98,8 @@ func (s Settings) readLine(line int, warnings *diag.List) error {
 	case key == "" || value == "":
 		return diag.Fail(invalid, "this line is not a setting").At(place).Remedy("write `key: value`")
 	case !slices.Contains(Keys, key):
-		warnings.Add(diag.Warn("mode-key", "%s is not a setting, and has no effect", diag.Quoted(key)).At(place).Remedy("use one of: %s", strings.Join(Keys, ", ")))
+		warnings.Add(diag.Warn("mode-key", "%s is not a setting, and has no effect", diag.Quoted(key)).At(place).
+			Remedy("use one of: %s", strings.Join(Keys, ", ")))
 	default:
 		s.values[key], s.lines[key] = value, line
 		if refusal := badValue(key, value); refusal != nil {
@@ -103,13 +113,14 @@ func badValue(key, value string) *diag.Finding {
 	if slices.Contains(choices(key), value) {
 		return nil
 	}
-	return diag.Fail(invalid, "%s is not a value of %s", diag.Quoted(value), key).Remedy("write %s", strings.Join(choices(key), " or "))
+	return diag.Fail(invalid, "%s is not a value of %s", diag.Quoted(value), key).
+		Remedy("write %s", strings.Join(choices(key), " or "))
 }
 
 // missing is the first setting that is required and absent, or empty.
 func (s Settings) missing() string {
-	for i, key := range Keys[:3] {
-		if s.values[key] == "" && (i == 0 || s.enabled()) {
+	for _, key := range []string{enabledKey, strategyKey, createPRKey} {
+		if s.values[key] == "" && (key == enabledKey || s.enabled()) {
 			return key
 		}
 	}
@@ -125,10 +136,12 @@ func Read(w *world.World, dir string, warnings *diag.List) (Settings, error) {
 		case err != nil:
 			return s, err
 		case s.end == 0:
-		case s.missing() == Keys[0]:
-			warnings.Add(diag.Warn("mode-key", "this block does not set `enterprise`, so it does not count").At(s.doc.At(s.heading, 0)).Remedy("add `enterprise: true` or `false`"))
+		case s.missing() == enabledKey:
+			warnings.Add(diag.Warn("mode-key", "this block does not set `enterprise`, so it does not count").
+				At(s.doc.At(s.heading, 0)).Remedy("add `enterprise: true` or `false`"))
 		case s.missing() != "":
-			return s, diag.Fail(invalid, "this block lacks %s", s.missing()).At(s.doc.At(s.heading, 0)).Remedy("add it: %s", strings.Join(choices(s.missing()), " or "))
+			return s, diag.Fail(invalid, "this block lacks %s", s.missing()).At(s.doc.At(s.heading, 0)).
+				Remedy("add it: %s", strings.Join(choices(s.missing()), " or "))
 		default:
 			winner = s
 		}
@@ -136,45 +149,9 @@ func Read(w *world.World, dir string, warnings *diag.List) (Settings, error) {
 	return winner, nil
 }
 
-func (s Settings) describe(report *diag.Report) {
-	for _, key := range Keys {
-		value := jsondoc.OrNull(s.values[key])
-		if value != nil {
-			report.Text.Line("%s: %s", key, value)
-		}
-		if key != "branch_strategy" && (value != nil || key == Keys[0]) {
-			value = value == "true"
-		}
-		report.Data.Set(key, value)
-	}
-}
-
 func findDir(w *world.World, typed string) (string, error) {
 	if info, _ := w.Stat(w.Abs(typed)); !info.IsDir() {
 		return "", diag.Fail("NOT_FOUND", "there is no folder %s", diag.Quoted(typed)).Remedy("give the project's folder")
 	}
 	return w.Abs(typed), nil
-}
-
-// Show reports a folder's settings.
-func Show(w *world.World, typed string) (*diag.Report, error) {
-	dir, err := findDir(w, typed)
-	if err != nil {
-		return nil, err
-	}
-	report := &diag.Report{Data: jsondoc.New()}
-	s, err := Read(w, dir, &report.Warnings)
-	if err != nil {
-		return nil, err
-	}
-	if s.describe(report); s.enabled() {
-		report.Data.Set("require_approval", report.Data.Bool("require_approval"))
-	}
-	if report.Data.Set("source", nil); s.source == nil {
-		report.Text.Line("enterprise: false")
-	} else {
-		name, _ := world.Rel(dir, s.source.Path)
-		report.Data.Set("source", name)
-	}
-	return report, nil
 }

@@ -45,8 +45,26 @@ type Options struct {
 	Replace                    bool
 }
 
+// Registered is the result of `enterprise install`.
+type Registered struct {
+	diag.Outcome
+	Warning         string          `json:"warning,omitempty"` // the code of an option that was overruled
+	Path            string          `json:"path"`
+	Record          *jsondoc.Object `json:"record"`
+	StandingConsent bool            `json:"standing_consent"`
+
+	shownPath, phaseBranches, preflight string
+}
+
+// Print says what was set, and how to check it.
+func (r *Registered) Print(text *diag.Text) {
+	text.Line("Registered and trusted the GitHub adapter in %s.", r.shownPath)
+	text.Line("Phase branches: %s. Pushes: %s.", r.phaseBranches, pushes(r.StandingConsent))
+	text.Line("Check it: %s", r.preflight)
+}
+
 // Install registers the adapter and records the user's trust in it.
-func Install(w *world.World, root string, options Options) (*diag.Report, error) {
+func Install(w *world.World, root string, options Options) (*Registered, error) {
 	switch {
 	case !slices.Contains([]string{"", "stacked", "none"}, options.PhaseBranches):
 		return nil, diag.Fail(installFailed, "--phase-branches takes stacked or none").Remedy("give one of them")
@@ -61,10 +79,11 @@ func Install(w *world.World, root string, options Options) (*diag.Report, error)
 	if err != nil {
 		return nil, err
 	}
-	report, file := &diag.Report{Data: jsondoc.New()}, site.Path(store.Registration)
-	record, err := registration(site, options, report)
+	file := site.Path(store.Registration)
+	result := &Registered{Path: file, shownPath: w.Show(file), preflight: site.Command("enterprise", "preflight", site.Arg())}
+	result.Record, err = registration(site, options, result)
 	if err == nil {
-		err = mode.WriteFile(w, site.Root, file, jsondoc.Pretty(record))
+		err = mode.WriteFile(w, site.Root, file, jsondoc.Pretty(result.Record))
 	}
 	if err == nil {
 		err = store.ShieldRegistration(w, site.Root)
@@ -80,12 +99,8 @@ func Install(w *world.World, root string, options Options) (*diag.Report, error)
 	if err != nil {
 		return nil, err
 	}
-	standing := book.Has(consent.Standing, consent.Standing)
-	report.Data.Set("path", file, "record", record, "standing_consent", standing)
-	report.Text.Line("Registered and trusted the GitHub adapter in %s.", w.Show(file))
-	report.Text.Line("Phase branches: %s. Pushes: %s.", record.Text("phase_branches"), pushes(standing))
-	report.Text.Line("Check it: %s", site.Command("enterprise", "preflight", site.Arg()))
-	return report, nil
+	result.StandingConsent = book.Has(consent.Standing, consent.Standing)
+	return result, nil
 }
 
 func pushes(standing bool) string {
@@ -96,8 +111,8 @@ func pushes(standing bool) string {
 }
 
 // registration is what to write, given what is there.
-func registration(site *locate.Site, options Options, report *diag.Report) (*jsondoc.Object, error) {
-	settings, err := mode.Read(site.W, site.Root, &report.Warnings)
+func registration(site *locate.Site, options Options, result *Registered) (*jsondoc.Object, error) {
+	settings, err := mode.Read(site.W, site.Root, &result.Warnings)
 	if err != nil {
 		return nil, err
 	}
@@ -110,33 +125,53 @@ func registration(site *locate.Site, options Options, report *diag.Report) (*jso
 	if document != nil {
 		old = document.Object
 	}
-	record := jsondoc.New("schema", 1, "adapter_contract", 2, "argv", []string{adapter.Reserved}, "events", journal.Types, "timeout_ms", timeoutMS)
+	record := jsondoc.New("schema", 1, "adapter_contract", 2, "argv", []string{adapter.Reserved}, "events", journal.Types,
+		"timeout_ms", timeoutMS)
 	switch argv := old.Texts("argv"); {
 	case adapter.IsEnterprise(argv) && old.Int("timeout_ms") > 0 && old.Int("timeout_ms") <= 2*timeoutMS:
 		record.Set("timeout_ms", old.Get("timeout_ms"))
 	case old != nil && !adapter.IsEnterprise(argv) && !adapter.IsOriginal(argv) && !options.Replace:
-		return nil, diag.Fail(installFailed, "another adapter is registered, and a project has only one").At(document.Where(old, "argv")).Remedy("to give that one up, add --replace")
+		return nil, diag.Fail(installFailed, "another adapter is registered, and a project has only one").
+			At(document.Where(old, "argv")).Remedy("to give that one up, add --replace")
 	}
 	if old.Has("push_consent") && options.PushConsent == "" {
-		report.Warnings.Add(diag.Warn("push-consent", "the old registration's consent to push does not carry over, since that file may be anyone's").
-			Remedy("to give yours: %s", site.Command("enterprise", "install", site.Arg(), "--push-consent", "phase-branches")))
+		const message = "the old registration's consent to push does not carry over, since that file may be anyone's"
+		give := site.Command("enterprise", "install", site.Arg(), "--push-consent", "phase-branches")
+		result.Warnings.Add(diag.Warn("push-consent", message).Remedy("to give yours: %s", give))
 	}
-	branches := "stacked"
-	if cmp.Or(options.PhaseBranches, old.Text("phase_branches")) == "none" {
-		branches = "none"
+	result.phaseBranches = "stacked"
+	if settings.MainLocal() || cmp.Or(options.PhaseBranches, old.Text("phase_branches")) == "none" {
+		result.phaseBranches = "none"
 	}
-	if settings.MainLocal() {
-		if branches = "none"; options.PhaseBranches == "stacked" {
-			const code = "PHASE_BRANCHES_MAIN_LOCAL"
-			report.Data.Set("warning", code)
-			report.Warnings.Add(diag.Fail(code, "the branch strategy main-local rules out stacked branches").AsWarning().Remedy("to stack: `mode init --branch-strategy branch`, and install again"))
-		}
+	if settings.MainLocal() && options.PhaseBranches == "stacked" {
+		result.Warning = "PHASE_BRANCHES_MAIN_LOCAL"
+		overruled := diag.Fail(result.Warning, "the branch strategy main-local rules out stacked branches").
+			Remedy("to stack: `mode init --branch-strategy branch`, and install again")
+		result.Warnings.Add(overruled.AsWarning())
 	}
-	return record.Set("phase_branches", branches), nil
+	return record.Set("phase_branches", result.phaseBranches), nil
+}
+
+// Unregistered is the result of `enterprise uninstall`.
+type Unregistered struct {
+	diag.Outcome
+	Path    string `json:"path"`
+	Removed bool   `json:"removed"`
+
+	shownPath string
+}
+
+// Print says what is gone.
+func (u *Unregistered) Print(text *diag.Text) {
+	if u.Removed {
+		text.Line("Removed %s, your trust in it and every consent to push. Events wait in their journals.", u.shownPath)
+	} else {
+		text.Line("The GitHub adapter was not registered.")
+	}
 }
 
 // Uninstall removes the registration, the trust and every consent to push.
-func Uninstall(w *world.World, root string) (*diag.Report, error) {
+func Uninstall(w *world.World, root string) (*Unregistered, error) {
 	const code = "ENTERPRISE_UNINSTALL_FAILED"
 	site, err := findRoot(w, root, code)
 	if err != nil {
@@ -148,7 +183,8 @@ func Uninstall(w *world.World, root string) (*diag.Report, error) {
 		return nil, err
 	}
 	if old != nil && !adapter.IsEnterprise(old.Texts("argv")) && !adapter.IsOriginal(old.Texts("argv")) {
-		return nil, diag.Fail(code, "this registers another adapter").At(old.Where(old.Object, "argv")).Remedy("delete the file yourself")
+		return nil, diag.Fail(code, "this registers another adapter").At(old.Where(old.Object, "argv")).
+			Remedy("delete the file yourself")
 	}
 	if _, err = delivery.Trust(w, site.Root, true); err == nil {
 		err = consent.Withdraw(site.Git)
@@ -156,11 +192,5 @@ func Uninstall(w *world.World, root string) (*diag.Report, error) {
 	if err == nil {
 		err = w.Remove(file)
 	}
-	report := &diag.Report{Data: jsondoc.New("path", file, "removed", old != nil)}
-	if old == nil {
-		report.Text.Line("The GitHub adapter was not registered.")
-	} else {
-		report.Text.Line("Removed %s, your trust in it and every consent to push. Events wait in their journals.", w.Show(file))
-	}
-	return report, err
+	return &Unregistered{Path: file, Removed: old != nil, shownPath: w.Show(file)}, err
 }

@@ -20,16 +20,19 @@ const notInstalled = "ENTERPRISE_NOT_INSTALLED"
 // Installed refuses a project in which this user has not installed the adapter.
 func Installed(site *locate.Site) error {
 	registered, problem := read.Registration(site.W, site.Root)
-	install, file := site.Command("enterprise", "install", site.W.Show(site.Root)), world.Join(site.Root, store.Registration)
+	install := site.Command("enterprise", "install", site.W.Show(site.Root))
+	file := world.Join(site.Root, store.Registration)
 	switch {
 	case problem != nil:
 		return problem
 	case registered == nil:
 		return diag.Fail(notInstalled, "the GitHub adapter is not registered").Remedy("%s", install)
 	case adapter.IsOriginal(registered.Argv):
-		return diag.Fail("ENTERPRISE_ORIGINAL_ADAPTER", "this registers pocketto-pi's adapter").In(file).Remedy("switch, keeping all that was synced: %s", install)
+		return diag.Fail("ENTERPRISE_ORIGINAL_ADAPTER", "this registers pocketto-pi's adapter").In(file).
+			Remedy("switch, keeping all that was synced: %s", install)
 	case !adapter.IsEnterprise(registered.Argv):
-		return diag.Fail(notInstalled, "this registers another adapter").In(file).Remedy("to give that one up: %s --replace", install)
+		return diag.Fail(notInstalled, "this registers another adapter").In(file).
+			Remedy("to give that one up: %s --replace", install)
 	}
 	if problem := delivery.Obstacle(site); problem != nil {
 		return problem
@@ -37,8 +40,26 @@ func Installed(site *locate.Site) error {
 	return nil
 }
 
+// Ready is the result of `enterprise preflight`.
+type Ready struct {
+	diag.Outcome
+	Path            string          `json:"path"`
+	Record          *jsondoc.Object `json:"record"`
+	Repository      string          `json:"repository"`
+	Login           string          `json:"login" empty:"null"` // not known offline
+	StandingConsent bool            `json:"standing_consent"`
+}
+
+// Print says where events go, and as whom.
+func (r *Ready) Print(text *diag.Text) {
+	text.Line("Events go to %s. Pushes: %s.", r.Repository, pushes(r.StandingConsent))
+	if r.Login != "" {
+		text.Line("gh is logged in as %s, and the label exists.", r.Login)
+	}
+}
+
 // Preflight reports the first thing that would keep events from GitHub.
-func Preflight(w *world.World, root string, offline bool) (*diag.Report, error) {
+func Preflight(w *world.World, root string, offline bool) (*Ready, error) {
 	site, err := findRoot(w, root, "NOT_FOUND")
 	if err == nil {
 		err = Installed(site)
@@ -53,8 +74,7 @@ func Preflight(w *world.World, root string, offline bool) (*diag.Report, error) 
 	file := site.Path(store.Registration)
 	record, _ := store.ReadRecord(w, file)
 	standing := consent.For(site.Git, origin).Has(consent.Standing, consent.Standing)
-	report := &diag.Report{Data: jsondoc.New("path", file, "record", record, "repository", origin.String(), "login", nil, "standing_consent", standing)}
-	report.Text.Line("Events go to %s. Pushes: %s.", origin.String(), pushes(standing))
+	result := &Ready{Path: file, Record: record, Repository: origin.String(), StandingConsent: standing}
 	if !offline {
 		hub, err := github.Connect(site.Git)
 		if err == nil {
@@ -63,14 +83,13 @@ func Preflight(w *world.World, root string, offline bool) (*diag.Report, error) 
 		if err != nil {
 			return nil, err
 		}
-		report.Data.Set("login", hub.Viewer)
-		report.Text.Line("gh is logged in as %s, and the label exists.", hub.Viewer)
+		result.Login = hub.Viewer
 	}
-	report.Warnings.Add(site.IgnoredAmong(folders(site, "plans"), folders(site, "spec"), "phase-1"))
+	result.Warnings.Add(site.IgnoredAmong(folders(site, "plans"), folders(site, "spec"), "phase-1"))
 	for _, dir := range folders(site, "plans") {
-		report.Warnings.Add(unheard(w, dir))
+		result.Warnings.Add(unheard(w, dir))
 	}
-	return report, nil
+	return result, nil
 }
 
 // unheard warns of a running plan that raises no events, or is nil. A plan that cannot be opened is for `check`.

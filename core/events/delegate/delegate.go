@@ -37,43 +37,22 @@ func Run(w *world.World, dir string, timeout time.Duration, args ...string) (wor
 	case err != nil:
 		why = "cannot run: " + err.Error()
 	}
-	return outcome, diag.Fail(Unavailable, "the Enterprise module %s", why).Remedy("install Core and Enterprise from one release; Core's commands work without it")
+	return outcome, diag.Fail(Unavailable, "the Enterprise module %s", why).
+		Remedy("install Core and Enterprise from one release; Core's commands work without it")
 }
 
 // Command runs a command whose arguments are checked. Input holds them under
 // "args", and each flag under its name.
-func Command(w *world.World, name string, input *jsondoc.Object) (*diag.Report, error) {
+func Command(w *world.World, name string, input *jsondoc.Object) (*Relayed, error) {
 	outcome, err := Run(w, w.Dir, commandTimeout, name, jsondoc.Compact(input))
 	if err != nil {
 		return nil, err
 	}
-	value, _ := jsondoc.Parse(outcome.Stdout)
-	answer, ok := value.(*jsondoc.Object)
-	if !ok || !outcome.Succeeded() {
-		return nil, diag.Fail("ENTERPRISE_FAILED", "the Enterprise module %s", strings.TrimSuffix(outcome.Describe()+": "+outcome.Stderr, ": ")).Remedy("repeat the command; it never does a thing twice")
+	result, understood := readAnswer(outcome.Stdout)
+	if !understood || !outcome.Succeeded() {
+		what := strings.TrimSuffix(outcome.Describe()+": "+outcome.Stderr, ": ")
+		return nil, diag.Fail("ENTERPRISE_FAILED", "the Enterprise module %s", what).
+			Remedy("repeat the command; it never does a thing twice")
 	}
-	report := &diag.Report{Data: answer.Child("data")}
-	report.Text.Indented("", answer.Text("text"))
-	for _, f := range answer.Children("findings") {
-		report.Warnings.Add(&diag.Finding{
-			Code: f.Text("code"), Rule: f.Text("rule"), Warning: f.Bool("warning"), Message: f.Text("message"), Fix: f.Text("fix"), Details: f.Child("details"),
-			Place: diag.Place{File: f.Text("file"), Line: f.Int("line"), Column: f.Int("column"), Source: f.Text("source")},
-		})
-	}
-	return report, report.Warnings.Err()
-}
-
-// Answer is what the module prints for Command to read.
-func Answer(report *diag.Report, err error) string {
-	if err != nil {
-		report = &diag.Report{Warnings: diag.Explain(err)}
-	}
-	answer := jsondoc.New("data", report.Data, "text", report.Text.String())
-	for _, f := range report.Warnings {
-		answer.Append("findings", jsondoc.New(
-			"code", f.Code, "rule", f.Rule, "warning", f.Warning, "message", f.Message, "fix", f.Fix, "details", f.Details,
-			"file", f.File, "line", f.Line, "column", f.Column, "source", f.Source,
-		))
-	}
-	return jsondoc.Compact(answer)
+	return result, result.Warnings.Err()
 }

@@ -21,18 +21,19 @@ const maxAttempts = 6
 // begin counts an attempt before it is made, so that a crash counts too. It
 // ends the event instead when none is left.
 func begin(event *journal.Event) bool {
-	delivery := event.Delivery()
-	if delivery.Int("attempts") >= maxAttempts {
+	attempts := recordOf(event).attempts
+	if attempts >= maxAttempts {
 		finish(event, adapter.Failure("ADAPTER_INTERRUPTED", "the last attempt was interrupted", ""), time.Time{})
 		return false
 	}
-	delivery.Set("status", journal.Claimed, "attempts", delivery.Int("attempts")+1, "error", nil, "next_attempt_at", nil, "manual_resolution", false)
+	restart(event, journal.Claimed, attempts+1)
 	return true
 }
 
+// finish writes how an attempt ended, and when the next is due.
 func finish(event *journal.Event, result adapter.Result, now time.Time) {
 	delivery := event.Delivery()
-	attempts := min(max(delivery.Int("attempts"), 1), maxAttempts)
+	attempts := min(max(recordOf(event).attempts, 1), maxAttempts)
 	var failure, next any
 	switch {
 	case result.Status == journal.Succeeded || result.Status == journal.Terminal:
@@ -47,10 +48,12 @@ func finish(event *journal.Event, result adapter.Result, now time.Time) {
 			result.Code = "MAX_ADAPTER_ATTEMPTS_EXCEEDED"
 		}
 	}
+	forGood := result.Status == journal.Terminal
 	if result.Code != "" {
-		failure = jsondoc.New("code", result.Code, "retryable", result.Status != journal.Terminal, "message", result.Summary, "attempts", attempts)
+		failure = jsondoc.From(Failure{result.Code, !forGood, result.Summary, attempts})
 	}
-	delivery.Set("status", result.Status, "error", failure, "next_attempt_at", next, "manual_resolution", result.Status == journal.Terminal).Merge(result.Proofs)
+	delivery.Set("status", result.Status, "error", failure, "next_attempt_at", next, "manual_resolution", forGood)
+	delivery.Merge(result.Proofs)
 }
 
 // run starts the adapter on a private copy of the event. Only an abort is an error.
@@ -84,7 +87,9 @@ func (d *drain) start(args ...string) (world.Outcome, error) {
 		// It is also told the spec's folder, which an event does not name.
 		return delegate.Run(d.W, d.Root, d.adapter.Timeout, append([]string{adapter.Reserved, d.Dir}, args...)...)
 	}
-	return d.W.Run(world.Program{Argv: slices.Concat(d.adapter.argv, args), Dir: d.Root, Timeout: d.adapter.Timeout, Limit: adapter.OutputLimit})
+	return d.W.Run(world.Program{
+		Argv: slices.Concat(d.adapter.argv, args), Dir: d.Root, Timeout: d.adapter.Timeout, Limit: adapter.OutputLimit,
+	})
 }
 
 // TemporaryDir is the system's folder for temporary files.

@@ -24,23 +24,25 @@ const (
 	longestLease  = 10*time.Minute + leaseMargin
 )
 
-// claim takes the plan's claim for an event, unless another drain holds it. The caller holds the lock.
-func (d *drain) claim(folder *store.Folder, j *journal.Journal, event *journal.Event, now time.Time) (taken bool, err error) {
-	held, err := claimStands(d.Site, folder, j, now)
+// claim takes the plan's claim for an event, unless another drain holds it.
+func (d *drain) claim(l locked) (taken bool, err error) {
+	held, err := claimStands(d.Site, l.folder, l.journal, l.now)
 	if held {
 		return false, nil
 	}
 	lease := max(shortestLease, d.adapter.Timeout+leaseMargin)
-	record := jsondoc.New("plan_id", j.PlanID(), "event_id", event.ID()).Merge(folder.Owner.Record()).
-		Set("claimed_at", store.Timestamp(now), "lease_expires_at", store.Timestamp(now.Add(lease)))
+	record := jsondoc.New("plan_id", l.journal.PlanID(), "event_id", l.event.ID()).Merge(l.folder.Owner.Record()).
+		Set("claimed_at", store.Timestamp(l.now), "lease_expires_at", store.Timestamp(l.now.Add(lease)))
 	if adapter.IsEnterprise(d.adapter.argv) {
 		record.Set(inProcessKey, true)
 	}
-	if d.claimID = folder.Owner.ID; err == nil {
-		err = d.W.Claim(d.Path(claimFile), folder.Temporary(), jsondoc.Compact(record)+"\n")
+	d.claimID = l.folder.Owner.ID
+	if err == nil {
+		err = d.W.Claim(d.Path(claimFile), l.folder.Temporary(), jsondoc.Compact(record)+"\n")
 	}
 	if err != nil && !world.Is(err, world.Exists) {
-		return false, diag.Fail("LIFECYCLE_CLAIM_FAILED", "cannot claim the event: %v", err).In(d.Path(claimFile)).Because(err).Remedy("%s", store.WriteRemedy(err))
+		return false, diag.Fail("LIFECYCLE_CLAIM_FAILED", "cannot claim the event: %v", err).In(d.Path(claimFile)).
+			Because(err).Remedy("%s", store.WriteRemedy(err))
 	}
 	return err == nil, nil
 }

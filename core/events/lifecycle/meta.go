@@ -17,8 +17,10 @@ import (
 
 func findMeta(w *world.World, dir, field string) (*locate.Site, []string, error) {
 	keys := strings.Split(field, ".")
-	if slices.ContainsFunc(keys, func(key string) bool { return strings.TrimSpace(key) == "" }) || len(keys) >= jsondoc.MaxDepth {
-		return nil, nil, diag.Fail("META_BAD_FIELD", "%s is not a field", diag.Quoted(field)).Remedy("write keys joined by dots, such as github_issue.number")
+	hasBlank := slices.ContainsFunc(keys, func(key string) bool { return strings.TrimSpace(key) == "" })
+	if hasBlank || len(keys) >= jsondoc.MaxDepth {
+		return nil, nil, diag.Fail("META_BAD_FIELD", "%s is not a field", diag.Quoted(field)).
+			Remedy("write keys joined by dots, such as github_issue.number")
 	}
 	site, err := locate.FindSpecDir(w, dir, "NOT_FOUND")
 	return site, keys, err
@@ -29,7 +31,8 @@ func readMeta(site *locate.Site) (*jsondoc.Object, error) {
 	if inside, err := store.ReallyWithin(site.W, site.Dir, file); err != nil && !world.Absent(err) {
 		return nil, err
 	} else if err == nil && !inside {
-		return nil, diag.Fail("META_OUTSIDE_FOLDER", "this is a link to a file outside its folder").In(file).Remedy("put the file itself there")
+		return nil, diag.Fail("META_OUTSIDE_FOLDER", "this is a link to a file outside its folder").In(file).
+			Remedy("put the file itself there")
 	}
 	meta := jsondoc.New("slug", nil, "github_issue", jsondoc.New(), "phases", jsondoc.New(), "external_tracker", nil)
 	document, err := store.ReadJSON(site.W, file, "META_CORRUPT", "correct it, or recover it from git")
@@ -46,12 +49,36 @@ func readMeta(site *locate.Site) (*jsondoc.Object, error) {
 	return meta, err
 }
 
-func metaReport(site *locate.Site, field string, value any) *diag.Report {
-	return &diag.Report{Data: jsondoc.New("dir", site.Typed, "metaPath", path.Join(site.W.Slashed(site.Typed), journal.MetaFile), "field", field, "value", value)}
+// MetaField is the result of `meta get` and `meta set`.
+type MetaField struct {
+	diag.Outcome
+	Dir      string `json:"dir"`
+	MetaPath string `json:"metaPath"`
+	Field    string `json:"field"`
+	Value    any    `json:"value"` // any JSON
+
+	written bool
+}
+
+// Print gives the value as JSON. One that is not there is an empty line.
+func (m *MetaField) Print(text *diag.Text) {
+	switch {
+	case m.written:
+		text.Line("%s = %s", m.Field, jsondoc.Compact(m.Value))
+	case m.Value == nil:
+		text.Line("")
+	default:
+		text.Line("%s", jsondoc.Compact(m.Value))
+	}
+}
+
+func metaField(site *locate.Site, field string, value any) *MetaField {
+	file := path.Join(site.W.Slashed(site.Typed), journal.MetaFile)
+	return &MetaField{Dir: site.Typed, MetaPath: file, Field: field, Value: value}
 }
 
 // GetMeta reads one field of a folder's .pocket-meta.json.
-func GetMeta(w *world.World, dir, field string) (*diag.Report, error) {
+func GetMeta(w *world.World, dir, field string) (*MetaField, error) {
 	site, keys, err := findMeta(w, dir, field)
 	if err != nil {
 		return nil, err
@@ -69,26 +96,23 @@ func GetMeta(w *world.World, dir, field string) (*diag.Report, error) {
 			value = list[index]
 		}
 	}
-	report, text := metaReport(site, field, value), ""
-	if value != nil {
-		text = jsondoc.Compact(value)
-	}
-	report.Text.Line("%s", text)
-	return report, nil
+	return metaField(site, field, value), nil
 }
 
 // SetMeta writes one field. The value is JSON if it parses and asString is not set.
-func SetMeta(w *world.World, dir, field, text string, asString bool) (*diag.Report, error) {
+func SetMeta(w *world.World, dir, field, text string, asString bool) (*MetaField, error) {
 	site, keys, err := findMeta(w, dir, field)
 	if err != nil {
 		return nil, err
 	}
 	value, syntax := jsondoc.Parse(text)
 	if syntax != nil && !asString && json.Valid([]byte(text)) {
-		return nil, diag.Fail("META_BAD_VALUE", "the value is JSON that cannot be kept: %s", syntax.Message).Remedy("correct it, or store it as text with --string")
+		return nil, diag.Fail("META_BAD_VALUE", "the value is JSON that cannot be kept: %s", syntax.Message).
+			Remedy("correct it, or store it as text with --string")
 	}
 	// A commit id such as 1234e56 is also a JSON number, and is meant as text.
-	if syntax != nil || asString || strings.Contains(text, "e") && strings.Trim(text, "0123456789e") == "" && len(text) >= 7 {
+	isCommitID := len(text) >= 7 && strings.Contains(text, "e") && strings.Trim(text, "0123456789e") == ""
+	if syntax != nil || asString || isCommitID {
 		value = text
 	}
 	folder, err := store.SpecGuard.Lock(w, site.Dir)
@@ -103,7 +127,8 @@ func SetMeta(w *world.World, dir, field, text string, asString bool) (*diag.Repo
 	parent := meta
 	for i, key := range keys[:len(keys)-1] {
 		if parent.Get(key) != nil && parent.Child(key) == nil {
-			return nil, diag.Fail("META_NOT_AN_OBJECT", "%s holds a value that this would destroy", strings.Join(keys[:i+1], ".")).In(site.Path(journal.MetaFile)).
+			return nil, diag.Fail("META_NOT_AN_OBJECT", "%s holds a value that this would destroy",
+				strings.Join(keys[:i+1], ".")).In(site.Path(journal.MetaFile)).
 				Remedy("set that field as a whole")
 		}
 		parent = parent.EnsureChild(key)
@@ -111,9 +136,10 @@ func SetMeta(w *world.World, dir, field, text string, asString bool) (*diag.Repo
 	parent.Set(keys[len(keys)-1], value)
 	content := jsondoc.Pretty(meta)
 	if _, syntax := jsondoc.Parse(content); syntax != nil {
-		return nil, diag.Fail("LIMIT_EXCEEDED", "the file would be %s", syntax.Message).In(site.Path(journal.MetaFile)).Remedy("store less")
+		return nil, diag.Fail("LIMIT_EXCEEDED", "the file would be %s", syntax.Message).In(site.Path(journal.MetaFile)).
+			Remedy("store less")
 	}
-	report := metaReport(site, field, value)
-	report.Text.Line("%s = %s", field, jsondoc.Compact(value))
-	return report, folder.Write(journal.MetaFile, content)
+	result := metaField(site, field, value)
+	result.written = true
+	return result, folder.Write(journal.MetaFile, content)
 }

@@ -2,7 +2,6 @@ package lifecycle
 
 import (
 	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/events/emit"
@@ -11,17 +10,33 @@ import (
 	"pocketto/core/model/locate"
 )
 
+// Migrated is the result of `lifecycle migrate`. The journal is empty, so its revision and count are 0.
+type Migrated struct {
+	diag.Outcome
+	PlanID     string `json:"plan_id"`
+	Revision   int    `json:"revision"`
+	EventCount int    `json:"event_count"`
+	Created    bool   `json:"created"`
+	Idempotent bool   `json:"idempotent"`
+	Usable     bool   `json:"usable"`
+}
+
+// Print names the plan.
+func (m *Migrated) Print(text *diag.Text) { text.Line("%s has an empty journal.", m.PlanID) }
+
 // Migrate gives an empty journal to a plan of pocketto-pi 3 on which no work was done.
-func Migrate(w *world.World, specDir, from string) (*diag.Report, error) {
+func Migrate(w *world.World, specDir, from string) (*Migrated, error) {
 	if from != "v3" {
-		return nil, diag.Fail("LIFECYCLE_MIGRATION_SOURCE_UNSUPPORTED", "only plans of version 3 can be migrated").Remedy("add --from v3")
+		return nil, diag.Fail("LIFECYCLE_MIGRATION_SOURCE_UNSUPPORTED", "only plans of version 3 can be migrated").
+			Remedy("add --from v3")
 	}
 	spec, err := locate.FindSpecDir(w, specDir, "LIFECYCLE_BAD_SPEC_DIR")
 	if err != nil {
 		return nil, err
 	}
-	report, created := &diag.Report{}, false
-	exists := diag.Fail("LIFECYCLE_ALREADY_EXISTS", "this spec has a journal already").In(spec.Path(journal.File)).Remedy("there is nothing to migrate")
+	created := false
+	exists := diag.Fail("LIFECYCLE_ALREADY_EXISTS", "this spec has a journal already").In(spec.Path(journal.File)).
+		Remedy("there is nothing to migrate")
 	var site *locate.Site
 	var log *execlog.Log
 	err = emit.Commit(w, spec.Dir, func(_ *store.Folder, j *journal.Journal) (*journal.Journal, error) {
@@ -52,16 +67,17 @@ func Migrate(w *world.World, specDir, from string) (*diag.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if outdated := log.Current(); outdated != nil {
+	outdated := log.Current()
+	result := &Migrated{PlanID: spec.ID(), Created: created, Idempotent: !created, Usable: outdated == nil}
+	if outdated != nil {
 		source, _ := site.SourcePlan(nil)
 		if source == "" {
 			source = site.Path("execution-plan.md")
 		}
-		report.Warnings.Add(outdated.AsWarning().Remedy("the plan is not usable until its log is rebuilt: %s", site.Command("structure", w.Show(source), "--force")))
+		rebuild := site.Command("structure", w.Show(source), "--force")
+		result.Warnings.Add(outdated.AsWarning().Remedy("the plan is not usable until its log is rebuilt: %s", rebuild))
 	}
-	report.Text.Line("%s has an empty journal.", spec.ID())
-	report.Data = jsondoc.New("plan_id", spec.ID(), "revision", 0, "event_count", 0, "created", created, "idempotent", !created, "usable", report.Warnings == nil)
-	return report, nil
+	return result, nil
 }
 
 func unstartedPlan(spec *locate.Site) (*locate.Site, *execlog.Log, error) {
@@ -70,7 +86,8 @@ func unstartedPlan(spec *locate.Site) (*locate.Site, *execlog.Log, error) {
 		return nil, nil, err
 	}
 	if site == nil {
-		return nil, nil, diag.Fail("LIFECYCLE_V3_SNAPSHOT_NOT_FOUND", "there is no log.json here or in %s/plans/%s", store.Artifacts, spec.ID()).In(spec.Dir).
+		return nil, nil, diag.Fail("LIFECYCLE_V3_SNAPSHOT_NOT_FOUND", "there is no log.json here or in %s/plans/%s",
+			store.Artifacts, spec.ID()).In(spec.Dir).
 			Remedy("a plan with no log needs no migration; approve its spec")
 	}
 	log, err := site.ReadLog()
@@ -79,10 +96,12 @@ func unstartedPlan(spec *locate.Site) (*locate.Site, *execlog.Log, error) {
 		return nil, nil, refusal
 	}
 	if err != nil {
-		return nil, nil, diag.Fail("LIFECYCLE_V3_SNAPSHOT_UNREADABLE", "cannot read this: %v", err).In(site.Path(execlog.File)).Because(err).Remedy("make it readable")
+		return nil, nil, diag.Fail("LIFECYCLE_V3_SNAPSHOT_UNREADABLE", "cannot read this: %v", err).
+			In(site.Path(execlog.File)).Because(err).Remedy("make it readable")
 	}
 	if log.Shape() != nil || log.HasProgress() || log.Status() != execlog.InProgress {
-		return nil, nil, diag.Fail("PIN_V3_REQUIRED", "only a plan on which nothing has happened can be migrated").In(log.Source.Path).
+		return nil, nil, diag.Fail("PIN_V3_REQUIRED", "only a plan on which nothing has happened can be migrated").
+			In(log.Source.Path).
 			Remedy("finish it with pocketto-pi 3.1.3")
 	}
 	return site, log, nil

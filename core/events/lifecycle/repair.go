@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/format/execlog"
@@ -38,8 +37,27 @@ func planOf(spec *locate.Site, stored string) (*locate.Site, error) {
 	return nil, nil
 }
 
+// Repaired is the result of `lifecycle repair`.
+type Repaired struct {
+	diag.Outcome
+	PlanID        string   `json:"plan_id"`
+	PlanDir       string   `json:"plan_dir"`
+	LogPath       string   `json:"log_path"`
+	Revision      int      `json:"revision"`
+	JournalLength int      `json:"journal_length"`
+	Changes       []string `json:"changes"`
+}
+
+// Print gives a line to each change.
+func (r *Repaired) Print(text *diag.Text) {
+	text.Indented("", strings.Join(r.Changes, "\n"))
+	if r.Changes == nil {
+		text.Line("The log agrees with the journal.")
+	}
+}
+
 // Repair applies to the log the events that it has not seen.
-func Repair(w *world.World, specDir string) (*diag.Report, error) {
+func Repair(w *world.World, specDir string) (*Repaired, error) {
 	spec, j, err := locate.FindJournal(w, specDir)
 	if err != nil {
 		return nil, err
@@ -52,7 +70,8 @@ func Repair(w *world.World, specDir string) (*diag.Report, error) {
 		return nil, err
 	}
 	if site == nil {
-		return nil, diag.Fail("LIFECYCLE_PLAN_DIR_REQUIRED", "this project has no plan with a log for this journal").At(j.Where(j.Plan, "plan_dir")).
+		return nil, diag.Fail("LIFECYCLE_PLAN_DIR_REQUIRED", "this project has no plan with a log for this journal").
+			At(j.Where(j.Plan, "plan_dir")).
 			Remedy("put the plan in %s/plans/%s and run `log init`", store.Artifacts, spec.ID())
 	}
 	folder, err := site.Lock()
@@ -71,9 +90,12 @@ func Repair(w *world.World, specDir string) (*diag.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report := &diag.Report{}
-	changes, err := project(snapshot, j, &report.Warnings)
-	if err == nil && changes != nil {
+	result := &Repaired{
+		PlanID: j.PlanID(), PlanDir: site.Dir, LogPath: site.Path(execlog.File),
+		Revision: j.Revision(), JournalLength: len(j.Events),
+	}
+	result.Changes, err = catchUp(snapshot, j, &result.Warnings)
+	if err == nil && result.Changes != nil {
 		err = folder.Write(execlog.File, snapshot.Log.Encode())
 		if failure := diag.Of(err).Lead(); failure != nil {
 			failure.Code = "LIFECYCLE_REPAIR_FAILED"
@@ -82,14 +104,7 @@ func Repair(w *world.World, specDir string) (*diag.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if report.Text.Indented("", strings.Join(changes, "\n")); changes == nil {
-		report.Text.Line("The log agrees with the journal.")
-	}
-	report.Data = jsondoc.New(
-		"plan_id", j.PlanID(), "plan_dir", site.Dir, "log_path", site.Path(execlog.File),
-		"revision", j.Revision(), "journal_length", len(j.Events), "changes", changes,
-	)
-	return report, nil
+	return result, nil
 }
 
 // obstacle says why a phase cannot follow the journal, or is empty.
@@ -112,12 +127,13 @@ func obstacle(s *load.Plan, phase *execlog.Phase, status string) (string, error)
 	return "", nil
 }
 
-// project only ever moves the log forward, and never past unfinished or unreviewed work.
-func project(s *load.Plan, j *journal.Journal, warnings *diag.List) (changes []string, err error) {
+// catchUp only ever moves the log forward, and never past unfinished or unreviewed work.
+func catchUp(s *load.Plan, j *journal.Journal, warnings *diag.List) (changes []string, err error) {
 	log := s.Log
 	for _, phase := range log.Phases {
 		status := phase.Status()
-		if j.Completion(phase.File()) != nil && !phase.Reviewed() && !phase.Bool(execlog.LeftReviewKey) && status != execlog.Blocked {
+		neverInReview := !phase.Reviewed() && !phase.Bool(execlog.LeftReviewKey)
+		if j.Completion(phase.File()) != nil && neverInReview && status != execlog.Blocked {
 			status = execlog.Review
 		}
 		if j.Closed() || j.Closing(phase.Key()) != nil {
@@ -128,13 +144,16 @@ func project(s *load.Plan, j *journal.Journal, warnings *diag.List) (changes []s
 			return nil, err
 		}
 		if why != "" {
-			warnings.Add(diag.Warn("log-behind-journal", "the journal has %s as %s, but it stays %s: %s", phase.Key(), status, phase.Status(), why).
-				At(log.Where(phase.Object, "status")).Remedy("recover log.json from git, or go on: %s", s.Command("next", s.Arg())))
+			warnings.Add(diag.Warn("log-behind-journal", "the journal has %s as %s, but it stays %s: %s",
+				phase.Key(), status, phase.Status(), why).
+				At(log.Where(phase.Object, "status")).
+				Remedy("recover log.json from git, or go on: %s", s.Command("next", s.Arg())))
 		} else if status != phase.Status() {
 			changes = append(changes, phase.Key()+": "+phase.Status()+" → "+status)
 			phase.Set("status", status)
 		}
-		if branches := j.Plan.Child("phases").Child(phase.Key()); log.Stacked() && phase.Branch() == "" && branches.Text("branch") != "" {
+		branches := j.Plan.Child("phases").Child(phase.Key())
+		if log.Stacked() && phase.Branch() == "" && branches.Text("branch") != "" {
 			changes = append(changes, phase.Key()+": branch "+branches.Text("branch"))
 			phase.Set("branch", branches.Text("branch"), "base_branch", branches.Text("base_branch"))
 		}
@@ -147,7 +166,8 @@ func project(s *load.Plan, j *journal.Journal, warnings *diag.List) (changes []s
 		if at, ok := store.ParseTimestamp(closed.Text("occurred_at")); ok {
 			now = at.In(now.Location())
 		}
-		if log.Header.Set("status", execlog.Done); log.Header.Text("date_completed") == "" {
+		log.Header.Set("status", execlog.Done)
+		if log.Header.Text("date_completed") == "" {
 			log.Header.Set("date_completed", now.Format(time.DateOnly))
 		}
 		changes = append(changes, "plan: IN_PROGRESS → DONE")

@@ -12,8 +12,29 @@ import (
 
 type records map[string]*jsondoc.Object
 
+// Reconciled is the result of `reconcile`. Its records are the caller's, passed on whole.
+type Reconciled struct {
+	diag.Outcome
+	Resolve []*jsondoc.Object `json:"resolve"`
+	Post    []*jsondoc.Object `json:"post"`
+	Keep    []*jsondoc.Object `json:"keep"`
+}
+
+// Print gives the totals, and a line to each finding.
+func (r *Reconciled) Print(text *diag.Text) {
+	text.Line("%d to resolve, %d to post, %d to keep.", len(r.Resolve), len(r.Post), len(r.Keep))
+	list := func(verb string, records []*jsondoc.Object) {
+		for _, record := range records {
+			text.Line("  %-7s  %s", verb, record.Text("fingerprint"))
+		}
+	}
+	list("resolve", r.Resolve)
+	list("post", r.Post)
+	list("keep", r.Keep)
+}
+
 // Files says which findings to resolve, post and keep.
-func Files(w *world.World, priorFile, newFile string) (*diag.Report, error) {
+func Files(w *world.World, priorFile, newFile string) (*Reconciled, error) {
 	prior, priorKeys, err := read(w, w.Abs(priorFile))
 	if err != nil {
 		return nil, err
@@ -22,31 +43,24 @@ func Files(w *world.World, priorFile, newFile string) (*diag.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	var resolve, post, keep []*jsondoc.Object
+	result := &Reconciled{}
 	for _, key := range priorKeys {
 		if current[key] == nil {
-			resolve = append(resolve, prior[key])
+			result.Resolve = append(result.Resolve, prior[key])
 		}
 	}
 	for _, key := range currentKeys {
 		record, earlier := current[key], prior[key]
 		if earlier == nil {
-			post = append(post, record)
+			result.Post = append(result.Post, record)
 			continue
 		}
 		if record.Get("thread") == nil && earlier.Has("thread") {
 			record.Set("thread", earlier.Get("thread"))
 		}
-		keep = append(keep, record)
+		result.Keep = append(result.Keep, record)
 	}
-	report := &diag.Report{Data: jsondoc.New("resolve", resolve, "post", post, "keep", keep)}
-	report.Text.Line("%d to resolve, %d to post, %d to keep.", len(resolve), len(post), len(keep))
-	for _, list := range report.Data.Members {
-		for _, record := range report.Data.Children(list.Key) {
-			report.Text.Line("  %-7s  %s", list.Key, record.Text("fingerprint"))
-		}
-	}
-	return report, nil
+	return result, nil
 }
 
 // read returns the first record of each fingerprint, and the fingerprints in order.
@@ -61,7 +75,8 @@ func read(w *world.World, file string) (records, []string, error) {
 	}
 	value, syntax := jsondoc.Parse(source.Text)
 	if syntax != nil {
-		return nil, nil, diag.Fail("BAD_INPUT", "not valid JSON: %s", syntax.Message).At(source.At(syntax.Offset)).Remedy(remedy)
+		return nil, nil, diag.Fail("BAD_INPUT", "not valid JSON: %s", syntax.Message).At(source.At(syntax.Offset)).
+			Remedy(remedy)
 	}
 	list, isList := value.([]any)
 	if !isList {
@@ -73,7 +88,8 @@ func read(w *world.World, file string) (records, []string, error) {
 		record, _ := item.(*jsondoc.Object)
 		key := record.Text("fingerprint")
 		if key == "" {
-			return nil, nil, diag.Fail("BAD_INPUT", `record %d has no "fingerprint" string`, i+1).At(source.At(record.OffsetOf("fingerprint"))).Remedy(remedy)
+			return nil, nil, diag.Fail("BAD_INPUT", `record %d has no "fingerprint" string`, i+1).
+				At(source.At(record.OffsetOf("fingerprint"))).Remedy(remedy)
 		}
 		if found[key] == nil {
 			found[key], keys = record, append(keys, key)
