@@ -19,7 +19,8 @@ func setsApproved(input string) bool {
 	parts := strings.Split(strings.ToLower(input), "approved")
 	return slices.ContainsFunc(parts[:len(parts)-1], func(before string) bool {
 		before = strings.TrimRightFunc(before, func(r rune) bool { return !unicode.IsLetter(r) })
-		return slices.ContainsFunc([]string{"status", "draft", `"newtext`, `"new_string`}, func(word string) bool { return strings.HasSuffix(before, word) })
+		leads := []string{"status", "draft", `"newtext`, `"new_string`}
+		return slices.ContainsFunc(leads, func(word string) bool { return strings.HasSuffix(before, word) })
 	})
 }
 
@@ -29,6 +30,7 @@ func (j *judge) approval(file string) {
 		return
 	}
 	if source, _ := store.Read(j.w, file, ""); source == nil || !plan.Approved(source) {
-		j.deny("Only the user approves a plan. Leave its status as draft, and ask them with: " + locate.Shell(j.w).Command("approve", j.w.Show(file)))
+		j.deny("Only the user approves a plan. Leave its status as draft, and ask them with: " +
+			locate.Shell(j.w).Command("approve", j.w.Show(file)))
 	}
 }

@@ -9,7 +9,8 @@ import (
 )
 
 func handOver(what string) decision.Decision {
-	return decision.Decision{ID: "education", Question: "Education is on, so the code is yours to write. Let the agent " + what + " anyway?"}
+	question := "Education is on, so the code is yours to write. Let the agent " + what + " anyway?"
+	return decision.Decision{ID: "education", Question: question}
 }
 
 // isCode reports a file that is known to be a learner's to write.

@@ -71,7 +71,8 @@ func (j *judge) write(file string) { j.revise(file, nil) }
 
 // revise judges a change to a file.
 func (j *judge) revise(file string, change revision) {
-	if j.deny(j.kept(file)); j.refusal == "" {
+	j.deny(j.kept(file))
+	if j.refusal == "" {
 		j.deny(j.kept(j.followed(file)))
 	}
 	j.approval(file)
@@ -112,9 +113,11 @@ func (j *judge) kept(file string) string {
 	command := func(args ...string) string { return locate.Shell(j.w).Command(args...) }
 	switch {
 	case name == execlog.File && j.isPlan(dir):
-		return j.w.Show(file) + " is written only by Pocketto, which checks each step. For the command that makes this change, run: " + command("next", j.w.Show(dir))
+		return j.w.Show(file) + " is written only by Pocketto, which checks each step. " +
+			"For the command that makes this change, run: " + command("next", j.w.Show(dir))
 	case name == journal.File && j.holdsJournal(dir):
-		return j.w.Show(file) + " is written only by Pocketto's `approve`, `log` and `lifecycle` commands. To see its events, run: " + command("lifecycle", "status", j.w.Show(dir))
+		return j.w.Show(file) + " is written only by Pocketto's `approve`, `log` and `lifecycle` commands. " +
+			"To see its events, run: " + command("lifecycle", "status", j.w.Show(dir))
 	}
 	if planDir := generatedIn(dir, name); planDir != "" && j.isPlan(planDir) {
 		source := world.Join(planDir, "execution-plan.md")

@@ -16,8 +16,7 @@ import (
 )
 
 const (
-	findRunners = "-exec -execdir -ok -okdir"
-	findActions = "-delete -print -print0 " + findRunners
+	findActions = "-delete -print -print0 " + shell.FindRunners
 	findBare    = "-depth -xdev -mount -follow -daystart -ls -quit -true -readable -writable -executable"
 	maxFindArgs = 500 // keeps nested groups off the stack
 )
@@ -30,11 +29,9 @@ func (c invocation) find() {
 			c.remove(file)
 		}
 	}
-	for at, arg := range args[:min(len(args), maxFindArgs)] {
-		if !among(arg, findRunners) {
-			continue
-		}
-		script := diag.Shell{}.Words(withFound(args[at+1 : at+1+runnerLength(args[at+1:])])...)
+	runs := shell.FindCommands(args)
+	for _, words := range runs[:min(len(runs), maxFindArgs)] {
+		script := diag.Shell{}.Words(withFound(words)...)
 		commands, _ := shell.Commands(script)
 		for _, command := range commands {
 			command.From = c.Command
@@ -43,13 +40,6 @@ func (c invocation) find() {
 			}
 		}
 	}
-}
-
-func runnerLength(args []string) int {
-	if end := slices.IndexFunc(args, func(arg string) bool { return arg == ";" || arg == "+" }); end >= 0 {
-		return end
-	}
-	return len(args)
 }
 
 // A found path reaches a command as {}, and a script as its arguments.
@@ -205,9 +195,8 @@ func (t *findTrial) test(reached truth) truth {
 
 func (t *findTrial) other(name string, reached truth) truth {
 	switch {
-	case among(name, findRunners):
-		t.args = t.args[runnerLength(t.args):]
-		t.take()
+	case among(name, shell.FindRunners):
+		_, t.args = shell.CutFindCommand(t.args)
 	case !among(name, findActions+" "+findBare):
 		t.take()
 	}

@@ -91,8 +91,8 @@ func (s *snippet) receiver(dot int) []token {
 	for ; start > max(0, dot-maxExpression); start-- {
 		mark := s.mark(start - 1)
 		depth -= nesting(mark)
-		continues := mark == "." || s.mark(start) == "." || nesting(mark) > 0 ||
-			s.mark(start) == "(" && s.tokens[start-1].kind == identifier
+		isCall := s.mark(start) == "(" && s.tokens[start-1].kind == identifier
+		continues := mark == "." || s.mark(start) == "." || nesting(mark) > 0 || isCall
 		if depth < 0 || depth == 0 && !continues {
 			break
 		}
@@ -122,7 +122,8 @@ func (s *snippet) path(tokens []token) (path string, known bool) {
 		case i > 0 && tokens[i-1].text == "." && tokens[i-1].kind != quoted:
 			continue
 		}
-		if known = known || has; value == "" || len(path)+len(value) > maxWord {
+		known = known || has
+		if value == "" || len(path)+len(value) > maxWord {
 			continue
 		}
 		if path != "" && tokens[i-1].text != "+" {
@@ -167,7 +168,8 @@ func (s *snippet) call(at int) {
 		second = nil
 	}
 	onPath := owner != "" && is(ofPathObject) && !among(owner, "os io codecs fs promises File")
-	if onPath && (second == nil || called != "rename") && (first == nil || called != "unlink") {
+	namesOwnPaths := called == "rename" && second != nil || called == "unlink" && first != nil
+	if onPath && !namesOwnPaths {
 		first, second = s.receiver(at-1), first
 	}
 	switch {

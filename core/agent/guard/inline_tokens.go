@@ -63,5 +63,6 @@ func quotedAt(text string) (content string, length int) {
 }
 
 func inName(r rune) bool {
-	return r == '_' || r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z'
+	isLetter := r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z'
+	return r == '_' || r >= '0' && r <= '9' || isLetter
 }

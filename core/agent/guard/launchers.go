@@ -18,19 +18,16 @@ func (c invocation) launcher() bool {
 		first, rest = args[at], args[at+1:]
 	}
 	runsJavaScript := among(name, "npm pnpm yarn bun node")
+	packaged, runsPackage := c.PackageRun()
 	switch {
 	case name == "pocketto" || name == "pocketto-pi":
 		c.pocketto(args)
 	case name == "pi" && hasOption(args, "", "--pocketto-grant"):
 		c.deny("Only the user gives --pocketto-grant. Run the Pocketto command itself, and they will be asked.")
-	case among(name, "npx bunx pnpx uvx"):
-		c.fetch(args)
-	case runsJavaScript && among(first, "exec x dlx"):
-		c.fetch(rest)
+	case runsPackage:
+		c.fetch(packaged)
 	case runsJavaScript && (first == "pocketto" || c.isOurs(first)):
 		c.pocketto(rest)
-	case among(name, "uv poetry pipenv pipx bundle") && among(first, "run exec"):
-		c.fetch(rest)
 	case among(name, "pnpm yarn bun") && (among(first, sweepers) || isFormatter(first)):
 		c.fetch(args)
 	case strings.HasPrefix(name, "python") && len(args) > 1 && args[0] == "-m":
@@ -59,7 +56,7 @@ func (c invocation) fetch(args []string) {
 			c.pocketto(args[i+1:])
 		case shell.IsFlag(arg):
 			continue
-		case c.launches < maxLaunches:
+		case c.launches < shell.MaxLaunches:
 			fetched := c.with(append([]string{name}, args[i+1:]...)...)
 			fetched.launches = c.launches + 1
 			fetched.program()
@@ -67,8 +64,6 @@ func (c invocation) fetch(args []string) {
 		return
 	}
 }
-
-const maxLaunches = 4
 
 func (j *judge) pocketto(args []string) {
 	decision := j.decisionOf(args)

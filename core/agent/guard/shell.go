@@ -40,7 +40,8 @@ func (j *judge) commands(commands []*shell.Command) {
 // in does something with w.Dir at a folder of the script's.
 func (j *judge) in(dir string, do func()) {
 	before := j.w.Dir
-	if j.w.Dir = j.start; dir != "" {
+	j.w.Dir = j.start
+	if dir != "" {
 		j.w.Dir = j.abs(dir)
 	}
 	do()

@@ -25,7 +25,8 @@ func (j *judge) spawn(input *jsondoc.Object) {
 			continue
 		}
 		if input.Bool("workflow") {
-			j.deny("This workflow cannot be checked for packets while " + site.Arg() + " is running. Spawn each subagent by itself; for the steps, run: " + site.Command("next", site.Arg()))
+			j.deny("This workflow cannot be checked for packets while " + site.Arg() + " is running. " +
+				"Spawn each subagent by itself; for the steps, run: " + site.Command("next", site.Arg()))
 		}
 		for _, text := range briefs {
 			if b := readBrief(text); !b.carriesPacket(site.ID()) {
@@ -55,7 +56,8 @@ func (j *judge) briefs(input *jsondoc.Object) []string {
 func (j *judge) unbriefed(site *locate.Site, log *execlog.Log, b brief) {
 	for _, task := range log.Tasks {
 		if task.Phase.Status() != execlog.Done && b.assigns(task, site.ID()) {
-			j.deny("This hands " + task.ID + " to a subagent without its complete packet. Use as the prompt all that this prints (add `--role auditor` for an audit): " +
+			j.deny("This hands " + task.ID + " to a subagent without its complete packet. " +
+				"Use as the prompt all that this prints (add `--role auditor` for an audit): " +
 				site.Command("packet", site.Arg(), task.ID))
 			return
 		}
@@ -82,7 +84,8 @@ func readBrief(text string) brief {
 		}
 		if plan.IsID(strings.ToUpper(id)) {
 			b.named[id] = true
-			b.ordered[id] = b.ordered[id] || verb == "do" || before == "work" && last == "on" || slices.Contains(workWords, verb)
+			isOrder := verb == "do" || before == "work" && last == "on"
+			b.ordered[id] = b.ordered[id] || isOrder || slices.Contains(workWords, verb)
 		}
 		b.working = b.working || slices.Contains(workWords, word)
 		before, last = last, word
@@ -97,7 +100,9 @@ func (b brief) assigns(task *execlog.Task, planID string) bool {
 }
 
 func (b brief) hasAny(texts ...string) bool {
-	return slices.ContainsFunc(texts, func(text string) bool { return len(text) > 1 && strings.Contains(b.text, strings.ToLower(text)) })
+	return slices.ContainsFunc(texts, func(text string) bool {
+		return len(text) > 1 && strings.Contains(b.text, strings.ToLower(text))
+	})
 }
 
 func (b brief) hasHeadings(titles ...string) bool {

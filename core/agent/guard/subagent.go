@@ -18,7 +18,9 @@ const (
 
 // JudgeSubagent is Judge for a subagent at work in w.Dir. It never asks: the
 // user agreed to the run, and a subagent takes no decision of theirs.
-func JudgeSubagent(w *world.World, role, tool string, input *jsondoc.Object, decisionOf func(args []string) decision.Decision) Verdict {
+func JudgeSubagent(
+	w *world.World, role, tool string, input *jsondoc.Object, decisionOf func(args []string) decision.Decision,
+) Verdict {
 	j := &judge{w: w, decisionOf: decisionOf, workDir: w.Dir}
 	switch {
 	case role == Implementer:
@@ -37,7 +39,8 @@ func JudgeSubagent(w *world.World, role, tool string, input *jsondoc.Object, dec
 	return j.verdict()
 }
 
-const notItsOwnJudge = "An implementer records no review, progress or decision. Commit your work and end with your report; an auditor comes next."
+const notItsOwnJudge = "An implementer records no review, progress or decision. " +
+	"Commit your work and end with your report; an auditor comes next."
 
 // The commands with which an implementer could pass its own work.
 var recording = strings.Fields("review log worktree report")

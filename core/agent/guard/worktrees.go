@@ -20,7 +20,8 @@ type taskTree struct{ checkout, note string }
 func (j *judge) taskTrees() (trees []taskTree) {
 	project, _ := store.FindProject(j.w, j.start)
 	if project.Top == "" {
-		if project.Top = j.top(); project.Top == "" {
+		project.Top = j.top()
+		if project.Top == "" {
 			return nil
 		}
 	}

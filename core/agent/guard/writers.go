@@ -68,7 +68,8 @@ func (c invocation) copy() (sources []string) {
 		letters = ""
 	}
 	args, targets := cutValues(c.Args(), letters, "--target-directory")
-	if sources = shell.Operands(args); targets == nil && len(sources) > 1 {
+	sources = shell.Operands(args)
+	if targets == nil && len(sources) > 1 {
 		sources, targets = sources[:len(sources)-1], sources[len(sources)-1:]
 	}
 	c.each(targets, func(target string) {

@@ -13,7 +13,8 @@ func Excerpt(outcome world.Outcome) world.Outcome {
 	const lastLines, width = 15, 200
 	var lines []string
 	for line := range strings.Lines(diag.WithoutEscapes(outcome.Stdout + "\n" + outcome.Stderr)) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			lines = append(lines, diag.Shorten(line, width))
 		}
 	}

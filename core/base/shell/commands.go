@@ -101,7 +101,8 @@ func (l *lister) script(text string) {
 
 // spend counts text that the script does not spell out, and reports that the walk may go on.
 func (l *lister) spend(bytes int) bool {
-	if l.expanded += bytes; l.expanded > maxExpansion {
+	l.expanded += bytes
+	if l.expanded > maxExpansion {
 		l.err = ErrTooComplex
 	}
 	return !errors.Is(l.err, ErrTooComplex)

@@ -17,7 +17,8 @@ func (c *Command) Git() (call Git, isGit bool) {
 	args := c.Args()
 	for len(args) > 0 && IsFlag(args[0]) {
 		option, value, rest := cutOption(args, "-C -c --git-dir --work-tree --namespace --config-env --attr-source")
-		if args = rest; option != "-C" {
+		args = rest
+		if option != "-C" {
 			call.Options = append(call.Options, option)
 		} else if len(call.Dir) < maxPath {
 			call.Dir = Join(call.Dir, value)

@@ -9,13 +9,16 @@ import (
 )
 
 const (
-	findRunners   = "-exec -execdir -ok -okdir"
-	packageValued = "-p --package -w --workspace --filter -F -C --dir --prefix --cwd --with --from --python --project"
-	maxLaunches   = 4 // launchers within launchers
+	// FindRunners are the actions of find that start a command.
+	FindRunners = "-exec -execdir -ok -okdir"
+	// MaxLaunches bounds the launchers within launchers that are followed.
+	MaxLaunches = 4
+
+	packageValued = "-p --package --workspace --filter -F -C --dir --prefix --cwd --with --from --python --project"
 )
 
 // started lists what a command comes down to: the commands that it launches, or else itself.
-func (c *Command) started() []*Command { return c.startedWithin(maxLaunches) }
+func (c *Command) started() []*Command { return c.startedWithin(MaxLaunches) }
 
 func (c *Command) startedWithin(launches int) (all []*Command) {
 	if launches == 0 {
@@ -47,16 +50,14 @@ func (c *Command) launchedScripts() []string {
 	if script, found := c.calledScript(); found {
 		return []string{script}
 	}
-	switch rest := pastOptions(args, packageValued); {
+	if words, runs := c.PackageRun(); runs {
+		return asScript(pastOptions(words, c.packageOptions()))
+	}
+	switch {
 	case program == "find":
 		return findScripts(args)
-	case among(program, "npx pnpx bunx uvx xvfb-run chronic unbuffer caffeinate"):
-		return asScript(rest)
-	case among(program, "npm pnpm yarn bun uv poetry pipenv bundle rbenv pyenv") && len(rest) > 0:
-		runsProgram := rest[0] == "run" && among(program, "uv poetry pipenv")
-		if runsProgram || among(rest[0], "exec x dlx") {
-			return asScript(pastOptions(rest[1:], packageValued))
-		}
+	case among(program, "xvfb-run chronic unbuffer caffeinate"):
+		return asScript(pastOptions(args, c.packageOptions()))
 	case among(program, "parallel watch"):
 		return []string{strings.Join(pastOptions(args, "-j --jobs -n --interval -I"), " ")}
 	case program == "concurrently":
@@ -70,10 +71,39 @@ func (c *Command) launchedScripts() []string {
 	return nil
 }
 
+// PackageRun is what npx, `uv run` and their kin are asked to run, after any options of their own, which it includes.
+func (c *Command) PackageRun() (words []string, runs bool) {
+	var verbs string
+	switch program := c.Program(); {
+	case among(program, "npx pnpx bunx uvx"):
+		return c.Args(), true
+	case among(program, "npm pnpm yarn bun bundle rbenv pyenv"):
+		verbs = "exec x dlx"
+	case among(program, "uv poetry pipenv pipx"):
+		verbs = "run exec"
+	default:
+		return nil, false
+	}
+	rest := pastOptions(c.Args(), c.packageOptions())
+	if len(rest) == 0 || !among(rest[0], verbs) {
+		return nil, false
+	}
+	return rest[1:], true
+}
+
+// packageOptions are those that take a value. To pnpm, -w is the workspace's root and takes none.
+func (c *Command) packageOptions() string {
+	if c.Program() == "pnpm" {
+		return packageValued
+	}
+	return packageValued + " -w"
+}
+
 // calledScript is the text of `npx --call=…`.
 func (c *Command) calledScript() (script string, found bool) {
 	for _, arg := range c.Args() {
-		if script, found = strings.CutPrefix(arg, "--call="); found && among(c.Program(), "npx npm") {
+		script, found = strings.CutPrefix(arg, "--call=")
+		if found && among(c.Program(), "npx npm") {
 			return script, true
 		}
 	}
@@ -100,14 +130,31 @@ func asScript(words []string) []string {
 }
 
 func findScripts(args []string) (scripts []string) {
-	start := -1
-	for i, arg := range args {
-		switch {
-		case start < 0 && among(arg, findRunners):
-			start = i + 1
-		case start >= 0 && among(arg, "; +"):
-			scripts, start = append(scripts, asScript(args[start:i])...), -1
-		}
+	for _, words := range FindCommands(args) {
+		scripts = append(scripts, asScript(words)...)
 	}
 	return scripts
+}
+
+// FindCommands lists the words of each command that find's arguments run.
+func FindCommands(args []string) (commands [][]string) {
+	for len(args) > 0 {
+		action := args[0]
+		args = args[1:]
+		if among(action, FindRunners) {
+			var words []string
+			words, args = CutFindCommand(args)
+			commands = append(commands, words)
+		}
+	}
+	return commands
+}
+
+// CutFindCommand splits what follows one of FindRunners at the ";" or "+" that ends its command.
+func CutFindCommand(args []string) (words, rest []string) {
+	end := slices.IndexFunc(args, func(arg string) bool { return arg == ";" || arg == "+" })
+	if end < 0 {
+		return args, nil
+	}
+	return args[:end], args[end+1:]
 }

@@ -52,7 +52,8 @@ func (c *Command) role() role {
 func isTidying(word string) bool { return among(word, tidyings) }
 
 func isQuiet(flag string) bool {
-	return flag == "--quiet" || flag == "--silent" || IsFlag(flag) && flag[1] != '-' && strings.Contains(flag, "q")
+	isLetters := IsFlag(flag) && flag[1] != '-'
+	return flag == "--quiet" || flag == "--silent" || isLetters && strings.Contains(flag, "q")
 }
 
 func (c *Command) writesFile() bool {

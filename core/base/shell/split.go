@@ -34,7 +34,8 @@ func (s *script) affectsOthers(statement *syntax.Stmt) bool {
 		case *syntax.CallExpr:
 			program := s.program(inner)
 			changesShell := among(program, "cd pushd popd source . set shopt unset trap umask ulimit alias read exit")
-			return program == "" || changesShell || inner.Background || hasDocument(inner) || readsStatus(inner)
+			needsNeighbours := inner.Background || hasDocument(inner) || readsStatus(inner)
+			return program == "" || changesShell || needsNeighbours
 		}
 		return true
 	})

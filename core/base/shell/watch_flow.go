@@ -155,7 +155,9 @@ func (w *watcher) pipeline(stages []*syntax.Stmt, in setting) {
 			w.insert(start, "{ ")
 		}
 		// A grep that only picks lines for the next stage, or for show, may find none.
-		isFilter := i < last && (i > 0 || !onlyShows) || i == last && fedByWork && in.stance <= excused
+		feedsNext := i < last && (i > 0 || !onlyShows)
+		isForShow := i == last && fedByWork && in.stance <= excused
+		isFilter := feedsNext || isForShow
 		switch {
 		case isFilter && among(w.program(stage), greps) && w.ownRole(stage) == talk:
 		case i < last:

@@ -176,7 +176,7 @@ func (w *watcher) findRunner(statement *syntax.Stmt, in setting) {
 		return
 	}
 	for _, word := range slices.Backward(call.Args) {
-		if among(word.Lit(), findRunners) {
+		if among(word.Lit(), FindRunners) {
 			reporter := `"$@" || echo "failed ` + w.watch.add(w.source(statement), in) + ` $?" >&` + ReportDescriptor
 			w.insert(endOf(word), " sh -c "+Quote(reporter)+" sh")
 			return

@@ -222,8 +222,9 @@ func (l *lister) variable(command *Command, part *syntax.ParamExp) string {
 	name := part.Param.Value
 	known, isSet := l.variables[name]
 	keepsValue := part.Exp == nil || part.Exp.Op >= syntax.DefaultUnset && part.Exp.Op <= syntax.AssignUnsetOrNull
+	isTransformed := part.Length || part.Excl || part.Slice != nil || part.Repl != nil
 	switch {
-	case !keepsValue || part.Length || part.Excl || part.Slice != nil || part.Repl != nil:
+	case !keepsValue || isTransformed:
 	case isSet && l.spend(len(known.value)):
 		if known.from != nil {
 			command.From = known.from

@@ -53,6 +53,7 @@ func (s Setting) Problem() string {
 	return ""
 }
 
+// IsSkillID reports lower-case words and numbers, joined by hyphens or underscores.
 func IsSkillID(id string) bool {
 	for part := range strings.SplitSeq(strings.ReplaceAll(id, "_", "-"), "-") {
 		if part == "" || strings.Trim(part, "abcdefghijklmnopqrstuvwxyz0123456789") != "" {

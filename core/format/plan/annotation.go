@@ -31,8 +31,9 @@ func dependencyAt(text string) int {
 			group = group[:end]
 		}
 		scheduling := hasPrefixFold(group, "depend") || hasPrefixFold(group, "parallel")
-		if scheduling && len(MentionedIDs(strings.ToUpper(group))) > 0 ||
-			text[at] == '[' && (hasPrefixFold(group, "depends") || strings.EqualFold(strings.TrimSpace(group), "prereq")) {
+		namesTasks := scheduling && len(MentionedIDs(strings.ToUpper(group))) > 0
+		isKnownGroup := hasPrefixFold(group, "depends") || strings.EqualFold(strings.TrimSpace(group), "prereq")
+		if namesTasks || text[at] == '[' && isKnownGroup {
 			return at
 		}
 	}
@@ -56,7 +57,8 @@ func MentionedIDs(text string) []string {
 func (t *Task) readAnnotation(place func(at int) diag.Place) diag.List {
 	var findings diag.List
 	if strings.Count(t.Annotation, "[") > maxGroups {
-		return diag.List{diag.Fail("LIMIT_EXCEEDED", "this heading has more than the limit of 20 bracket groups").At(place(0)).Remedy("list the ids in one group")}
+		return diag.List{diag.Fail("LIMIT_EXCEEDED", "this heading has more than the limit of 20 bracket groups").
+			At(place(0)).Remedy("list the ids in one group")}
 	}
 	scheduled := false
 	for at := 0; ; {
@@ -103,7 +105,8 @@ func readReferences(list string, start int, place func(at int) diag.Place) []Ref
 			}
 			references = append(references, Reference{id, where})
 		}
-		if start += len(item) + 1; len(references) > MaxTasks {
+		start += len(item) + 1
+		if len(references) > MaxTasks {
 			break
 		}
 	}
@@ -116,13 +119,15 @@ func (t *Task) addReferences(key string, references []Reference, group diag.Plac
 		return diag.Fail("UNKNOWN_TASK_REF", "[%s:] names no task", key).At(group).
 			Remedy("list the ids, as in [%s: T1], or write [prereq]", key)
 	case len(references)+len(t.Depends) > MaxTasks:
-		return diag.Fail("LIMIT_EXCEEDED", "this heading names more than the limit of 5,000 tasks").At(group).Remedy("name each task once")
+		return diag.Fail("LIMIT_EXCEEDED", "this heading names more than the limit of 5,000 tasks").
+			At(group).Remedy("name each task once")
 	case key == "depends":
 		t.Depends = append(t.Depends, references...)
 		return nil
 	}
 	earlier := t.Parallel
-	if t.Parallel = references; earlier == nil {
+	t.Parallel = references
+	if earlier == nil {
 		return nil
 	}
 	return diag.Warn("repeated-parallel", "only the last [parallel:] group of %s counts", t.ID).At(group).
@@ -142,9 +147,11 @@ func otherGroup(key, group string, place diag.Place) *diag.Finding {
 	ids := MentionedIDs(strings.NewReplacer("TASKS ", "T", "TASK ", "T").Replace(strings.ToUpper(group)))
 	if len(ids) == 0 && !parallel && !strings.HasPrefix(key, "depend") && key != "deps" {
 		return diag.Warn("unknown-annotation", "[%s] has no effect", diag.Shorten(group, 80)).At(place).
-			Remedy("known groups are [prereq], [depends: …], [parallel: …], [test-risk] and [manual]; if it is part of the name, put a word after it")
+			Remedy("known groups are [prereq], [depends: …], [parallel: …], [test-risk] and [manual]; " +
+				"if it is part of the name, put a word after it")
 	}
-	if key = "depends"; parallel {
+	key = "depends"
+	if parallel {
 		key = "parallel"
 	}
 	if len(ids) == 0 {

@@ -58,13 +58,15 @@ func (t *Task) Incomplete() *diag.Finding {
 	if missing == nil {
 		return template.Unfilled(t.doc, t.Place.Line-1, t.end, "PACKET_INCOMPLETE")
 	}
-	return diag.Fail("PACKET_INCOMPLETE", "the packet of %s lacks %s", t.ID, strings.Join(missing, ", ")).Named("packet-field").At(t.Place).
+	return diag.Fail("PACKET_INCOMPLETE", "the packet of %s lacks %s", t.ID, strings.Join(missing, ", ")).
+		Named("packet-field").At(t.Place).
 		Remedy("add each heading to the task in the plan, with text below it")
 }
 
 // Unfilled refuses what is left of the template above and below the packets.
 func (p *Plan) Unfilled() diag.List {
 	var findings diag.List
-	findings.Add(template.Unfilled(p.Doc, 0, p.first, "PACKET_INCOMPLETE"), template.Unfilled(p.Doc, p.end, len(p.Doc.Lines), "PACKET_INCOMPLETE"))
+	findings.Add(template.Unfilled(p.Doc, 0, p.first, "PACKET_INCOMPLETE"))
+	findings.Add(template.Unfilled(p.Doc, p.end, len(p.Doc.Lines), "PACKET_INCOMPLETE"))
 	return findings
 }

@@ -112,7 +112,8 @@ func withoutRemarks(value string) string {
 	var kept strings.Builder
 	for {
 		before, remark, found := strings.Cut(value, " (")
-		if kept.WriteString(before); !found {
+		kept.WriteString(before)
+		if !found {
 			return kept.String()
 		}
 		_, value, _ = strings.Cut(remark, ")")

@@ -47,7 +47,8 @@ func (p *Plan) readTasks() diag.List {
 		}
 		if len(p.Tasks)+len(strays)+len(findings) > 2*MaxTasks || len(p.Tasks) > MaxTasks {
 			p.Tasks = nil
-			return diag.List{diag.Fail("LIMIT_EXCEEDED", "the plan has more than the limit of 5,000 tasks").At(p.Doc.At(i, 0)).Remedy("split it into several plans")}
+			return diag.List{diag.Fail("LIMIT_EXCEEDED", "the plan has more than the limit of 5,000 tasks").
+				At(p.Doc.At(i, 0)).Remedy("split it into several plans")}
 		}
 	}
 	if current != nil {
@@ -96,15 +97,18 @@ func (p *Plan) newTask(h heading, line int, findings *diag.List) *Task {
 
 func (p *Plan) notATask(line int, owner *Task) *diag.Finding {
 	_, title := markdown.SplitHeading(p.Doc.Lines[line].Text)
-	if label, rest, found := strings.Cut(title, ":"); found && hasPrefixFold(label+" ", "task ") && len(strings.Fields(label)) <= 2 {
-		return diag.Fail("BAD_TASK_HEADING", "a task's heading needs a number, in the digits 0 to 9").Named("task-heading").At(p.Doc.At(line, 0)).
+	label, rest, found := strings.Cut(title, ":")
+	if found && hasPrefixFold(label+" ", "task ") && len(strings.Fields(label)) <= 2 {
+		return diag.Fail("BAD_TASK_HEADING", "a task's heading needs a number, in the digits 0 to 9").
+			Named("task-heading").At(p.Doc.At(line, 0)).
 			Remedy("write the line `### Task <unused number>:%s`", diag.Shorten(rest, 400))
 	}
 	fate := "belongs to no task"
 	if owner != nil {
 		fate = "becomes part of the packet of Task " + owner.ID[1:]
 	}
-	return diag.Warn("not-a-task", "%s has an annotation but is not a task, so it %s", diag.Quoted(title), fate).At(p.Doc.At(line, 0)).
+	return diag.Warn("not-a-task", "%s has an annotation but is not a task, so it %s", diag.Quoted(title), fate).
+		At(p.Doc.At(line, 0)).
 		Remedy("to schedule it, start the heading with `### Task <unused number>:`")
 }
 
@@ -132,7 +136,7 @@ func (p *Plan) judge(s stray, tasks map[string]*Task, suspects map[int]bool) *di
 				Remedy("delete the task, or take it out of the comment")
 		}
 		return nil
-	case !unknown && (!inSection || s.level == 0 || s.level != 3 && !hasDependency(s.rest)):
+	case !unknown && !(inSection && s.isPlainlyTask()):
 		return nil
 	case line.Kind == markdown.Comment || line.Kind == markdown.HTML:
 		return lost("this task is swallowed by an HTML block").See(opener, "the block opens here").
@@ -156,7 +160,8 @@ func (p *Plan) suspectFences() map[int]bool {
 		if line.Kind != markdown.Fenced {
 			continue
 		}
-		if next := i + 1; next == len(p.Doc.Lines) || p.Doc.Lines[next].Kind != markdown.Fenced || p.Doc.Lines[next].Opener != line.Opener {
+		next := i + 1
+		if next == len(p.Doc.Lines) || p.Doc.Lines[next].Kind != markdown.Fenced || p.Doc.Lines[next].Opener != line.Opener {
 			marks = markdown.FenceMarks(markdown.Unlisted(p.Doc.Lines[line.Opener].Text))
 			openLater = openLater || line.Open
 		}
@@ -177,3 +182,6 @@ func (p *Plan) totalCounts(s stray, tasks map[string]*Task) bool {
 	total, _ := p.statedTotal()
 	return total > len(tasks)
 }
+
+// isPlainlyTask reports a heading at the level of tasks, or at another with a dependency.
+func (s stray) isPlainlyTask() bool { return s.level == 3 || s.level != 0 && hasDependency(s.rest) }

@@ -52,7 +52,8 @@ func (r *labelReader) namedItem(line markdown.Line, item string) bool {
 	label := r.label
 	for _, code := range codes {
 		isSure := !isAside && (namesTests || startsProgram(code))
-		if r.label = label; !isSure {
+		r.label = label
+		if !isSure {
 			r.label.certainty = min(label.certainty, vague)
 		}
 		r.add(marksOptIn(item), code)

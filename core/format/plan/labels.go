@@ -247,7 +247,7 @@ func spans(text string, saysRun bool) []string {
 	for {
 		before, code, after, found := markdown.CutCode(text)
 		switch joint := strings.Trim(before, " ,;&"); {
-		case found && (joint == "" || joint == "and" || joint == "then" || joint == "and then"):
+		case found && slices.Contains([]string{"", "and", "then", "and then"}, joint):
 			commands, text = append(commands, code), after
 			continue
 		case saysRun || isRemark(text):

@@ -30,16 +30,19 @@ func (t *Task) NeverRun() *diag.Finding {
 		text := strings.TrimLeft(markdown.Unlisted(line.Text), "*")
 		var inProse []string
 		if rest, found := laterLabel(text); found {
-			if text = rest; !isStep(line) {
+			text = rest
+			if !isStep(line) {
 				inProse, _ = announced(rest, false)
 			}
 		}
 		if inProse != nil && !taken()[inProse[0]] {
-			return diag.Warn("test-cycle", "this is not run, since it is in the middle of a line that is no numbered step").At(t.doc.At(t.doc.LineAt(line.Offset), 0)).
+			return diag.Warn("test-cycle", "this is not run, since it is in the middle of a line that is no numbered step").
+				At(t.doc.At(t.doc.LineAt(line.Offset), 0)).
 				Remedy("if it is a test, start a line with `Verify:`")
 		}
 		if command := unquoted(text); command != "" {
-			return diag.Warn("test-cycle", "this is not run, since only code in backticks is").At(t.doc.At(t.doc.LineAt(line.Offset), 0)).Remedy("write `%s`", diag.Shorten(command, 200))
+			return diag.Warn("test-cycle", "this is not run, since only code in backticks is").
+				At(t.doc.At(t.doc.LineAt(line.Offset), 0)).Remedy("write `%s`", diag.Shorten(command, 200))
 		}
 	}
 	return nil
@@ -61,7 +64,8 @@ func (test Test) warning() *diag.Finding {
 	return nil
 }
 
-var runners = strings.Fields("npm npx pnpm yarn bun deno node go cargo pytest python python3 uv make mvn gradle dotnet bundle sh bash")
+var runners = strings.Fields("npm npx pnpm yarn bun deno node go cargo pytest python python3 " +
+	"uv make mvn gradle dotnet bundle sh bash")
 
 // unquoted is the command that follows a label with no backticks, or empty.
 func unquoted(text string) string {
@@ -70,7 +74,8 @@ func unquoted(text string) string {
 	}
 	_, value, _ := strings.Cut(text, ":")
 	value = strings.Trim(value, "* ")
-	if word, _, _ := strings.Cut(value, " "); strings.HasPrefix(word, "./") || slices.Contains(runners, word) && !strings.HasPrefix(value, "make sure") {
+	word, _, _ := strings.Cut(value, " ")
+	if strings.HasPrefix(word, "./") || slices.Contains(runners, word) && !strings.HasPrefix(value, "make sure") {
 		return value
 	}
 	return ""

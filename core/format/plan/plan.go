@@ -75,7 +75,15 @@ func open(source *store.Source) (*Plan, diag.List) {
 	if err != nil {
 		return nil, diag.Of(err)
 	}
-	p := &Plan{Source: source, Doc: doc, Feature: unknownFeature, Date: Unknown, Spec: Unknown, Refused: map[string]bool{}, end: len(doc.Lines)}
+	p := &Plan{
+		Source:  source,
+		Doc:     doc,
+		Feature: unknownFeature,
+		Date:    Unknown,
+		Spec:    Unknown,
+		Refused: map[string]bool{},
+		end:     len(doc.Lines),
+	}
 	p.SpecPlace = doc.At(0, 0)
 	if _, _, date := doc.Label("Date"); date != "" {
 		p.Date = diag.Name(date)
@@ -177,7 +185,8 @@ func (p *Plan) readTitle() *diag.Finding {
 			cause = "but it has a no-break space after the #"
 		}
 		level, title := markdown.SplitHeading(p.Doc.Lines[line].Text)
-		if title = markdown.Squeeze(title); hasPrefixFold(title, titleWords) {
+		title = markdown.Squeeze(title)
+		if hasPrefixFold(title, titleWords) {
 			title = strings.TrimLeft(title[len(titleWords):], " :-–—")
 		} else if level != 1 {
 			title, line = "", 0

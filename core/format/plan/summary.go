@@ -57,7 +57,9 @@ func (p *Plan) reviewOverview() *diag.Finding {
 func (p *Plan) reviewSummary() *diag.Finding {
 	if p.end == len(p.Doc.Lines) {
 		last := p.Tasks[len(p.Tasks)-1]
-		return diag.Warn("summary", "the plan has no `## %s`, so all text after this heading joins the packet of %s", summaryHeading, last.ID).
+		return diag.Warn("summary",
+			"the plan has no `## %s`, so all text after this heading joins the packet of %s",
+			summaryHeading, last.ID).
 			At(last.Place).Remedy("write the line `## %s` where the last packet ends", summaryHeading)
 	}
 	var ids []string
@@ -99,5 +101,6 @@ func (p *Plan) compareIDs(rule, what string, ids []string, line int) *diag.Findi
 	if problems == nil {
 		return nil
 	}
-	return diag.Warn(rule, "%s %s", what, strings.Join(problems, " and ")).At(p.Doc.At(line, 0)).Remedy("bring it in line with the task headings")
+	return diag.Warn(rule, "%s %s", what, strings.Join(problems, " and ")).At(p.Doc.At(line, 0)).
+		Remedy("bring it in line with the task headings")
 }

@@ -99,7 +99,8 @@ func IsID(text string) bool {
 }
 
 func idOf(number string) string {
-	if number = strings.TrimLeft(number, "0"); number == "" {
+	number = strings.TrimLeft(number, "0")
+	if number == "" {
 		return "T0"
 	}
 	return "T" + number
@@ -115,8 +116,7 @@ type heading struct {
 
 // taskLike recognises a task's heading however it is mistyped.
 func taskLike(line markdown.Line) (h heading, like bool) {
-	if first := markdown.Initial(line.Text); first > ' ' && first < utf8.RuneSelf && line.Kind != markdown.Nested &&
-		first != '#' && (first != '*' && first != '_' && first|0x20 != 't' || !hasDependency(line.Text)) {
+	if !mayBeTask(line) {
 		return h, false
 	}
 	text := strings.TrimLeftFunc(line.Text, func(r rune) bool { return unicode.IsSpace(r) || unicode.In(r, unicode.Cf) })
@@ -155,7 +155,8 @@ func (h heading) split() (name, annotation string) {
 			break
 		}
 		// A group that touches the name, as in "items[0]", belongs to it.
-		if rest, touching = strings.TrimSpace(rest[:open]), open; len(rest) < open || open == 0 {
+		rest, touching = strings.TrimSpace(rest[:open]), open
+		if len(rest) < open || open == 0 {
 			start = open
 		}
 	}
@@ -209,4 +210,14 @@ func (h heading) corrected() string {
 		annotation = "[prereq]` or `… [depends: T1]"
 	}
 	return "### Task " + number + ": " + diag.Shorten(name, 200) + " " + diag.Shorten(annotation, 200)
+}
+
+// mayBeTask spares most lines a closer look, by their first character.
+func mayBeTask(line markdown.Line) bool {
+	first := markdown.Initial(line.Text)
+	isVisibleASCII := first > ' ' && first < utf8.RuneSelf
+	if !isVisibleASCII || first == '#' || line.Kind == markdown.Nested {
+		return true
+	}
+	return strings.IndexByte("*_tT", first) >= 0 && hasDependency(line.Text)
 }
