@@ -47,19 +47,6 @@ func (t *Task) Heading() string {
 // Body is the packet, without the rules that separate tasks.
 func (t *Task) Body() string { return strings.TrimRight(t.doc.Between(t.first, t.end), " \t") }
 
-// SameAs reports whether two versions of a task differ only in white space at line ends.
-func (t *Task) SameAs(other *Task) bool {
-	if t.Heading() != other.Heading() || t.end-t.first != other.end-other.first {
-		return false
-	}
-	for i, line := range t.lines() {
-		if strings.TrimRight(line.Text, " \t") != strings.TrimRight(other.lines()[i].Text, " \t") {
-			return false
-		}
-	}
-	return true
-}
-
 func (t *Task) lines() []markdown.Line { return t.doc.Lines[t.first:t.end] }
 
 // closeAt ends the packet before a line, dropping blank lines and one rule at each end.
