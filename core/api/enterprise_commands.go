@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 
-	"pocketto/core/base/diag"
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/events/delegate"
 	"pocketto/core/events/reconcile"
@@ -106,10 +105,10 @@ var enterpriseCommands = []*Command{
 		},
 		examples: []string{"mode init --enterprise true --branch-strategy branch --create-pr true"},
 		writes:   true,
-		does: returns(func(c *call) (diag.Result, error) {
-			report, err := delegated(c)
+		does: returns(func(c *call) (*delegate.Relayed, error) {
+			result, err := delegated(c)
 			c.name = "mode"
-			return report, err
+			return result, err
 		}),
 	},
 	{
@@ -119,10 +118,10 @@ var enterpriseCommands = []*Command{
 		flags:    []Flag{{name: "--input", value: "<file>", about: "a JSON object"}},
 		examples: []string{"format pr --input pr.json", "format tasklist " + examplePlan},
 		writes:   true,
-		does: returns(func(c *call) (diag.Result, error) {
-			report, err := delegated(c)
+		does: returns(func(c *call) (*delegate.Relayed, error) {
+			result, err := delegated(c)
 			c.name += " " + c.arg(0)
-			return report, err
+			return result, err
 		}),
 	},
 	{
@@ -135,7 +134,7 @@ var enterpriseCommands = []*Command{
 		},
 		examples: []string{"reconcile --prior posted.json --new current.json"},
 		validate: requires("--prior", "--new"),
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*reconcile.Reconciled, error) {
 			return reconcile.Files(c.World, c.value("--prior"), c.value("--new"))
 		}),
 	},
@@ -158,7 +157,7 @@ var enterpriseCommands = []*Command{
 	},
 }
 
-func delegated(c *call) (diag.Result, error) {
+func delegated(c *call) (*delegate.Relayed, error) {
 	input := jsondoc.New("args", c.args)
 	for _, f := range c.flags {
 		input.Set(f.Name, f.Value)

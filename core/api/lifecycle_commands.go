@@ -16,7 +16,7 @@ var lifecycleCommands = []*Command{
 		name: "lifecycle status", args: "<spec_dir>", summary: "List a journal's events and their delivery",
 		about:    "Also says whether an adapter is registered and trusted.",
 		examples: []string{"lifecycle status " + exampleSpec},
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*delivery.JournalStatus, error) {
 			return delivery.Status(c.World, c.arg(0))
 		}),
 	},
@@ -30,7 +30,7 @@ var lifecycleCommands = []*Command{
 		decision: func(c *call) decision.Decision {
 			return when(!c.has("--revoke"), decision.TrustID.Ask(delivery.TrustQuestion(c.World, cmp.Or(c.arg(0), "."))))
 		},
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*delivery.Approval, error) {
 			return delivery.Trust(c.World, cmp.Or(c.arg(0), "."), c.has("--revoke"))
 		}),
 	},
@@ -40,7 +40,7 @@ var lifecycleCommands = []*Command{
 			"whatever became of the events.",
 		examples: []string{"lifecycle drain " + exampleSpec},
 		writes:   true, runs: true,
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*delivery.Drained, error) {
 			return delivery.Drain(c.World, c.arg(0))
 		}),
 	},
@@ -50,7 +50,7 @@ var lifecycleCommands = []*Command{
 			"tries it.",
 		examples: []string{"lifecycle retry " + exampleSpec + " r2"},
 		writes:   true,
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*delivery.Resolved, error) {
 			return delivery.Retry(c.World, c.arg(0), c.arg(1))
 		}),
 	},
@@ -67,7 +67,7 @@ var lifecycleCommands = []*Command{
 			return nil
 		},
 		decision: func(c *call) decision.Decision { return decision.SkipEvent(c.arg(1)) },
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*delivery.Resolved, error) {
 			return delivery.Skip(c.World, c.arg(0), c.arg(1), c.value("--reason"))
 		}),
 	},
@@ -96,7 +96,7 @@ var lifecycleCommands = []*Command{
 		about:    "It only moves the log forward, never changes a task, and lists each change.",
 		examples: []string{"lifecycle repair " + exampleSpec},
 		writes:   true,
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*lifecycle.Repaired, error) {
 			return lifecycle.Repair(c.World, c.arg(0))
 		}),
 	},
@@ -106,7 +106,7 @@ var lifecycleCommands = []*Command{
 		flags:    []Flag{{name: "--from", value: "<version>", about: "must be `v3`"}},
 		examples: []string{"lifecycle migrate " + exampleSpec + " --from v3"},
 		writes:   true,
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*lifecycle.Migrated, error) {
 			return lifecycle.Migrate(c.World, c.arg(0), c.value("--from"))
 		}),
 	},
@@ -115,7 +115,7 @@ var lifecycleCommands = []*Command{
 		about: "The field is keys and array indexes of `.pocket-meta.json`, joined by dots. A missing one is " +
 			"null.",
 		examples: []string{"meta get " + exampleSpec + " github_issue.number"},
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*lifecycle.MetaField, error) {
 			return lifecycle.GetMeta(c.World, c.arg(0), c.arg(1))
 		}),
 	},
@@ -126,7 +126,7 @@ var lifecycleCommands = []*Command{
 		flags:    []Flag{{name: "--string", about: "store the value as a string, whatever it looks like"}},
 		examples: []string{"meta set " + exampleSpec + " github_issue.number 12"},
 		writes:   true,
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*lifecycle.MetaField, error) {
 			return lifecycle.SetMeta(c.World, c.arg(0), c.arg(1), c.arg(2), c.has("--string"))
 		}),
 	},

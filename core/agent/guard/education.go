@@ -10,7 +10,7 @@ import (
 
 func handOver(what string) decision.Decision {
 	question := "Education is on, so the code is yours to write. Let the agent " + what + " anyway?"
-	return decision.Decision{ID: "education", Question: question}
+	return decision.EducationID.Ask(question)
 }
 
 // isCode reports a file that is known to be a learner's to write.

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"sort"
 	"strings"
-
-	"pocketto/core/base/jsondoc"
 )
 
 // Place is a position in a file. Lines and columns count from 1, columns in
@@ -34,7 +32,7 @@ type Finding struct {
 	Message string
 	Fix     string
 	Notes   []Note
-	Details *jsondoc.Object // further members of error.details, or of a warning
+	Details Details
 	cause   error
 }
 
@@ -82,13 +80,9 @@ func (f *Finding) See(place Place, message string) *Finding {
 	return f
 }
 
-// With adds details, as a Details or as alternating keys and values.
-func (f *Finding) With(pairs ...any) *Finding {
-	if details, typed := pairs[0].(Details); typed {
-		f.Details = jsondoc.From(details)
-		return f
-	}
-	f.Details = jsondoc.New().Merge(f.Details).Set(pairs...)
+// With sets the details.
+func (f *Finding) With(details Details) *Finding {
+	f.Details = details
 	return f
 }
 

@@ -3,8 +3,6 @@ package diag
 import (
 	"strconv"
 	"strings"
-
-	"pocketto/core/base/jsondoc"
 )
 
 // Shower turns an absolute path into the one to print.
@@ -21,10 +19,10 @@ const (
 
 // Shown is a finding as a result or the envelope carries it.
 type Shown struct {
-	Code            string   `json:"code,omitempty"`
-	*jsondoc.Object          // a warning's details
-	Rule            string   `json:"rule"`
-	Severity        Severity `json:"severity"`
+	Code     string   `json:"code,omitempty"`
+	Details           // only a warning's
+	Rule     string   `json:"rule"`
+	Severity Severity `json:"severity"`
 	ShownPlace
 	Message string      `json:"message"`
 	Fix     string      `json:"fix"`
@@ -52,7 +50,7 @@ func (l List) Shown(show Shower) []Shown {
 		shown := Shown{Code: f.Code, Rule: f.Rule, Severity: SeverityError, ShownPlace: f.shown(show)}
 		shown.Message, shown.Fix, shown.Source = f.Message, f.Fix, excerpt(f.Place).Source
 		if f.Warning {
-			shown.Severity, shown.Object = SeverityWarning, f.Details
+			shown.Severity, shown.Details = SeverityWarning, f.Details
 		}
 		for _, note := range f.Notes {
 			shown.Related = append(shown.Related, ShownNote{note.shown(show), note.Message})

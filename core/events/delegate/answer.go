@@ -25,16 +25,16 @@ type answer struct {
 
 // finding keeps its absolute path, since Core shows it.
 type finding struct {
-	Code    string          `json:"code"`
-	Rule    string          `json:"rule"`
-	Warning bool            `json:"warning"`
-	Message string          `json:"message"`
-	Fix     string          `json:"fix"`
-	Details *jsondoc.Object `json:"details"`
-	File    string          `json:"file"`
-	Line    int             `json:"line"`
-	Column  int             `json:"column"`
-	Source  string          `json:"source"`
+	Code    string       `json:"code"`
+	Rule    string       `json:"rule"`
+	Warning bool         `json:"warning"`
+	Message string       `json:"message"`
+	Fix     string       `json:"fix"`
+	Details diag.Details `json:"details"`
+	File    string       `json:"file"`
+	Line    int          `json:"line"`
+	Column  int          `json:"column"`
+	Source  string       `json:"source"`
 }
 
 // Answer is what the module prints for Command to read.
@@ -63,9 +63,11 @@ func readAnswer(printed string) (result *Relayed, understood bool) {
 	sent, understood := value.(*jsondoc.Object)
 	result = &Relayed{Object: sent.Child("data"), text: sent.Text("text")}
 	for _, f := range sent.Children("findings") {
+		var details diag.Details
+		f.Child("details").Into(&details)
 		result.Warnings.Add(&diag.Finding{
 			Code: f.Text("code"), Rule: f.Text("rule"), Warning: f.Bool("warning"),
-			Message: f.Text("message"), Fix: f.Text("fix"), Details: f.Child("details"),
+			Message: f.Text("message"), Fix: f.Text("fix"), Details: details,
 			Place: diag.Place{File: f.Text("file"), Line: f.Int("line"), Column: f.Int("column"), Source: f.Text("source")},
 		})
 	}

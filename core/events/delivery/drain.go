@@ -62,7 +62,7 @@ func withDeliveries(err error, deliveries []Delivery) error {
 		return err
 	}
 	findings := diag.Explain(err)
-	findings.Lead().With(diag.Details{Deliveries: deliveries})
+	findings.Lead().Details.Deliveries = deliveries
 	return findings
 }
 

@@ -34,7 +34,7 @@ type Failure struct {
 
 // FailureDetails are the facts of the leading error, and all the findings.
 type FailureDetails struct {
-	*jsondoc.Object
+	diag.Details
 	Decision decision.ID  `json:"decision,omitempty"` // these three come with DECISION_REQUIRED
 	Question string       `json:"question,omitempty"`
 	Grant    string       `json:"grant,omitempty"`
@@ -61,7 +61,7 @@ func refusalEnvelope(command string, response api.Response, show diag.Shower) st
 		failure.Message += ". Fix: " + lead.Fix
 	}
 	details := &failure.Details
-	details.Object = lead.Details
+	details.Details = lead.Details
 	details.Findings = response.Refusal.InFileOrder().Shown(show)
 	if asked := response.Asked; asked != nil {
 		details.Decision, details.Question, details.Grant = asked.ID, asked.Question, asked.Grant

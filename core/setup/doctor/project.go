@@ -54,7 +54,7 @@ func (e *examination) ignored(ofPlan bool) {
 		}
 		if warning := checkout.IgnoredRecords(snapshot, "phase-1"); warning != nil {
 			e.result.Warnings.Add(warning)
-			paths = warning.Details.Texts("paths")
+			paths = warning.Details.Paths
 		}
 	} else {
 		under := func(rel string) string { return e.FromTop(world.Join(e.home(), store.Artifacts, rel)) }
