@@ -26,7 +26,7 @@ func withWholePacket(w *world.World, input *jsondoc.Object) *jsondoc.Object {
 	if err != nil {
 		return nil
 	}
-	text := report.Data.Text("prompt")
+	text := report.Prompt
 	if len(text) < longOutput || strings.Contains(prompt, text) {
 		return nil
 	}

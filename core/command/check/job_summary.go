@@ -25,17 +25,17 @@ func (r *run) jobSummary(text *diag.Text, totals string) {
 		if i == 0 {
 			text.Line("| Plan | Stage | Tasks done |\n|---|---|---|")
 		}
-		if err != nil || len(shown.Data.Children("plans")) != 1 {
+		if err != nil || len(shown.Plans) != 1 {
 			continue
 		}
-		summary := shown.Data.Children("plans")[0]
-		name, stage := markdown.Plain(summary.Text("planDir")), summary.Text("stage")
-		text.Line("| %s | %s | %d of %d |", name, stage, summary.Int("tasksDone"), summary.Int("taskCount"))
-		if drawn < maxGraphs && summary.Int("taskCount") <= maxDrawnTasks && !slices.Contains([]string{"closed", "abandoned", "old-pipeline"}, stage) {
+		summary := shown.Plans[0]
+		name := markdown.Plain(summary.Dir)
+		text.Line("| %s | %s | %d of %d |", name, string(summary.Stage), summary.TasksDone, summary.TaskCount)
+		if drawn < maxGraphs && summary.TaskCount <= maxDrawnTasks && !summary.Stage.Over() {
 			if graph, err := status.Graph(r.w, dir); err == nil {
 				drawn++
 				graphs.Line("\n### %s\n\n```mermaid", name)
-				graphs.Append(graph.Text)
+				graph.Print(&graphs)
 				graphs.Line("```")
 			}
 		}

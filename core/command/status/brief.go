@@ -9,67 +9,75 @@ import (
 	"pocketto/core/model/locate"
 )
 
-const briefLimit = 1500
+// A brief goes into an agent's context at the start of each session.
+const (
+	briefLimit = 1500
+	lineLimit  = 300
+)
 
 // Brief is what `status --brief` says of the project around w.Dir, or empty if no plan is there to go on with.
 func Brief(w *world.World) string {
 	sites, _ := locate.Plans(w, w.Dir)
-	var summaries []*summary
-	for _, site := range sites {
-		summaries = append(summaries, summarise(site))
-	}
-	if resumable(summaries) == nil {
+	plans := resumable(summariseAll(sites))
+	if plans == nil {
 		return ""
 	}
-	return resume(summaries, false)
+	return resume(plans)
 }
 
 // resumable keeps the plans that may be in execution or, with none, those that could start.
 func resumable(summaries []*summary) []*summary {
-	var running, unstarted []*summary
+	var running, startable []*summary
 	for _, s := range summaries {
-		if s.active || s.stage == "damaged" {
+		switch s.Stage {
+		case Executing, InReview, Damaged:
 			running = append(running, s)
-		} else if s.stage == "structured" || s.stage == "approved" {
-			unstarted = append(unstarted, s)
+		case Approved, Structured:
+			startable = append(startable, s)
+		case Empty, Draft, Closed, Abandoned, OldPipeline, NewPipeline:
 		}
 	}
 	if running == nil {
-		return unstarted
+		return startable
 	}
 	return running
 }
 
 // resume is enough to go on from, in whole lines within the limit.
-func resume(summaries []*summary, single bool) string {
-	var heads, steps diag.Text
-	shown := summaries
-	if !single {
-		shown = resumable(summaries)
-	}
-	if shown == nil {
+func resume(plans []*summary) string {
+	if plans == nil {
 		return "No Pocketto plan is active.\n"
 	}
-	for _, s := range shown {
-		heads.Line("%s: %s, %s", s.Arg(), s.stage, diag.Shorten(s.progress(), 300))
+	var body, tail diag.Text
+	for _, s := range plans {
+		body.Line("%s: %s, %s", s.Dir, string(s.Stage), diag.Shorten(s.progress(), lineLimit))
 	}
-	site, tail := shown[0].Site, diag.Text{}
-	if len(shown) > 1 {
+	site := plans[0].site
+	if len(plans) > 1 {
 		tail.Line("Go on with: %s", site.Command("next", "<plan_dir>"))
-	} else if outlook, err := next.Of(site, false); err != nil {
-		steps.Line("%s", diag.Shorten(err.Error(), 300))
-	} else if len(outlook.Steps) > 0 {
+		return fit(body.String(), tail.String())
+	}
+	outlook, err := next.Of(site, false)
+	switch {
+	case err != nil:
+		body.Line("%s", diag.Shorten(err.Error(), lineLimit))
+	case len(outlook.Steps) > 0:
 		for _, step := range outlook.Steps {
-			step.PrintBrief(&steps)
+			step.PrintBrief(&body)
 		}
 		tail.Line("After each step: %s", site.Command("next", site.Arg()))
 	}
-	text := ""
-	for line := range strings.Lines(heads.String() + steps.String()) {
-		if len(text)+len(line)+len(tail.String()) > briefLimit {
+	return fit(body.String(), tail.String())
+}
+
+// fit keeps the tail, and as many of the body's lines as leave room for it.
+func fit(body, tail string) string {
+	kept := 0
+	for line := range strings.Lines(body) {
+		if kept+len(line)+len(tail) > briefLimit {
 			break
 		}
-		text += line
+		kept += len(line)
 	}
-	return diag.Shorten(text+tail.String(), briefLimit)
+	return diag.Shorten(body[:kept]+tail, briefLimit)
 }

@@ -1,13 +1,11 @@
 package status
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/world"
 	"pocketto/core/format/execlog"
 	"pocketto/core/format/layout"
@@ -17,15 +15,29 @@ import (
 	"pocketto/core/model/read"
 )
 
-// Graph draws a plan's tasks by phase as Mermaid, with their state and the critical path.
-func Graph(w *world.World, typed string) (*diag.Report, error) {
+// Drawing is a plan's tasks by phase, with their state and the critical path.
+type Drawing struct {
+	diag.Outcome
+	PlanDir      string   `json:"planDir"`
+	CriticalPath []string `json:"criticalPath"`
+	Mermaid      string   `json:"mermaid"`
+}
+
+// Print gives the Mermaid alone.
+func (d *Drawing) Print(text *diag.Text) { text.Indented("", d.Mermaid) }
+
+// Graph draws a plan.
+func Graph(w *world.World, typed string) (*Drawing, error) {
 	s, err := graphed(w, typed)
 	if err != nil {
 		return nil, err
 	}
 	critical := criticalPath(s)
-	report := &diag.Report{}
-	text := &report.Text
+	return &Drawing{PlanDir: s.Arg(), CriticalPath: execlog.IDs(critical), Mermaid: mermaid(s, critical)}, nil
+}
+
+func mermaid(s *load.Plan, critical []*execlog.Task) string {
+	var text diag.Text
 	text.Line("flowchart TD")
 	for i, phase := range s.Log.Phases {
 		text.Line(`  subgraph phase%d ["Phase %d: %s"]`, i+1, phase.Order(), label(phase.Status()))
@@ -35,21 +47,27 @@ func Graph(w *world.World, typed string) (*diag.Report, error) {
 		}
 		text.Line("  end")
 	}
+	follows := map[*execlog.Task]*execlog.Task{}
+	for i := 1; i < len(critical); i++ {
+		follows[critical[i]] = critical[i-1]
+	}
 	for _, task := range s.Log.Tasks {
 		for _, dependency := range s.Depends(task) {
 			arrow := "-->"
-			if at := slices.Index(critical, task); at > 0 && critical[at-1] == dependency {
+			if follows[task] == dependency {
 				arrow = "==>"
 			}
 			text.Line("  %s %s %s", dependency.ID, arrow, task.ID)
 		}
 	}
-	text.Line("  classDef waiting fill:#f6f8fa,color:#1f2328\n  classDef done fill:#dafbe1,color:#1f2328\n  classDef blocked fill:#ffebe9,color:#1f2328")
+	text.Line("  classDef waiting fill:#f6f8fa,color:#1f2328")
+	text.Line("  classDef done fill:#dafbe1,color:#1f2328")
+	text.Line("  classDef blocked fill:#ffebe9,color:#1f2328")
 	if len(critical) > 0 {
-		text.Line("  classDef critical stroke-width:3px\n  class %s critical", strings.Join(execlog.IDs(critical), ","))
+		text.Line("  classDef critical stroke-width:3px")
+		text.Line("  class %s critical", strings.Join(execlog.IDs(critical), ","))
 	}
-	report.Data = jsondoc.New("planDir", s.Arg(), "criticalPath", execlog.IDs(critical), "mermaid", text.String())
-	return report, nil
+	return text.String()
 }
 
 // graphed is the plan with its log or, before there is one, with the log that it would get.
@@ -73,18 +91,19 @@ func graphed(w *world.World, typed string) (*load.Plan, error) {
 	if _, file, _ := locate.FindFile(w, typed); world.Parent(file) == site.Dir {
 		source, err = locate.ReadPlan(w, file)
 	}
+	if source == nil && err == nil {
+		err = load.NoPlanHere(site)
+	}
 	if source == nil {
-		if err == nil {
-			err = load.NoPlanHere(site)
-		}
 		return nil, err
 	}
 	p, graph, findings := schedule.Read(source, false)
 	if err := findings.Err(); err != nil {
 		return nil, err
 	}
+	arranged := &layout.Layout{Plan: p, Schedule: graph, Phases: layout.Extend(nil, graph.Phases())}
 	s.Log = execlog.New("", "", "")
-	s.Log.Arrange((&layout.Layout{Plan: p, Schedule: graph, Phases: layout.Extend(nil, graph.Phases())}).Outlines(), false)
+	s.Log.Arrange(arranged.Outlines(), false)
 	return s, nil
 }
 
@@ -97,7 +116,8 @@ func criticalPath(s *load.Plan) []*execlog.Task {
 		}
 	}
 	var chain []*execlog.Task
-	for candidates := s.Log.Tasks; len(chain) < len(s.Log.Tasks); candidates = dependents[chain[len(chain)-1]] {
+	candidates := s.Log.Tasks
+	for len(chain) < len(s.Log.Tasks) {
 		var tallest *execlog.Task
 		for _, task := range candidates {
 			if !task.IsDone() && heights[task] > heights[tallest] {
@@ -107,16 +127,18 @@ func criticalPath(s *load.Plan) []*execlog.Task {
 		if tallest == nil {
 			break
 		}
-		chain = append(chain, tallest)
+		chain, candidates = append(chain, tallest), dependents[tallest]
 	}
 	return chain
 }
 
 // label writes whatever Mermaid or HTML would read as syntax as an entity code.
 func label(text string) string {
+	const longest = 60
 	var out strings.Builder
-	for _, r := range diag.Shorten(diag.Printable(text), 60) {
-		if r > unicode.MaxASCII || unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" .,-/'?!", r) {
+	for _, r := range diag.Shorten(diag.Printable(text), longest) {
+		alphanumeric := unicode.IsLetter(r) || unicode.IsDigit(r)
+		if alphanumeric || r > unicode.MaxASCII || strings.ContainsRune(" .,-/'?!", r) {
 			out.WriteRune(r)
 		} else {
 			out.WriteString("#" + strconv.Itoa(int(r)) + ";")

@@ -1,12 +1,7 @@
-// Package status shows where plans stand: as a list, in detail, in brief and as a graph.
 package status
 
 import (
-	"strconv"
-	"strings"
-
 	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/format/execlog"
 	"pocketto/core/format/plan"
 	"pocketto/core/model/load"
@@ -14,128 +9,107 @@ import (
 	"pocketto/core/model/read"
 )
 
-// summary is one plan. It never fails: what cannot be read is its problem.
+// summary is one plan, and what it was read from. It never fails: what cannot be read is its problem.
 type summary struct {
-	*locate.Site
-	snapshot *load.Plan // nil when the log cannot be read
-	stage    string
-	active   bool
-	done     int
-	total    int
-	blockers []*jsondoc.Object
-	events   int // undelivered
-	problem  *diag.Finding
+	Plan
+	site    *locate.Site
+	opened  *load.Plan // nil when the log cannot be read
+	problem *diag.Finding
+}
+
+func summariseAll(sites []*locate.Site) []*summary {
+	summaries := make([]*summary, len(sites))
+	for i, site := range sites {
+		summaries[i] = summarise(site)
+	}
+	return summaries
 }
 
 func summarise(site *locate.Site) *summary {
-	s := &summary{Site: site, stage: "damaged"}
+	s := &summary{Plan: Plan{ID: site.ID(), Dir: site.Arg(), Stage: Damaged}, site: site}
 	log, err := read.Log(site.W, site.Dir)
 	if err == nil {
-		s.snapshot, err = load.WithLog(site, log)
+		s.opened, err = load.WithLog(site, log)
 	}
 	if err != nil {
-		s.snapshot, s.problem = nil, diag.Explain(err).Lead()
+		s.opened, s.problem = nil, diag.Explain(err).Lead()
 		return s
 	}
 	if log == nil {
-		s.unstarted()
+		s.Stage, s.TaskCount = unstarted(s.opened)
 	} else {
 		s.started(log)
 	}
-	j, _, err := s.snapshot.Journal()
+	j, _, err := s.opened.Journal()
 	if err != nil {
 		s.problem = diag.Explain(err).Lead()
 	}
 	// With no adapter, nothing waits for them.
-	if waiting := len(j.Undelivered()); waiting > 0 && s.Registered() {
-		s.events = waiting
+	if waiting := len(j.Undelivered()); waiting > 0 && site.Registered() {
+		s.PendingEvents = waiting
 	}
 	return s
 }
 
-func (s *summary) unstarted() {
-	if index := s.snapshot.Index; index != nil {
-		s.stage, s.total = "structured", len(index.Rows)
-		return
+func unstarted(s *load.Plan) (stage Stage, tasks int) {
+	if s.Index != nil {
+		return Structured, len(s.Index.Rows)
 	}
-	s.stage = "empty"
-	if source, _ := s.snapshot.Source(); source != nil {
-		s.stage = "draft"
-		if p, _ := plan.Parse(source); p != nil {
-			if s.total = len(p.Tasks); s.Approved(source) {
-				s.stage = "approved"
-			}
-		}
+	source, _ := s.Source()
+	if source == nil {
+		return Empty, 0
 	}
+	parsed, _ := plan.Parse(source)
+	switch {
+	case parsed == nil:
+		return Draft, 0
+	case s.Approved(source):
+		return Approved, len(parsed.Tasks)
+	}
+	return Draft, len(parsed.Tasks)
 }
 
 func (s *summary) started(log *execlog.Log) {
-	blocked := func(subject string, object *jsondoc.Object) {
-		if strings.EqualFold(object.Text("status"), execlog.Blocked) {
-			s.blockers = append(s.blockers, jsondoc.New("subject", subject, "reason", object.Get("blocked_reason")))
-		}
+	phases := len(log.Phases)
+	s.TaskCount, s.PhaseCount = len(log.Tasks), &phases
+	if open := log.Open(); open != nil {
+		order := open.Order()
+		s.Phase = &order
 	}
 	for _, phase := range log.Phases {
-		blocked(phase.Key(), phase.Object)
+		if phase.Status() == execlog.Blocked {
+			s.Blockers = append(s.Blockers, Blocker{phase.Key(), phase.BlockedReason()})
+		}
 		for _, task := range phase.Tasks {
-			if blocked(task.ID, task.Object); task.IsDone() {
-				s.done++
+			if task.Status() == execlog.Blocked {
+				s.Blockers = append(s.Blockers, Blocker{task.ID, task.BlockedReason()})
+			}
+			if task.IsDone() {
+				s.TasksDone++
 			}
 		}
 	}
-	s.total = len(log.Tasks)
-	switch open := log.Open(); {
-	case log.Status() == execlog.Abandoned:
-		s.stage = "abandoned"
-	case log.Status() == execlog.Done:
-		s.stage = "closed"
-	case log.Generation() < execlog.Pipeline:
-		s.stage = "old-pipeline"
-	case log.Generation() > execlog.Pipeline:
-		s.stage = "new-pipeline"
-	case log.Shape() != nil:
+	s.Stage = stageOf(log)
+	s.Active = s.Stage == Executing || s.Stage == InReview
+	if s.Stage == Damaged {
 		s.problem = log.Shape()
-	case open == nil || open.Status() == execlog.Review:
-		s.stage, s.active = "review", true
-	default:
-		s.stage, s.active = "executing", true
 	}
 }
 
-func (s *summary) log() *execlog.Log {
-	if s.snapshot == nil {
-		return nil
+func stageOf(log *execlog.Log) Stage {
+	switch {
+	case log.Status() == execlog.Abandoned:
+		return Abandoned
+	case log.Status() == execlog.Done:
+		return Closed
+	case log.Generation() < execlog.Pipeline:
+		return OldPipeline
+	case log.Generation() > execlog.Pipeline:
+		return NewPipeline
+	case log.Shape() != nil:
+		return Damaged
+	case log.Open() == nil || log.Open().Status() == execlog.Review:
+		return InReview
 	}
-	return s.snapshot.Log
-}
-
-func (s *summary) json() *jsondoc.Object {
-	object := jsondoc.New(
-		"planId", s.ID(), "planDir", s.Arg(), "stage", s.stage, "active", s.active, "tasksDone", s.done, "taskCount", s.total,
-		"phase", nil, "phaseCount", nil, "blockers", s.blockers, "pendingEvents", s.events,
-	)
-	if log := s.log(); log != nil {
-		if object.Set("phaseCount", len(log.Phases)); log.Open() != nil {
-			object.Set("phase", log.Open().Order())
-		}
-	}
-	return object
-}
-
-// progress is the summary in words, after the plan's name and stage.
-func (s *summary) progress() string {
-	parts := []string{diag.Count(s.total, "task")}
-	if log := s.log(); log != nil {
-		parts[0] = strconv.Itoa(s.done) + "/" + parts[0]
-		if s.active && log.Open() != nil && len(log.Phases) > 1 {
-			parts = append(parts, "phase "+strconv.Itoa(log.Open().Order())+" of "+strconv.Itoa(len(log.Phases)))
-		}
-	}
-	for _, blocker := range s.blockers {
-		parts = append(parts, strings.TrimSuffix(blocker.Text("subject")+" blocked: "+diag.Shorten(blocker.Text("reason"), 80), ": "))
-	}
-	if s.events > 0 {
-		parts = append(parts, diag.Count(s.events, "event")+" pending")
-	}
-	return diag.Some(parts)
+	return Executing
 }

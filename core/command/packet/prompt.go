@@ -1,0 +1,60 @@
+package packet
+
+import (
+	"fmt"
+	"strings"
+
+	"pocketto/core/base/diag"
+	"pocketto/core/base/markdown"
+	"pocketto/core/format/review"
+)
+
+// prompt builds Markdown. This file has the parts that several prompts share.
+type prompt struct{ strings.Builder }
+
+func (p *prompt) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+
+func (p *prompt) section(title string) { p.line("\n## %s\n", title) }
+
+// files lists some paths on one line.
+func files(paths []string) string { return diag.Printable(diag.Some(paths)) }
+
+func (p *prompt) findings(findings []review.Finding) {
+	for _, f := range findings {
+		p.line("- %s %s", f.ID(), diag.Printable(f.Summary()))
+	}
+}
+
+func (p *prompt) failures(run review.Run) {
+	for _, failure := range run.Failures() {
+		p.line("This command %s:\n%s", failure.Text("summary"), markdown.Fence(failure.Text("command")))
+	}
+}
+
+// report ends an implementer's prompt.
+func (p *prompt) report() {
+	p.section("REPORT")
+	p.line("Commit all your changes, by path. " +
+		"Do not edit, stage or commit anything under docs/pocket/, and do not rewrite existing commits.")
+	p.line("End with one word and a few lines: DONE, DONE_WITH_CONCERNS (which), NEEDS_CONTEXT (what), " +
+		"or BLOCKED (the decision or access that a person must give).")
+}
+
+func (p *prompt) openFindings(findings []review.Finding) {
+	if len(findings) == 0 {
+		return
+	}
+	p.section("OPEN FINDINGS")
+	p.findings(findings)
+	p.line("\nReport again any Critical or Important one that still holds. " +
+		`A Minor one stays open unless you list its id in "resolved".`)
+}
+
+// answer ends a reviewer's prompt.
+func (p *prompt) answer(moreKeys string) {
+	p.line("Critical (data loss, a security hole, a crash) and Important (wrong behaviour; " +
+		"something asked for that is missing or untested) force a fix round. Minor is safe to merge as it is. " +
+		"Answer with only this JSON, with no findings if there are none:\n")
+	p.line("%s\n", review.InputForm)
+	p.line(`Optional keys: "resolved" and "strengths", arrays of strings%s.`, moreKeys)
+}
