@@ -16,10 +16,10 @@ import (
 // Result says whether the work can go on.
 type Result struct {
 	diag.Outcome
-	Word       string `json:"outcome" empty:"null"` // what the answer ends with, such as DONE
-	Summary    string `json:"summary"`
-	Halts      bool   `json:"halts"`      // a person must act first
-	Noteworthy bool   `json:"noteworthy"` // the work goes on, but the user should read the summary
+	Word       packet.Outcome `json:"outcome" empty:"null"` // what the answer ends with, such as DONE
+	Summary    string         `json:"summary"`
+	Halts      bool           `json:"halts"`      // a person must act first
+	Noteworthy bool           `json:"noteworthy"` // the work goes on, but the user should read the summary
 }
 
 // Print gives the summary.
@@ -46,7 +46,7 @@ func Take(w *world.World, planDir, subject, answer string) (*Result, error) {
 	}
 	return &Result{
 		Word:       word,
-		Summary:    strings.Trim(word+": "+remark, ": "),
+		Summary:    strings.Trim(string(word)+": "+remark, ": "),
 		Halts:      word == packet.Blocked || word == packet.NeedsContext,
 		Noteworthy: word == packet.Concerns,
 	}, nil

@@ -63,7 +63,7 @@ func (s *summary) addDetails() (err error) {
 			return err
 		}
 	}
-	s.abandonedFor = log.Header.Text("abandoned_reason")
+	s.abandonedFor = log.AbandonedReason()
 	for _, phase := range log.Phases {
 		s.Phases = append(s.Phases, phaseDetails(s.opened, phase, reviews))
 	}

@@ -230,3 +230,12 @@ const (
 	// LeftReviewKey tells `lifecycle repair` that the log has seen the phase's event.
 	LeftReviewKey = "left_review"
 )
+
+// BlockedReason is why the phase is BLOCKED. It may be empty.
+func (p *Phase) BlockedReason() string { return p.Text(ReasonKey) }
+
+// BlockedReason is why the task is BLOCKED. It may be empty.
+func (t *Task) BlockedReason() string { return t.Text(ReasonKey) }
+
+// AbandonedReason is why the plan was given up, or empty.
+func (l *Log) AbandonedReason() string { return l.Header.Text("abandoned_reason") }

@@ -14,7 +14,7 @@ import (
 func (p *planner) phase(phase *execlog.Phase) error {
 	switch {
 	case phase.Status() == execlog.Blocked:
-		p.unblock(phase.Key(), phase.Text("blocked_reason"), p.UpdateCommand(phase, execlog.Waiting))
+		p.unblock(phase.Key(), phase.BlockedReason(), p.UpdateCommand(phase, execlog.Waiting))
 		return nil
 	case len(phase.Tasks) == 0:
 		return p.fillInTasks()
@@ -65,7 +65,7 @@ func (p *planner) unblock(subject, reason string, args []string) {
 func (p *planner) blockers(phase *execlog.Phase) {
 	for _, task := range p.Log.Tasks {
 		if task.Phase == phase && task.Status() == execlog.Blocked {
-			p.unblock(task.ID, task.Text("blocked_reason"), p.UpdateCommand(phase, execlog.Waiting, "--task", task.ID))
+			p.unblock(task.ID, task.BlockedReason(), p.UpdateCommand(phase, execlog.Waiting, "--task", task.ID))
 		}
 	}
 }
