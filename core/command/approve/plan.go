@@ -1,19 +1,18 @@
 package approve
 
 import (
+	"cmp"
 	"path"
 
-	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/command/structure"
 	"pocketto/core/format/plan"
 	"pocketto/core/model/locate"
 )
 
-// ApprovePlan marks a plan approved once a strict dry run accepts it. A layout
+// approvePlan marks a plan approved once a strict dry run accepts it. A layout
 // that exists is kept in step, since the index holds the plan's hash.
-func ApprovePlan(site *locate.Site, file string) (*diag.Report, error) {
+func approvePlan(site *locate.Site, file string) (*PlanApproved, error) {
 	folder, err := site.Lock()
 	if err != nil {
 		return nil, err
@@ -23,18 +22,15 @@ func ApprovePlan(site *locate.Site, file string) (*diag.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := structure.Options{Strict: true}
 	approved, err := store.Decode(file, plan.AsApproved(source), "PLAN_NOT_UTF8")
 	if err != nil {
 		return nil, err
 	}
-	run, err := structure.PrepareStructure(site, approved, options)
+	strict := structure.Options{Strict: true}
+	prepared, err := structure.Prepare(site, approved, strict)
 	if err != nil {
 		// An added status line would shift the findings' lines.
-		if unchanged := structure.Refusal(site, source, options); unchanged != nil {
-			return nil, unchanged
-		}
-		return nil, err
+		return nil, cmp.Or(structure.Refusal(site, source, strict), err)
 	}
 	if approved.Raw != source.Raw {
 		if err := folder.Write(path.Base(file), approved.Raw); err != nil {
@@ -44,17 +40,21 @@ func ApprovePlan(site *locate.Site, file string) (*diag.Report, error) {
 	if err := site.NoteApproval(approved); err != nil {
 		return nil, err
 	}
-	report := &diag.Report{}
-	report.Text.Line("Approved: %s", run.Layout.Plan.Feature)
-	if run.Index == nil {
-		report.Text.Line("Next: %s", site.Command("structure", site.W.Show(file)))
-	} else if err := run.Apply(folder); err != nil {
+	layout := prepared.Layout()
+	result := &PlanApproved{
+		Kind:      Plan,
+		File:      site.W.Show(file),
+		Status:    "approved",
+		SHA256:    layout.Hash,
+		TaskCount: len(layout.Plan.Tasks),
+		Flow:      layout.Schedule.Flow(),
+		feature:   layout.Plan.Feature,
+	}
+	if prepared.IsFirst() {
+		result.nextCommand = site.Command("structure", result.File)
+	} else if err := prepared.Apply(folder); err != nil {
 		return nil, err
 	}
-	report.Warnings = run.Warnings
-	report.Data = jsondoc.New(
-		"kind", "plan", "file", site.W.Show(file), "status", "approved", "sha256", run.Layout.Hash,
-		"taskCount", len(run.Layout.Plan.Tasks), "executionFlow", run.Layout.Schedule.Flow(),
-	)
-	return report, nil
+	result.Warnings = prepared.Warnings()
+	return result, nil
 }

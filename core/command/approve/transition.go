@@ -11,51 +11,60 @@ import (
 	"pocketto/core/model/locate"
 )
 
+const artifactForm = "write --artifact spec:<kind>:<path>:<sha256>, or let `approve <spec file>` work it out"
+
 // Transition commits spec-approved for artifacts given as root:kind:path:sha256.
-func Transition(w *world.World, specDir, eventType string, references []string) (*diag.Report, error) {
+func Transition(w *world.World, specDir, eventType string, references []string) (*Transitioned, error) {
 	if !slices.Contains(journal.Types, eventType) {
-		return nil, diag.Fail("LIFECYCLE_UNKNOWN_TYPE", "%s is not a type of event", diag.Quoted(eventType)).Remedy("use %s", journal.SpecApproved)
+		return nil, diag.Fail("LIFECYCLE_UNKNOWN_TYPE", "%s is not a type of event", diag.Quoted(eventType)).
+			Remedy("use %s", journal.SpecApproved)
 	}
-	artifacts, err := readReferences(references)
-	if err != nil {
-		return nil, err
+	if len(references) == 0 {
+		return nil, diag.Fail("USAGE", "no --artifact was given").Remedy(artifactForm)
+	}
+	var artifacts []journal.Artifact
+	for _, reference := range references {
+		artifact, refusal := parseArtifact(reference)
+		if refusal != nil {
+			return nil, refusal.Remedy(artifactForm)
+		}
+		artifacts = append(artifacts, artifact)
 	}
 	switch eventType {
 	case journal.PhaseComplete:
-		return nil, diag.Fail("LIFECYCLE_PLAN_DIR_REQUIRED", "phase-complete comes from the plan's log").Remedy("`log update <plan_dir> <phase_file> REVIEW` raises it")
+		return nil, diag.Fail("LIFECYCLE_PLAN_DIR_REQUIRED", "phase-complete comes from the plan's log").
+			Remedy("`log update <plan_dir> <phase_file> REVIEW` raises it")
 	case journal.PlanClosed:
-		return nil, diag.Fail("LIFECYCLE_PLAN_DIR_REQUIRED", "plan-closed comes from the plan's log").Remedy("`log close <plan_dir>` raises it")
+		return nil, diag.Fail("LIFECYCLE_PLAN_DIR_REQUIRED", "plan-closed comes from the plan's log").
+			Remedy("`log close <plan_dir>` raises it")
 	case journal.PhaseClosed:
-		return nil, diag.Fail("LIFECYCLE_PHASE_KEY_REQUIRED", "phase-closed comes from the plan's log").Remedy("`log handoff <plan_dir> <phase_file>` raises it")
+		return nil, diag.Fail("LIFECYCLE_PHASE_KEY_REQUIRED", "phase-closed comes from the plan's log").
+			Remedy("`log handoff <plan_dir> <phase_file>` raises it")
 	}
 	site, err := locate.FindSpecDir(w, specDir, "LIFECYCLE_ARTIFACT_MISSING")
 	if err != nil {
 		return nil, err
 	}
-	return commitApproval(site, artifacts, nil)
+	return (&approval{site: site, artifacts: artifacts}).commit()
 }
 
-func readReferences(references []string) ([]journal.Artifact, error) {
-	const form = "write --artifact spec:<kind>:<path>:<sha256>, or let `approve <spec file>` work it out"
-	if len(references) == 0 {
-		return nil, diag.Fail("USAGE", "no --artifact was given").Remedy(form)
+// parseArtifact lets only the path hold colons.
+func parseArtifact(reference string) (journal.Artifact, *diag.Finding) {
+	a := journal.Artifact{Revision: 1}
+	if parts := strings.Split(reference, ":"); len(parts) >= 4 {
+		last := len(parts) - 1
+		a.Root, a.Kind, a.Path, a.SHA256 = parts[0], parts[1], strings.Join(parts[2:last], ":"), parts[last]
 	}
-	var artifacts []journal.Artifact
-	for _, reference := range references {
-		parts := strings.Split(reference, ":")
-		if len(parts) < 4 || parts[0] == "" || parts[1] == "" || parts[len(parts)-1] == "" || len(parts) == 4 && parts[2] == "" {
-			return nil, diag.Fail("USAGE", "%s is not an artifact", diag.Quoted(reference)).Remedy(form)
-		}
-		a := journal.Artifact{Root: parts[0], Kind: parts[1], Path: strings.Join(parts[2:len(parts)-1], ":"), SHA256: parts[len(parts)-1], Revision: 1}
-		switch {
-		case a.Root != "spec" && a.Root != "plan":
-			return nil, diag.Fail("LIFECYCLE_BAD_ARTIFACT_ROOT", "%s is not a root", diag.Quoted(a.Root)).Remedy(form)
-		case !store.IsLocal(a.Path):
-			return nil, diag.Fail("LIFECYCLE_BAD_ARTIFACT_PATH", "%s is not a path inside the spec's folder", diag.Quoted(a.Path)).Remedy(form)
-		case len(a.SHA256) != 64 || strings.Trim(a.SHA256, "0123456789abcdef") != "":
-			return nil, diag.Fail("LIFECYCLE_BAD_ARTIFACT_HASH", "the hash of %s is not 64 lower-case hex digits", a.Path).Remedy(form)
-		}
-		artifacts = append(artifacts, a)
+	switch {
+	case slices.Contains([]string{a.Root, a.Kind, a.Path, a.SHA256}, ""):
+		return a, diag.Fail("USAGE", "%s is not an artifact", diag.Quoted(reference))
+	case a.Root != "spec" && a.Root != "plan":
+		return a, diag.Fail("LIFECYCLE_BAD_ARTIFACT_ROOT", "%s is not a root", diag.Quoted(a.Root))
+	case !store.IsLocal(a.Path):
+		const message = "%s is not a path inside the spec's folder"
+		return a, diag.Fail("LIFECYCLE_BAD_ARTIFACT_PATH", message, diag.Quoted(a.Path))
+	case len(a.SHA256) != 64 || strings.Trim(a.SHA256, "0123456789abcdef") != "":
+		return a, diag.Fail("LIFECYCLE_BAD_ARTIFACT_HASH", "the hash of %s is not 64 lower-case hex digits", a.Path)
 	}
-	return artifacts, nil
+	return a, nil
 }

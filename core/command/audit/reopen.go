@@ -12,16 +12,30 @@ import (
 	"pocketto/core/rules/gate"
 )
 
+// Reopened is the result of `review reopen`.
+type Reopened struct {
+	diag.Outcome
+	PlanDir string `json:"planDir"`
+	Subject string `json:"subject"`
+	Window  int    `json:"recoveryWindow"`
+}
+
+// Print gives the text.
+func (r *Reopened) Print(text *diag.Text) {
+	text.Line("%s is in recovery window %d: a new attempt, and two fix rounds.", r.Subject, r.Window)
+}
+
 // Reopen opens another recovery window for a task or a phase's pass that has used its own.
-func Reopen(w *world.World, planDir, subject, reason string) (*diag.Report, error) {
-	return change.Plan(w, planDir, func(p *change.Locked) (*diag.Report, error) {
+func Reopen(w *world.World, planDir, subject, reason string) (*Reopened, error) {
+	return change.Plan(w, planDir, func(p *change.Locked) (*Reopened, error) {
 		_, now, err := store.Clock(w)
 		if err != nil {
 			return nil, err
 		}
 		phase, task := p.PhaseNamed(subject), p.Log.Task(subject)
 		if phase == nil {
-			if task, err = p.FindTask(subject); err != nil {
+			task, err = p.FindTask(subject)
+			if err != nil {
 				return nil, err
 			}
 			phase = task.Phase
@@ -33,19 +47,20 @@ func Reopen(w *world.World, planDir, subject, reason string) (*diag.Report, erro
 		if task != nil {
 			budget = gate.Budget(p.Snapshot, task)
 		}
-		switch repeated := budget.Window > 1 && budget.Failures == 0; {
-		case repeated:
-		case !budget.Exhausted():
-			return nil, diag.Fail("NO_CHECKPOINT", "%s still has fix rounds left", subject).Remedy("%s", p.Command("next", p.Arg()))
-		case task != nil:
-			budget.Window++
-			err = p.Folder.Write(review.EvidenceFile(task.ID), jsondoc.Pretty(p.Evidence(task).WithWindow(task.ID, budget.Window, reason, now)))
-		default:
-			budget.Window++
-			err = p.Folder.Write(review.PassFile(phase.Key()), jsondoc.Pretty(p.Pass(phase).WithWindow(budget.Window, reason, now)))
+		result := &Reopened{PlanDir: p.Typed, Subject: strings.TrimSpace(subject), Window: budget.Window}
+		if justReopened := budget.Window > 1 && budget.Failures == 0; justReopened {
+			return result, nil
 		}
-		report := &diag.Report{Data: jsondoc.New("planDir", p.Typed, "subject", strings.TrimSpace(subject), "recoveryWindow", budget.Window)}
-		report.Text.Line("%s is in recovery window %d: a new attempt, and two fix rounds.", subject, budget.Window)
-		return report, err
+		if !budget.Exhausted() {
+			return nil, diag.Fail("NO_CHECKPOINT", "%s still has fix rounds left", subject).
+				Remedy("%s", p.Command("next", p.Arg()))
+		}
+		result.Window++
+		if task != nil {
+			evidence := p.Evidence(task).WithWindow(task.ID, result.Window, reason, now)
+			return result, p.Folder.Write(review.EvidenceFile(task.ID), jsondoc.Pretty(evidence))
+		}
+		pass := p.Pass(phase).WithWindow(result.Window, reason, now)
+		return result, p.Folder.Write(review.PassFile(phase.Key()), jsondoc.Pretty(pass))
 	})
 }

@@ -1,40 +1,38 @@
+// A change that the journal hears of is two writes: the event first, then the log.
+// If the second fails, a repeat finds its event committed and only catches the log up.
+
 package change
 
 import (
-	"slices"
-
 	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/events/emit"
 	"pocketto/core/format/execlog"
 	"pocketto/core/format/journal"
-	"pocketto/core/model/locate"
-	"pocketto/core/model/read"
-	"pocketto/core/rules/gate"
 )
 
-// drafter makes an event once it is known that there is a journal to take it.
-type drafter func(j *journal.Journal, warnings *diag.List) (journal.Draft, error)
+// Drafter makes an event once it is known that there is a journal to take it.
+type Drafter func(*journal.Journal) (journal.Draft, error)
 
-// Raise commits an event, or finds the one that it repeats. Without a journal
+// RaiseEvent commits an event, or finds the one that it repeats. Without a journal
 // the event is nil, and a warning says why.
-func (p *Locked) Raise(report *diag.Report, draft drafter) (event *journal.Event, err error) {
+func (p *Locked) RaiseEvent(warnings *diag.List, draft Drafter) (event *journal.Event, err error) {
 	if j, why, err := p.Journal(); j == nil {
-		report.Warnings.Add(why)
+		warnings.Add(why)
 		return nil, err
 	}
 	err = emit.Commit(p.W, p.Spec.Dir, func(_ *store.Folder, j *journal.Journal) (*journal.Journal, error) {
 		if why := p.NoJournal(j); why != nil {
-			report.Warnings.Add(why)
+			warnings.Add(why)
 			return nil, nil
 		}
-		drafted, err := draft(j, &report.Warnings)
+		drafted, err := draft(j)
 		if err != nil {
 			return nil, err
 		}
-		if event = j.Replay(drafted); event != nil {
+		event = j.Replay(drafted)
+		if event != nil {
 			return nil, NoteMeanings(p.W, p.Dir, j, event)
 		}
 		_, now, err := store.Clock(p.W)
@@ -42,14 +40,43 @@ func (p *Locked) Raise(report *diag.Report, draft drafter) (event *journal.Event
 			return nil, err
 		}
 		if !j.Approved() {
-			report.Warnings.Add(OutOfOrder(j, "the spec was never approved"))
+			warnings.Add(OutOfOrder(j, "the spec was never approved"))
 		}
-		if event, err = j.Append(drafted, now); err != nil {
+		event, err = j.Append(drafted, now)
+		if err != nil {
 			return nil, err
 		}
 		return j, NoteMeanings(p.W, p.Dir, j, event)
 	})
 	return event, err
+}
+
+// SaveLogAfter writes the log after its event, if there was one.
+func (p *Locked) SaveLogAfter(event *journal.Event) error {
+	err := p.SaveLog()
+	if err == nil || event == nil {
+		return err
+	}
+	details := diag.Details{
+		EventID:            event.ID(),
+		Revision:           event.Revision(),
+		LifecycleCommitted: true,
+		DispatchDeferred:   true,
+	}
+	const message = "the event %s is committed, but the log could not follow: %v"
+	return diag.Fail("PROJECTION_REPAIR_REQUIRED", message, event.ID(), err).
+		In(p.Path(execlog.File)).
+		With(details).
+		Remedy("%s; that adds no second event", store.WriteRemedy(err))
+}
+
+// AskForDrain is empty unless an adapter is registered and one of the plan's events waits for it.
+func (p *Locked) AskForDrain() emit.NextActions {
+	if !p.Registered() {
+		return nil
+	}
+	j, _, _ := p.Journal()
+	return emit.AskForDrain(p.Site, p.Spec.Dir, j)
 }
 
 // NoteMeanings has the journal remember the meaning of each file that is as an event has it.
@@ -67,74 +94,7 @@ func NoteMeanings(w *world.World, root string, j *journal.Journal, event *journa
 	return nil
 }
 
+// OutOfOrder warns of an event that is raised although one before it is missing.
 func OutOfOrder(j *journal.Journal, why string) *diag.Finding {
 	return diag.Warn("event-order", "this event comes out of order: %s", why).In(j.Source.Path)
-}
-
-// SaveAfter writes the log after its event, if there was one.
-func (p *Locked) SaveAfter(event *journal.Event) error {
-	err := p.SaveLog()
-	if err == nil || event == nil {
-		return err
-	}
-	return diag.Fail("PROJECTION_REPAIR_REQUIRED", "the event %s is committed, but the log could not follow: %v", event.ID(), err).In(p.Path(execlog.File)).
-		With(diag.Details{EventID: event.ID(), Revision: event.Revision(), LifecycleCommitted: true, DispatchDeferred: true}).
-		Remedy("%s; that adds no second event", store.WriteRemedy(err))
-}
-
-func (p *Locked) PhaseEvidence(phase *execlog.Phase) (journal.Artifact, error) {
-	source, err := read.Artifact(p.W, p.Dir, phase.File())
-	return gate.PhaseEvidence(phase, store.Hash(source.Raw)), err
-}
-
-// Completion drafts a phase's phase-complete event.
-func (p *Locked) Completion(phase *execlog.Phase) drafter {
-	return func(j *journal.Journal, _ *diag.List) (journal.Draft, error) {
-		return gate.CompletionEvent(p.Snapshot, phase, p.ReadCompletion(phase, j))
-	}
-}
-
-func (p *Locked) Closure(j *journal.Journal, warnings *diag.List) (journal.Draft, error) {
-	draft := journal.Draft{Type: journal.PlanClosed}
-	for _, phase := range p.Log.Phases {
-		evidence, err := p.PhaseEvidence(phase)
-		if err != nil {
-			return draft, err
-		}
-		if draft.Artifacts = append(draft.Artifacts, evidence); j.Completion(phase.File()) == nil {
-			warnings.Add(OutOfOrder(j, phase.Key()+" raised no phase-complete"))
-		}
-	}
-	return draft, nil
-}
-
-// Dispatch says that an event, if there is one, waits for a drain.
-func Dispatch(site *locate.Site, event *journal.Event) *jsondoc.Object {
-	reason := "no-adapter-registration"
-	if event == nil {
-		reason = "no-transition"
-	} else if site.Registered() {
-		reason = "adapter-registered"
-	}
-	return jsondoc.New("attempted", false, "deferred", true, "reason", reason)
-}
-
-func (p *Locked) NextActions(text *diag.Text) []any {
-	if !p.Registered() {
-		return nil
-	}
-	j, _, _ := p.Journal()
-	return NextActions(p.Site, p.Spec.Dir, j, text)
-}
-
-const DeliverPrompt = "Deliver the waiting events: "
-
-// NextActions asks for a drain when an adapter is registered and an event waits.
-func NextActions(site *locate.Site, specDir string, j *journal.Journal, text *diag.Text) []any {
-	if !slices.ContainsFunc(j.Undelivered(), (*journal.Event).Active) || !site.Registered() {
-		return nil
-	}
-	drain := site.Command("lifecycle", "drain") + " " + site.Quote(specDir)
-	text.Line(DeliverPrompt+"%s", drain)
-	return []any{jsondoc.New("required", true, "command", drain+" --json --contract 3", "reason", "lifecycle events are waiting for the registered adapter")}
 }

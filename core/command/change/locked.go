@@ -10,20 +10,6 @@ import (
 	"pocketto/core/model/locate"
 )
 
-func NewLog(site *locate.Site) (*execlog.Log, error) {
-	if site.Git != nil {
-		if refusal := site.Git.Outdated(); refusal != nil {
-			return nil, refusal
-		}
-	}
-	head, err := site.Head()
-	if err != nil {
-		return nil, err
-	}
-	today, err := store.Today(site.W)
-	return execlog.New(site.Stored(site.Dir), today, head), err
-}
-
 // Locked is a plan whose lock this call holds.
 type Locked struct {
 	*load.Plan
@@ -31,7 +17,8 @@ type Locked struct {
 }
 
 // Folder runs a command under the lock of a plan's folder.
-func Folder[R any](w *world.World, planDir string, run func(*locate.Site, *store.Folder) (R, error)) (none R, _ error) {
+func Folder[R any](w *world.World, planDir string, run func(*locate.Site, *store.Folder) (R, error)) (R, error) {
+	var none R
 	site, err := locate.Find(w, planDir)
 	if err != nil {
 		return none, err
@@ -45,8 +32,8 @@ func Folder[R any](w *world.World, planDir string, run func(*locate.Site, *store
 }
 
 // Plan also loads the plan, which must be in execution or closed.
-func Plan[R any](w *world.World, planDir string, run func(*Locked) (R, error)) (none R, _ error) {
-	return Folder(w, planDir, func(site *locate.Site, folder *store.Folder) (R, error) {
+func Plan[R any](w *world.World, planDir string, run func(*Locked) (R, error)) (R, error) {
+	return Folder(w, planDir, func(site *locate.Site, folder *store.Folder) (none R, _ error) {
 		p, err := load.Usable(site)
 		if err != nil {
 			return none, err
@@ -59,4 +46,5 @@ func Plan[R any](w *world.World, planDir string, run func(*Locked) (R, error)) (
 	})
 }
 
+// SaveLog writes the log as it now is.
 func (p *Locked) SaveLog() error { return p.Folder.Write(execlog.File, p.Log.Encode()) }

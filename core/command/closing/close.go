@@ -2,20 +2,68 @@
 package closing
 
 import (
-	"strings"
-
 	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
-	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/command/change"
+	"pocketto/core/events/emit"
 	"pocketto/core/format/closeout"
 	"pocketto/core/format/execlog"
 	"pocketto/core/model/checkout"
 	"pocketto/core/model/load"
-	"pocketto/core/model/read"
 	"pocketto/core/rules/gate"
 )
+
+// Closed is the result of `close`.
+type Closed struct {
+	diag.Outcome
+	PlanDir     string           `json:"planDir"`
+	Result      CloseOutcome     `json:"result"`
+	PhaseKey    string           `json:"phaseKey" empty:"null"`
+	Closeout    string           `json:"closeout"`
+	Handoff     *Handover        `json:"handoff"`
+	Plan        *ClosedPlan      `json:"close"`
+	NextActions emit.NextActions `json:"next_actions"`
+
+	phase       *execlog.Phase // that was closed, or nil
+	nextPhase   *execlog.Phase
+	nextCommand string
+}
+
+// CloseOutcome is how far `close` took the plan.
+type CloseOutcome string
+
+// What `close` can come to.
+const (
+	PhaseAdvanced  CloseOutcome = "PHASE_ADVANCED"
+	NextPhaseReady CloseOutcome = "NEXT_PHASE_READY" // no phase was left to close
+	PlanClosed     CloseOutcome = "CLOSED"
+	AlreadyClosed  CloseOutcome = "ALREADY_CLOSED"
+)
+
+// Print gives the text.
+func (r *Closed) Print(text *diag.Text) {
+	if r.phase != nil {
+		text.Line("Phase %d is DONE; its section is in %s.", r.phase.Order(), r.Closeout)
+	}
+	if r.Handoff != nil {
+		r.Handoff.print(text)
+	}
+	if r.Plan != nil {
+		r.Plan.print(text)
+	} else {
+		text.Line("Phase %d is next: %s", r.nextPhase.Order(), r.nextCommand)
+	}
+	r.NextActions.Print(text)
+}
+
+// warnOnce adds a step's warnings, since the handoff and the plan's end can find the same thing.
+func (r *Closed) warnOnce(warnings diag.List) {
+	for _, warning := range warnings {
+		if !r.Warnings.Has(warning) {
+			r.Warnings.Add(warning)
+		}
+	}
+}
 
 // CloseRefusal is why `close` would refuse, or nil. It writes nothing.
 func CloseRefusal(w *world.World, planDir string) error {
@@ -32,8 +80,8 @@ func CloseRefusal(w *world.World, planDir string) error {
 
 // Close closes the phase in review: its DONE, its section of the closeout, its
 // handoff if stacked and, after the last phase, the plan. A repeat does what is left.
-func Close(w *world.World, planDir string) (*diag.Report, error) {
-	return change.Plan(w, planDir, func(p *change.Locked) (*diag.Report, error) {
+func Close(w *world.World, planDir string) (*Closed, error) {
+	return change.Plan(w, planDir, func(p *change.Locked) (*Closed, error) {
 		closing, err := checkout.GatherClosing(p.Plan)
 		if err != nil {
 			return nil, err
@@ -42,117 +90,74 @@ func Close(w *world.World, planDir string) (*diag.Report, error) {
 		if err := findings.Err(); err != nil {
 			return nil, err
 		}
-		report := &diag.Report{Data: jsondoc.New(
-			"planDir", p.Typed, "result", "NEXT_PHASE_READY", "phaseKey", nil, "closeout", p.W.Show(p.Path(closeout.File)), "handoff", nil, "close", nil,
-		)}
-		if p.Log.Status() == execlog.Done {
-			report.Data.Set("result", "ALREADY_CLOSED")
+		result := &Closed{PlanDir: p.Typed, Result: NextPhaseReady, Closeout: w.Show(p.Path(closeout.File))}
+		wasClosed := p.Log.Status() == execlog.Done
+		if wasClosed {
+			result.Result = AlreadyClosed
 		}
-		if err := closePhase(p, closing.Phase, findings, report); err != nil {
+		if err := closePhase(p, closing.Phase, findings, result); err != nil {
 			return nil, err
 		}
-		if open := p.Log.Open(); open != nil && p.Log.Status() != execlog.Done {
-			report.Text.Line("Phase %d is next: %s", open.Order(), p.Command("next", p.Arg()))
-		} else if err := closePlan(p, report); err != nil {
+		open := p.Log.Open()
+		if open != nil && !wasClosed {
+			result.nextPhase, result.nextCommand = open, p.Command("next", p.Arg())
+		} else if err := closePlan(p, result); err != nil {
 			return nil, err
 		}
-		report.Data.Set("next_actions", p.NextActions(&report.Text))
-		return report, nil
+		result.NextActions = p.AskForDrain()
+		return result, nil
 	})
 }
 
-func closePhase(p *change.Locked, phase *execlog.Phase, warnings diag.List, report *diag.Report) error {
-	changed := phase != nil && phase.Status() != execlog.Done
-	if changed {
-		phase.Set("status", execlog.Done)
+// closePhase takes a nil phase too, and then only catches the closeout up.
+func closePhase(p *change.Locked, phase *execlog.Phase, warnings diag.List, result *Closed) error {
+	finishes := phase != nil && phase.Status() != execlog.Done
+	if finishes {
+		phase.MarkDone()
 	}
 	// The text is made first, so that a closeout that cannot take it refuses with nothing written.
-	before, after, err := sections(p)
+	text, err := draftCloseout(p)
 	if err != nil {
 		return err
 	}
-	if changed {
+	if finishes {
 		if err := p.SaveLog(); err != nil {
 			return err
 		}
 	}
-	if after != before {
-		if err := p.Folder.Write(closeout.File, after.Raw()); err != nil {
-			return err
-		}
+	if err := text.save(p.Folder); err != nil {
+		return err
 	}
 	if phase == nil {
 		return nil
 	}
-	report.Data.Set("result", "PHASE_ADVANCED", "phaseKey", phase.Key())
-	report.Text.Line("Phase %d is DONE; its section is in %s.", phase.Order(), p.W.Show(p.Path(closeout.File)))
+	result.Result, result.PhaseKey, result.phase = PhaseAdvanced, phase.Key(), phase
 	if !p.Log.Stacked() {
-		report.Warnings = warnings
+		result.Warnings = warnings
 		return nil
 	}
-	handoff, err := handOff(p, phase)
-	if err == nil {
-		absorb(report, "handoff", handoff)
+	handedOff, err := handOff(p, phase)
+	if err != nil {
+		return err
 	}
-	return err
+	result.Handoff = &handedOff.Handover
+	result.warnOnce(handedOff.Warnings)
+	return nil
 }
 
-func absorb(report *diag.Report, key string, part *diag.Report) {
-	report.Data.Set(key, part.Data.Delete("warnings").Delete("next_actions"))
-	// Only the whole ends by asking for a drain.
-	before, _, _ := strings.Cut(part.Text.String(), change.DeliverPrompt)
-	report.Text.Indented("", before)
-	for _, warning := range part.Warnings {
-		if !report.Warnings.Has(warning) {
-			report.Warnings.Add(warning)
-		}
-	}
-}
-
-func closePlan(p *change.Locked, report *diag.Report) error {
+func closePlan(p *change.Locked, result *Closed) error {
 	if p.Log.Status() != execlog.Done {
-		report.Data.Set("result", "CLOSED")
+		result.Result = PlanClosed
 	}
 	closed, err := closeLog(p)
 	if err != nil {
 		return err
 	}
-	absorb(report, "close", closed)
-	before, after, err := sections(p)
-	if err != nil || after == before {
+	result.Plan = &ClosedPlan{PlanEnd: closed.PlanEnd, Branch: closed.Branch}
+	result.warnOnce(closed.Warnings)
+	text, err := draftCloseout(p)
+	if err != nil {
 		return err
 	}
-	return p.Folder.Write(closeout.File, after.Raw())
-}
-
-// sections is the closeout as it is, and with every section that is due.
-func sections(p *change.Locked) (before, after *closeout.Closeout, err error) {
-	if before, err = read.Closeout(p.W, p.Dir); err != nil {
-		return nil, nil, err
-	}
-	reviews, err := p.ReadReviews()
-	if err != nil {
-		return nil, nil, err
-	}
-	account := closeout.Account{Feature: p.Feature(), PlanDir: p.Stored(p.Dir), Log: p.Log}
-	account.Verdict, account.Evidence, account.Pass = reviews.Verdict, reviews.Evidence, reviews.Pass
-	if _, account.Now, err = store.Clock(p.W); err != nil {
-		return nil, nil, err
-	}
-	after = before
-	for _, phase := range p.Log.Phases {
-		if phase.Status() == execlog.Done && !before.Has(phase.Key()) {
-			notes, err := read.Notes(p.W, p.Dir, phase.Key())
-			if err != nil {
-				return nil, nil, err
-			}
-			if after, err = after.WithPhase(account, phase, notes.Object); err != nil {
-				return nil, nil, err
-			}
-		}
-	}
-	if p.Log.Status() == execlog.Done && !before.Has(closeout.PlanKey) {
-		after, err = after.WithPlan(account)
-	}
-	return before, after, err
+	return text.save(p.Folder)
 }

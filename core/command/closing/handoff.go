@@ -1,15 +1,11 @@
 package closing
 
 import (
-	"strings"
-
 	"pocketto/core/base/diag"
-	"pocketto/core/base/git"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/command/change"
-	"pocketto/core/command/progress"
+	"pocketto/core/events/emit"
 	"pocketto/core/format/closeout"
 	"pocketto/core/format/execlog"
 	"pocketto/core/format/journal"
@@ -20,13 +16,14 @@ import (
 
 // Handoff ends a stacked phase: it copies its closeout section, raises its
 // event, commits its records and starts the next branch. Every step can be repeated.
-func Handoff(w *world.World, planDir, phaseFile string) (*diag.Report, error) {
-	return change.Plan(w, planDir, func(p *change.Locked) (*diag.Report, error) {
+func Handoff(w *world.World, planDir, phaseFile string) (*HandedOff, error) {
+	return change.Plan(w, planDir, func(p *change.Locked) (*HandedOff, error) {
 		if refusal := gate.PlanID(p.Location); refusal != nil {
 			return nil, refusal
 		}
 		if !p.Log.Stacked() {
-			return nil, diag.Fail("HANDOFF_NOT_STACKED", "this plan has no branch per phase, so there is nothing to hand off").Remedy("%s", p.Command("close", p.Arg()))
+			const message = "this plan has no branch per phase, so there is nothing to hand off"
+			return nil, diag.Fail("HANDOFF_NOT_STACKED", message).Remedy("%s", p.Command("close", p.Arg()))
 		}
 		phase, err := p.FindPhase(phaseFile)
 		if err != nil {
@@ -36,55 +33,64 @@ func Handoff(w *world.World, planDir, phaseFile string) (*diag.Report, error) {
 	})
 }
 
-// handoff is one run, and what each of its steps came to.
+// handoff is one run. Each step notes in the result what it came to.
 type handoff struct {
 	*change.Locked
 	*snapshot.Handoff
 	phase  *execlog.Phase
-	report *diag.Report
-	steps  *jsondoc.Object
 	event  *journal.Event
-	commit *jsondoc.Object
-	branch *jsondoc.Object
+	result HandedOff
 }
 
-func handOff(p *change.Locked, phase *execlog.Phase) (*diag.Report, error) {
+func handOff(p *change.Locked, phase *execlog.Phase) (*HandedOff, error) {
 	facts, err := checkout.GatherHandoff(p.Plan, phase)
 	if err != nil {
 		return nil, err
 	}
-	h := &handoff{
-		Locked: p, Handoff: facts, phase: phase, report: &diag.Report{},
-		steps:  jsondoc.New("snapshot", "verified", "event", "skipped", "commit", "already", "branch", "none"),
-		commit: jsondoc.New("sha", p.History.Head, "paths", []any{}, "skipped", []any{}),
-		branch: progress.BranchResult(phase.Branch(), "", false, "none"),
+	h := &handoff{Locked: p, Handoff: facts, phase: phase}
+	h.result.Handover = Handover{
+		Steps:  HandoffSteps{Snapshot: StepVerified, Event: StepSkipped, Commit: StepAlready},
+		Commit: HandoffCommit{ID: p.History.Head},
+		Branch: change.Branch{From: phase.Branch(), Status: change.NoBranch},
 	}
 	marker := checkout.HandoffMarker(p.Git, p.ID(), phase.Key())
 	if gate.HandedOver(p.Snapshot, phase, facts) {
-		if h.event = facts.Journal.Closing(phase.Key()); h.event != nil {
-			h.steps.Set("event", "replayed")
-		}
-		if h.NextBranch != "" {
-			h.branch.Set("status", "adopted")
-		}
-	} else {
-		if h.report.Warnings = gate.Handoff(p.Snapshot, phase, facts, false); h.report.Warnings.Err() != nil {
-			return nil, h.report.Warnings
-		}
-		// Until the marker is gone, the event is not delivered and the plan does not close.
-		if err := store.WritePrivate(p.W, marker, ""); err != nil {
-			return nil, err
-		}
-		for _, step := range []func() error{h.copySection, h.record, h.commitPhase, h.startNextBranch} {
-			if err := step(); err != nil {
-				return nil, err
-			}
-		}
+		h.recall()
+	} else if err := h.runSteps(marker); err != nil {
+		return nil, err
 	}
 	if err := p.W.Remove(marker); err != nil {
 		return nil, err
 	}
-	return h.result(), nil
+	return h.finish(), nil
+}
+
+// recall reports a handoff that an earlier command took to its end.
+func (h *handoff) recall() {
+	h.event = h.Handoff.Journal.Closing(h.phase.Key())
+	if h.event != nil {
+		h.result.Steps.Event = StepReplayed
+	}
+	if h.NextBranch != "" {
+		h.result.Branch.Status = change.BranchAdopted
+	}
+}
+
+func (h *handoff) runSteps(marker string) error {
+	h.result.Warnings = gate.Handoff(h.Snapshot, h.phase, h.Handoff, false)
+	if err := h.result.Warnings.Err(); err != nil {
+		return err
+	}
+	// Until the marker is gone, the event is not delivered and the plan does not close.
+	if err := store.WritePrivate(h.W, marker, ""); err != nil {
+		return err
+	}
+	for _, step := range []func() error{h.copySection, h.raiseEvent, h.commitPhase, h.startNextBranch} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (h *handoff) copySection() error {
@@ -93,70 +99,80 @@ func (h *handoff) copySection() error {
 		return nil
 	}
 	h.Copy = section
-	h.steps.Set("snapshot", "written")
+	h.result.Steps.Snapshot = StepWritten
 	return h.Folder.Write(closeout.SnapshotFile(h.phase.Key()), section)
 }
 
-func (h *handoff) record() (err error) {
-	next := h.Log.After(h.phase)
-	h.event, err = h.Raise(h.report, func(j *journal.Journal, warnings *diag.List) (journal.Draft, error) {
-		if h.steps.Set("event", "committed"); j.Closing(h.phase.Key()) != nil {
-			h.steps.Set("event", "replayed")
-		} else if j.Completion(h.phase.File()) == nil {
-			warnings.Add(change.OutOfOrder(j, h.phase.Key()+" raised no phase-complete"))
-		}
-		evidence, err := h.PhaseEvidence(h.phase)
-		copied := journal.Artifact{Root: "plan", Kind: journal.CloseoutSnapshot, Path: closeout.SnapshotFile(h.phase.Key()), SHA256: store.Hash(h.Copy), Revision: 1}
-		draft := journal.Draft{Type: journal.PhaseClosed, PhaseKey: h.phase.Key(), Artifacts: []journal.Artifact{evidence, copied}}
-		if next != nil {
-			h.StackRecord(&draft, next.Key(), h.NextBranch, h.phase.Branch())
-		}
-		return draft, err
-	})
-	if err != nil || next == nil || next.Branch() == h.NextBranch {
+func (h *handoff) sectionCopy() SectionCopy {
+	return SectionCopy{Path: closeout.SnapshotFile(h.phase.Key()), SHA256: store.Hash(h.Copy)}
+}
+
+// raiseEvent also gives the next phase its branch in the log.
+func (h *handoff) raiseEvent() (err error) {
+	h.event, err = h.RaiseEvent(&h.result.Warnings, h.draftEvent)
+	if err != nil {
 		return err
 	}
-	next.Set("branch", h.NextBranch, "base_branch", h.phase.Branch())
-	return h.SaveAfter(h.event)
+	next := h.Log.After(h.phase)
+	if next == nil || next.Branch() == h.NextBranch {
+		return nil
+	}
+	next.SetBranch(h.NextBranch, h.phase.Branch())
+	return h.SaveLogAfter(h.event)
+}
+
+func (h *handoff) draftEvent(j *journal.Journal) (journal.Draft, error) {
+	if j.Closing(h.phase.Key()) != nil {
+		h.result.Steps.Event = StepReplayed
+	} else {
+		h.result.Steps.Event = StepCommitted
+		h.result.Warnings.Add(neverCompleted(j, h.phase))
+	}
+	evidence, err := phaseEvidence(h.Locked, h.phase)
+	copied := h.sectionCopy()
+	draft := journal.Draft{Type: journal.PhaseClosed, PhaseKey: h.phase.Key(), Artifacts: []journal.Artifact{
+		evidence,
+		{Root: "plan", Kind: journal.CloseoutSnapshot, Path: copied.Path, SHA256: copied.SHA256, Revision: 1},
+	}}
+	if next := h.Log.After(h.phase); next != nil {
+		h.StackRecord(&draft, next.Key(), h.NextBranch, h.phase.Branch())
+	}
+	return draft, err
 }
 
 func (h *handoff) startNextBranch() error {
+	branch := &h.result.Branch
 	switch {
 	case h.NextBranch == "":
 		return nil
 	case h.NextTip == "":
-		h.branch = progress.BranchResult(h.phase.Branch(), h.NextBranch, true, "created")
+		branch.Created, branch.Switched, branch.Status = h.NextBranch, true, change.BranchCreated
 		return h.Git.Change("GIT_BRANCH_CREATE_FAILED", "switch", "--no-track", "-c", h.NextBranch)
 	case h.NextTip != h.History.Head:
 		return gate.BranchConflict(h.Snapshot, h.phase, h.NextBranch)
 	}
-	h.branch = progress.BranchResult(h.phase.Branch(), "", true, "adopted")
+	branch.Switched, branch.Status = true, change.BranchAdopted
 	return h.Git.Change("GIT_SWITCH_FAILED", "switch", h.NextBranch)
 }
 
-func (h *handoff) result() *diag.Report {
-	var next *jsondoc.Object
-	if phase := h.Log.After(h.phase); phase != nil {
-		next = jsondoc.New("phase_key", phase.Key(), "branch", phase.Branch(), "base_branch", phase.Text("base_branch"))
+// finish fills in what no step decides.
+func (h *handoff) finish() *HandedOff {
+	r := &h.result
+	r.PlanDir, r.PhaseFile, r.PhaseKey = h.Typed, h.phase.File(), h.phase.Key()
+	r.phaseNumber, r.nextBranch = h.phase.Order(), h.NextBranch
+	r.Snapshot = h.sectionCopy()
+	r.Steps.Branch = r.Branch.Status
+	if next := h.Log.After(h.phase); next != nil {
+		r.NextPhase = &NextPhase{Key: next.Key(), Branch: next.Branch(), BaseBranch: next.BaseBranch()}
 	}
 	if ignored := checkout.IgnoredRecords(h.Plan, h.phase.Key()); ignored != nil {
-		h.report.Warnings.Add(ignored)
+		r.Warnings.Add(ignored)
 		for _, file := range ignored.Details.Texts("paths") {
-			h.commit.Append("skipped", h.Stored(file))
+			r.Commit.Ignored = append(r.Commit.Ignored, h.Stored(file))
 		}
 	}
-	h.steps.Set("branch", h.branch.Text("status"))
-	text := &h.report.Text
-	text.Line("Phase %d is handed off.", h.phase.Order())
-	text.Line("  snapshot  %s", h.steps.Text("snapshot"))
-	text.Line("  event     %s", h.steps.Text("event"))
-	text.Line("  commit    %s", strings.TrimSpace(h.steps.Text("commit")+" "+git.Short(h.commit.Text("sha"))))
-	text.Line("  branch    %s", strings.TrimSpace(h.steps.Text("branch")+" "+h.NextBranch))
-	h.report.Data = jsondoc.New(
-		"planDir", h.Typed, "phaseFile", h.phase.File(), "phaseKey", h.phase.Key(),
-		"snapshot", jsondoc.New("path", closeout.SnapshotFile(h.phase.Key()), "sha256", store.Hash(h.Copy)),
-		"steps", h.steps, "event", h.event.Summary(), "dispatch", change.Dispatch(h.Site, h.event), "branch", h.branch,
-		"commit", h.commit, "next_phase", next, "warnings", nil, "next_actions", h.NextActions(text),
-	)
-	return h.report
+	r.Event = emit.Summarise(h.event)
+	r.Dispatch = emit.DispatchOf(h.Site, h.event)
+	r.NextActions = h.AskForDrain()
+	return r
 }

@@ -2,7 +2,6 @@ package progress
 
 import (
 	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/command/change"
@@ -10,9 +9,26 @@ import (
 	"pocketto/core/model/locate"
 )
 
+// Abandoned is the result of `abandon`, also when it takes the plan up again.
+type Abandoned struct {
+	diag.Outcome
+	PlanDir   string `json:"planDir"`
+	LogPath   string `json:"logPath"`
+	OldStatus string `json:"oldStatus"`
+	Status    string `json:"status"`
+	Reason    string `json:"reason" empty:"null"`
+
+	planID string
+}
+
+// Print gives the text.
+func (r *Abandoned) Print(text *diag.Text) {
+	printMove(text, r.planID, r.OldStatus, r.Status, r.Reason)
+}
+
 // Abandon gives a plan up, whatever its pipeline. With no reason it takes the plan up again.
-func Abandon(w *world.World, planDir, reason string) (*diag.Report, error) {
-	return change.Folder(w, planDir, func(site *locate.Site, folder *store.Folder) (*diag.Report, error) {
+func Abandon(w *world.World, planDir, reason string) (*Abandoned, error) {
+	return change.Folder(w, planDir, func(site *locate.Site, folder *store.Folder) (*Abandoned, error) {
 		log, err := site.ReadLog()
 		if err != nil {
 			return nil, err
@@ -21,22 +37,27 @@ func Abandon(w *world.World, planDir, reason string) (*diag.Report, error) {
 		if err != nil {
 			return nil, err
 		}
-		old, header := log.Status(), log.Header
+		old := log.Status()
 		switch {
 		case old == execlog.Done:
-			return nil, diag.Fail("PLAN_CLOSED", "this plan is closed, so it is not active anyway").At(log.Where(header, "status")).Remedy("leave it as it is")
+			return nil, diag.Fail("PLAN_CLOSED", "this plan is closed, so it is not active anyway").
+				At(log.Where(log.Header, "status")).
+				Remedy("leave it as it is")
 		case reason == "" && old == execlog.Abandoned:
-			header.Set("status", execlog.InProgress).Delete("date_abandoned").Delete("abandoned_reason")
+			log.TakeUp()
 		case reason != "" && old != execlog.Abandoned:
-			header.Set("status", execlog.Abandoned, "date_abandoned", today, "abandoned_reason", reason)
+			log.Abandon(today, reason)
 		}
 		if log.Status() != old {
 			err = folder.Write(execlog.File, log.Encode())
 		}
-		report := &diag.Report{Data: jsondoc.New(
-			"planDir", site.Typed, "logPath", site.LogPath(), "oldStatus", old, "status", log.Status(), "reason", header.Get("abandoned_reason"),
-		)}
-		describeMove(&report.Text, site.ID(), old, log.Status(), header.Text("abandoned_reason"))
-		return report, err
+		return &Abandoned{
+			PlanDir:   site.Typed,
+			LogPath:   site.LogPath(),
+			OldStatus: old,
+			Status:    log.Status(),
+			Reason:    log.AbandonedReason(),
+			planID:    site.ID(),
+		}, err
 	})
 }

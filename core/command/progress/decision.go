@@ -53,7 +53,7 @@ func unblockDecision(w *world.World, planDir, phaseFile, taskID string) decision
 		if task.Status() != execlog.Blocked {
 			return decision.None
 		}
-		return decision.Unblock(task.ID, task.Text("blocked_reason"))
+		return decision.Unblock(task.ID, task.Reason())
 	}
 	s, err := load.WithLog(site, log)
 	if err != nil {
@@ -63,5 +63,5 @@ func unblockDecision(w *world.World, planDir, phaseFile, taskID string) decision
 	if err != nil || phase.Status() != execlog.Blocked {
 		return decision.None
 	}
-	return decision.Unblock(phase.Key(), phase.Text("blocked_reason"))
+	return decision.Unblock(phase.Key(), phase.Reason())
 }

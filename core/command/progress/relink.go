@@ -1,3 +1,7 @@
+// A rebase or a squash gives the commits that the log records new ids. The log keeps
+// the old ones, and gains a relink for each: to the commit that makes the same changes
+// or, where there is none, to the one that the user names with --to.
+
 package progress
 
 import (
@@ -5,7 +9,6 @@ import (
 
 	"pocketto/core/base/diag"
 	"pocketto/core/base/git"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/command/change"
@@ -21,22 +24,100 @@ type RelinkOptions struct {
 	DryRun           bool
 }
 
-// Relink appends to the log what became of the commits that history has lost.
-func Relink(w *world.World, planDir string, options RelinkOptions) (*diag.Report, error) {
-	if !options.DryRun {
-		return change.Plan(w, planDir, func(p *change.Locked) (*diag.Report, error) { return relink(p, options) })
+// Relinked is the result of `log relink`.
+type Relinked struct {
+	diag.Outcome
+	PlanDir   string           `json:"planDir"`
+	DryRun    bool             `json:"dryRun"`
+	Relinks   []execlog.Relink `json:"relinks"`
+	Unmatched []string         `json:"unmatched"` // the records that still have no commit
+}
+
+// Print gives the text.
+func (r *Relinked) Print(text *diag.Text) {
+	for _, link := range r.Relinks {
+		text.Line("%s: %s → %s (%s)", link.For, git.Short(link.From), git.Short(link.To), link.By)
 	}
-	snapshot, err := load.Open(w, planDir)
+	switch {
+	case len(r.Relinks) == 0:
+		text.Line("Every recorded commit is in the history of HEAD.")
+	case r.DryRun:
+		text.Line("Dry run: nothing was written.")
+	}
+}
+
+// Relink appends to the log what became of the commits that history has lost.
+func Relink(w *world.World, planDir string, options RelinkOptions) (*Relinked, error) {
+	if options.DryRun {
+		return tryRelink(w, planDir, options)
+	}
+	return change.Plan(w, planDir, func(p *change.Locked) (*Relinked, error) {
+		result, err := relink(p.Plan, options)
+		if err != nil || len(result.Relinks) == 0 {
+			return result, err
+		}
+		return result, p.SaveLog()
+	})
+}
+
+// tryRelink writes nothing, so it takes no lock.
+func tryRelink(w *world.World, planDir string, options RelinkOptions) (*Relinked, error) {
+	p, err := load.Open(w, planDir)
 	if err != nil {
 		return nil, err
 	}
-	if err := snapshot.NeedRest(); err != nil {
+	if err := p.NeedRest(); err != nil {
 		return nil, err
 	}
-	return relink((&change.Locked{Plan: snapshot}), options)
+	return relink(p, options)
 }
 
-func relink(p *change.Locked, options RelinkOptions) (*diag.Report, error) {
+// relink changes the log in memory only.
+func relink(p *load.Plan, options RelinkOptions) (*Relinked, error) {
+	successors, err := findSuccessors(p, options)
+	if err != nil {
+		return nil, err
+	}
+	today, err := store.Today(p.W)
+	if err != nil {
+		return nil, err
+	}
+	hasTwin := map[string]bool{}
+	for _, successor := range successors {
+		hasTwin[successor.Label()] = successor.Commit != ""
+	}
+	result := &Relinked{PlanDir: p.Typed, DryRun: options.DryRun}
+	var unmatched []history.Successor
+	for _, successor := range applyChoice(p, successors, options) {
+		if successor.Commit == "" {
+			unmatched = append(unmatched, successor)
+			continue
+		}
+		link := linkTo(successor, today)
+		if !hasTwin[successor.Label()] {
+			if refusal := gate.Succeeds(p.Snapshot, successor); refusal != nil {
+				return nil, refusal
+			}
+			link.By, link.Reason = execlog.ByUser, options.Reason
+			if successor.Task != nil {
+				link.FileList = execlog.ListFiles(successor.Files)
+			}
+		}
+		p.Log.AddRelink(link)
+		result.Relinks = append(result.Relinks, link)
+	}
+	if unmatched != nil {
+		undecided := gate.Unmatched(p.Snapshot, unmatched)
+		if result.Relinks == nil {
+			return nil, undecided
+		}
+		result.Warnings.Add(undecided.AsWarning())
+	}
+	result.Unmatched = history.Labels(unmatched)
+	return result, nil
+}
+
+func findSuccessors(p *load.Plan, options RelinkOptions) ([]history.Successor, error) {
 	if refusal := p.NeedGit(); refusal != nil {
 		return nil, refusal
 	}
@@ -51,83 +132,52 @@ func relink(p *change.Locked, options RelinkOptions) (*diag.Report, error) {
 		return nil, err
 	}
 	if len(successors) == 0 && options.To != "" {
-		successors = secondThoughts(p, options)
+		return secondThoughts(p, options), nil
 	}
-	today, err := store.Today(p.W)
-	if err != nil {
-		return nil, err
+	return successors, nil
+}
+
+func linkTo(successor history.Successor, today string) execlog.Relink {
+	link := execlog.Relink{
+		From:  successor.Stored,
+		To:    successor.Commit,
+		For:   successor.Label(),
+		By:    execlog.ByPatchID,
+		Date:  today,
+		Parts: successor.Parts,
 	}
-	report := &diag.Report{}
-	var links []*jsondoc.Object
-	var unmatched []history.Successor
-	exact := map[string]bool{}
-	for _, successor := range successors {
-		exact[successor.Label()] = successor.Commit != ""
+	if successor.Onto != "" {
+		link.Onto, link.ForkedAt = successor.Onto, successor.ForkedAt
 	}
-	for _, successor := range decide(p, successors, options) {
-		if successor.Commit == "" {
-			unmatched = append(unmatched, successor)
-			continue
-		}
-		link := jsondoc.New("from", successor.Stored, "to", successor.Commit, "for", successor.Label(), "by", "patch-id", "date", today)
-		if !exact[successor.Label()] {
-			if refusal := gate.Succeeds(p.Snapshot, successor); refusal != nil {
-				return nil, refusal
-			}
-			if link.Set("by", "user").SetText("reason", options.Reason); successor.Task != nil {
-				execlog.SetFiles(link, successor.Files)
-			}
-		}
-		if successor.Onto != "" {
-			link.Set("onto", successor.Onto).SetText("forked_at", successor.ForkedAt)
-		}
-		if successor.Parts != nil {
-			link.Set("parts", successor.Parts)
-		}
-		links = append(links, link)
-		p.Log.Header.Append("relinks", link)
-		report.Text.Line("%s: %s → %s (%s)", successor.Label(), git.Short(successor.Stored), git.Short(link.Text("to")), link.Text("by"))
-	}
-	if unmatched != nil {
-		undecided := gate.Unmatched(p.Snapshot, unmatched)
-		if links == nil {
-			return nil, undecided
-		}
-		report.Warnings.Add(undecided.AsWarning())
-	}
-	report.Data = jsondoc.New("planDir", p.Typed, "dryRun", options.DryRun, "relinks", links, "unmatched", history.Labels(unmatched))
-	switch {
-	case links == nil:
-		report.Text.Line("Every recorded commit is in the history of HEAD.")
-	case options.DryRun:
-		report.Text.Line("Dry run: nothing was written.")
-	default:
-		err = p.SaveLog()
-	}
-	return report, err
+	return link
 }
 
 // secondThoughts lists what --to moves when nothing is lost: the task named, or else all of the user's last choice.
-func secondThoughts(p *change.Locked, options RelinkOptions) []history.Successor {
-	h, last := p.History, ""
-	for _, link := range p.Log.Relinks() {
-		if link.Text("by") == "user" && link.Text("for") != (history.Record{}).Label() {
-			last = link.Text("to")
-		}
-	}
+func secondThoughts(p *load.Plan, options RelinkOptions) []history.Successor {
+	h := p.History
+	baseline := history.Record{}
+	lastChoice := p.Log.LastChosen(baseline.Label())
 	only := p.Log.Task(options.Task)
-	return slices.DeleteFunc(h.Chosen(), func(s history.Successor) bool {
+	stays := func(s history.Successor) bool {
 		current := h.Current(s.Stored)
-		return current == h.Resolve(options.To) || only == nil && current != last || only != nil && !belongsTo(s, only)
-	})
+		switch {
+		case current == h.Resolve(options.To):
+			return true
+		case only == nil:
+			return current != lastChoice
+		}
+		return !belongsTo(s, only)
+	}
+	return slices.DeleteFunc(h.Chosen(), stays)
 }
 
 func belongsTo(s history.Successor, task *execlog.Task) bool {
-	return s.Task == task || s.Correction != nil && s.Correction.ForTask() == task.ID
+	correctsIt := s.Correction != nil && s.Correction.ForTask() == task.ID
+	return s.Task == task || correctsIt
 }
 
-// decide gives the commit that the user named to the records without a twin.
-func decide(p *change.Locked, successors []history.Successor, options RelinkOptions) []history.Successor {
+// applyChoice gives the commit that the user named to the records without a twin.
+func applyChoice(p *load.Plan, successors []history.Successor, options RelinkOptions) []history.Successor {
 	target, only := p.History.Resolve(options.To), p.Log.Task(options.Task)
 	baseline := -1
 	for i, s := range successors {
@@ -149,7 +199,7 @@ func decide(p *change.Locked, successors []history.Successor, options RelinkOpti
 }
 
 // startOfWork keeps a new baseline before every task's commit.
-func startOfWork(p *change.Locked, successors []history.Successor, target string) string {
+func startOfWork(p *load.Plan, successors []history.Successor, target string) string {
 	h := p.History
 	starts := []string{target}
 	for _, task := range p.Log.Tasks {

@@ -2,7 +2,6 @@ package records
 
 import (
 	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/command/change"
@@ -14,49 +13,68 @@ import (
 	"pocketto/core/model/read"
 )
 
+// Restored is the result of `records restore`.
+type Restored struct {
+	diag.Outcome
+	Dir   string   `json:"dir"`
+	Files []string `json:"restored"` // as stored
+
+	shown []string // the same, as the caller would type them
+}
+
+// Print gives the text.
+func (r *Restored) Print(text *diag.Text) {
+	for _, file := range r.shown {
+		text.Line("Restored %s", file)
+	}
+	if len(r.Files) == 0 {
+		text.Line("No record is lost.")
+	}
+}
+
 // Restore brings back the lost records of a plan's folder and its spec's, or of a spec's alone.
-func Restore(w *world.World, dir string) (*diag.Report, error) {
+func Restore(w *world.World, dir string) (*Restored, error) {
 	if vanished := locate.VanishedPlan(w, w.Dir); vanished != nil && world.Parent(vanished.File) == w.Abs(dir) {
 		if err := w.MakeDir(w.Abs(dir), world.SharedDir); err != nil {
 			return nil, err
 		}
 	}
-	return change.Folder(w, dir, func(site *locate.Site, folder *store.Folder) (*diag.Report, error) {
+	return change.Folder(w, dir, func(site *locate.Site, folder *store.Folder) (*Restored, error) {
 		log, _ := read.Log(w, site.Dir)
 		if lost := site.LostLog(); lost != nil {
 			log = execlog.Parse(lost.Content)
 		}
-		snapshot, err := load.WithLog(site, log)
+		plan, err := load.WithLog(site, log)
 		if err != nil {
 			return nil, err
 		}
-		records := snapshot.LostRecords()
-		if err := bringBack((&change.Locked{Plan: snapshot, Folder: folder}), records); err != nil {
+		records := plan.LostRecords()
+		if err := bringBack(&change.Locked{Plan: plan, Folder: folder}, records); err != nil {
 			return nil, err
 		}
 		// A copy that could not be read looks like none.
 		if lost := site.LostLog(); lost != nil {
-			return nil, diag.Fail("RECORD_VANISHED", "the log's copy could not be read").In(lost.Path()).Remedy("repeat the command")
+			return nil, diag.Fail("RECORD_VANISHED", "the log's copy could not be read").
+				In(lost.Path()).
+				Remedy("repeat the command")
 		}
 		if err := regenerateLayout(site, folder, log); err != nil {
 			return nil, err
 		}
-		report := &diag.Report{Data: jsondoc.New("dir", site.Typed, "restored", []any{})}
+		result := &Restored{Dir: site.Typed}
 		for _, record := range records {
-			report.Data.Append("restored", site.Stored(record.Path()))
-			report.Text.Line("Restored %s", w.Show(record.Path()))
+			result.Files = append(result.Files, site.Stored(record.Path()))
+			result.shown = append(result.shown, w.Show(record.Path()))
 		}
-		if records == nil {
-			report.Text.Line("No record is lost.")
-		}
-		return report, nil
+		return result, nil
 	})
 }
 
 // regenerateLayout makes the task files again, if the log names some and they went with it.
 func regenerateLayout(site *locate.Site, folder *store.Folder, log *execlog.Log) error {
 	index, err := site.W.Stat(site.Path(layout.IndexFile))
-	if err != nil || index.Exists() || log == nil || len(log.Tasks) == 0 || log.Tasks[0].Text("file") == "" {
+	namesTaskFiles := log != nil && len(log.Tasks) > 0 && log.Tasks[0].PacketFile() != ""
+	if err != nil || index.Exists() || !namesTaskFiles {
 		return err
 	}
 	file, err := site.SourcePlan(nil)
@@ -67,11 +85,11 @@ func regenerateLayout(site *locate.Site, folder *store.Folder, log *execlog.Log)
 	if err != nil {
 		return err
 	}
-	run, err := structure.PrepareStructure(site, source, structure.Options{})
+	prepared, err := structure.Prepare(site, source, structure.Options{})
 	if err != nil {
 		return err
 	}
-	return run.Apply(folder)
+	return prepared.Apply(folder)
 }
 
 func bringBack(p *change.Locked, records []*locate.Lost) error {

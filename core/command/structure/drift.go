@@ -21,20 +21,19 @@ type Drifted struct {
 // Drift compares as `structure` does, for a plan that is parsed already. The log may be nil.
 func Drift(site *locate.Site, p *plan.Plan, graph *schedule.Schedule, log *execlog.Log) (drifted Drifted, err error) {
 	run := &structuring{Layout: layout.Layout{Plan: p, Schedule: graph, Phases: layout.Extend(nil, graph.Phases())}}
-	if run.Plan, err = load.WithLog(site, log); err != nil {
+	run.Plan, err = load.WithLog(site, log)
+	if err != nil {
 		return drifted, err
 	}
-	policy := layout.Policy{SourceChanged: !run.Index.Describes(p.Source), Frozen: map[string]bool{}}
 	if log != nil {
-		if drifted.Difference = run.graphDifference(); drifted.Difference != "" {
+		drifted.Difference = run.graphDifference()
+		if drifted.Difference != "" {
 			drifted.Unamendable = diag.Of(run.amend()).Lead()
 			return drifted, nil
 		}
 		run.keepPhases()
-		for _, phase := range log.Phases {
-			policy.Frozen[phase.File()] = phase.Reviewed()
-		}
 	}
+	policy := layout.Policy{SourceChanged: !run.Index.Describes(p.Source), Frozen: run.frozenPhases()}
 	changes, err := run.compare(site, policy)
 	if err == nil {
 		drifted.Files, drifted.Edited = changes.Files(), changes.Warnings

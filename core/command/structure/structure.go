@@ -1,14 +1,15 @@
 // Package structure checks a plan, and splits it into phases and task files.
+//
+// A run has two halves. Prepare decides everything, and refuses with nothing written:
+// the layout, what becomes of a log that exists (reconcile.go, amend.go), and which reviews
+// no longer count. Apply then writes, and keeps a backup of whatever it replaces (apply.go).
 package structure
 
 import (
-	"strconv"
-	"strings"
-
 	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
+	"pocketto/core/format/execlog"
 	"pocketto/core/format/layout"
 	"pocketto/core/format/review"
 	"pocketto/core/format/schedule"
@@ -20,30 +21,31 @@ import (
 // Options are the flags of `structure`.
 type Options struct{ DryRun, Force, Reset, Strict, Amend bool }
 
-// structuring is one run of `structure`, decided in full before anything is written.
+// structuring is one run of `structure`.
 type structuring struct {
 	Options
 	*load.Plan
 	Layout        layout.Layout
+	Warnings      diag.List
 	sourceChanged bool
-	rebuilt       bool       // the log starts over
-	amendment     *amendment // set when the log's phases change and its progress stays
-	rearrange     bool       // the log is to be written
+	rebuilt       bool               // the log starts over
+	amendment     *execlog.Amendment // set when the log's phases change and its progress stays
+	rearrange     bool               // the log is to be written
 	changes       *layout.Changes
 	retired       []string // reviews that no longer count
 	backups       []string
-	Warnings      diag.List
 }
 
 // Run checks a plan and generates its execution-plan/ folder.
-func Run(w *world.World, typed string, options Options) (*diag.Report, error) {
+func Run(w *world.World, typed string, options Options) (*Structured, error) {
 	site, file, err := locate.FindFile(w, typed)
 	if err != nil {
 		return nil, err
 	}
 	var folder *store.Folder
 	if !options.DryRun {
-		if folder, err = site.Lock(); err != nil {
+		folder, err = site.Lock()
+		if err != nil {
 			return nil, err
 		}
 		defer folder.Unlock()
@@ -52,23 +54,39 @@ func Run(w *world.World, typed string, options Options) (*diag.Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	run, err := PrepareStructure(site, source, options)
+	prepared, err := Prepare(site, source, options)
 	if err == nil && !options.DryRun {
-		err = run.Apply(folder)
+		err = prepared.Apply(folder)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return run.report(), nil
+	return prepared.run.result(), nil
 }
 
 // Refusal is why `structure` would refuse, or nil. It writes nothing.
 func Refusal(site *locate.Site, source *store.Source, options Options) error {
-	_, err := PrepareStructure(site, source, options)
+	_, err := Prepare(site, source, options)
 	return err
 }
 
-func PrepareStructure(site *locate.Site, source *store.Source, options Options) (*structuring, error) {
+// Prepared is a run that is decided in full, and has written nothing until it is applied.
+type Prepared struct{ run *structuring }
+
+// Layout is the plan's phases and tasks.
+func (p *Prepared) Layout() *layout.Layout { return &p.run.Layout }
+
+// IsFirst reports that the plan's folder has no layout yet.
+func (p *Prepared) IsFirst() bool { return p.run.Index == nil }
+
+// Apply writes the layout and the log.
+func (p *Prepared) Apply(folder *store.Folder) error { return p.run.apply(folder) }
+
+// Warnings are those found so far; Apply may add to them.
+func (p *Prepared) Warnings() diag.List { return p.run.Warnings }
+
+// Prepare decides a run for a plan's text, which need not be on disk yet.
+func Prepare(site *locate.Site, source *store.Source, options Options) (*Prepared, error) {
 	p, graph, findings := schedule.Read(source, options.Strict)
 	if p != nil {
 		spec, err := site.FindSpec(p.Spec, p.SpecPlace)
@@ -80,40 +98,68 @@ func PrepareStructure(site *locate.Site, source *store.Source, options Options) 
 	if err := findings.Err(); err != nil {
 		return nil, err
 	}
-	log, err := read.Log(site.W, site.Dir)
-	if err != nil && (!options.Reset || diag.Of(err) == nil) {
+	log, lost, err := readLog(site, options.Reset)
+	if err != nil {
 		return nil, err
 	}
-	unreadable := err != nil
-	// Git's history is searched only for a reset; `log init` does so otherwise.
-	if log == nil && !unreadable && (options.Reset || site.RanHere()) {
-		vanished := site.VanishedLog()
-		if unreadable = vanished != nil; unreadable && !options.Reset {
-			return nil, vanished.Refusal
-		}
+	run := &structuring{Options: options, Warnings: findings, rebuilt: lost}
+	run.Layout = layout.Layout{
+		Plan:     p,
+		Schedule: graph,
+		Hash:     store.Hash(source.Raw),
+		Phases:   layout.Extend(nil, graph.Phases()),
 	}
-	run := &structuring{Options: options, Warnings: findings, rebuilt: unreadable}
-	run.Layout = layout.Layout{Plan: p, Schedule: graph, Hash: store.Hash(source.Raw), Phases: layout.Extend(nil, graph.Phases())}
-	if run.Plan, err = load.WithLog(site, log); err != nil {
+	run.Plan, err = load.WithLog(site, log)
+	if err != nil {
 		return nil, err
 	}
 	run.sourceChanged = !run.Index.Describes(source)
-	if log != nil || run.rebuilt {
+	if log != nil || lost {
 		if err := run.reconcileLog(); err != nil {
 			return nil, err
 		}
 	}
-	policy := layout.Policy{SourceChanged: run.sourceChanged || run.rearrange, Force: options.Force || options.Reset, Frozen: map[string]bool{}}
-	if log != nil && !run.rebuilt {
-		for _, phase := range log.Phases {
-			policy.Frozen[phase.File()] = phase.Reviewed()
-		}
-	}
-	if run.changes, err = run.compare(site, policy); err != nil {
+	run.changes, err = run.compare(site, layout.Policy{
+		SourceChanged: run.sourceChanged || run.rearrange,
+		Force:         options.Force || options.Reset,
+		Frozen:        run.frozenPhases(),
+	})
+	if err != nil {
 		return nil, err
 	}
 	run.Warnings.Add(run.changes.Warnings...)
-	return run, run.judgeRewording()
+	return &Prepared{run}, run.judgeRewording()
+}
+
+// readLog refuses a log that is lost, which means damaged or deleted, unless it is to be reset.
+func readLog(site *locate.Site, reset bool) (log *execlog.Log, lost bool, err error) {
+	log, err = read.Log(site.W, site.Dir)
+	if damaged := diag.Of(err) != nil; damaged && reset {
+		return log, true, nil
+	}
+	if log != nil || err != nil {
+		return log, false, err
+	}
+	// Git's history is searched only for a reset; `log init` does so otherwise.
+	if !reset && !site.RanHere() {
+		return nil, false, nil
+	}
+	vanished := site.VanishedLog()
+	if vanished != nil && !reset {
+		return nil, true, vanished.Refusal
+	}
+	return nil, vanished != nil, nil
+}
+
+// frozenPhases marks the files of the phases that have been reviewed, which must keep their text.
+func (r *structuring) frozenPhases() map[string]bool {
+	frozen := map[string]bool{}
+	if r.Log != nil && !r.rebuilt {
+		for _, phase := range r.Log.Phases {
+			frozen[phase.File()] = phase.Reviewed()
+		}
+	}
+	return frozen
 }
 
 // judgeRewording protects finished work, and drops the reviews of packets that change.
@@ -126,7 +172,7 @@ func (r *structuring) judgeRewording() error {
 		if task := r.Log.Task(id); task != nil && task.IsDone() && !r.rebuilt {
 			finished = append(finished, id)
 		} else {
-			r.retired = append(r.retired, review.VerdictFile(id), review.EvidenceFile(id))
+			r.retireReviews(id)
 		}
 	}
 	if finished == nil {
@@ -134,91 +180,18 @@ func (r *structuring) judgeRewording() error {
 	}
 	place := r.Layout.Plan.Task(finished[0]).Place
 	if r.Amend {
-		return altersFinished("the packet of %s is changed", diag.Some(finished)).At(place).
-			Remedy("undo that edit and add a task for the new work; a mere rewording goes in by itself, with `structure` and no --amend")
+		return altersFinished("the packet of %s is changed", diag.Some(finished)).
+			At(place).
+			Remedy("undo that edit and add a task for the new work; " +
+				"a mere rewording goes in by itself, with `structure` and no --amend")
 	}
-	r.Warnings.Add(diag.Warn("finished-task-reworded", "the packet of %s changed after it was DONE; no audit has seen the new text", diag.Some(finished)).At(place).
+	const message = "the packet of %s changed after it was DONE; no audit has seen the new text"
+	r.Warnings.Add(diag.Warn("finished-task-reworded", message, diag.Some(finished)).
+		At(place).
 		Remedy("if it asks for more work, add a task for that and use --amend"))
 	return nil
 }
 
-func (r *structuring) Apply(folder *store.Folder) error {
-	if r.Reset && r.rebuilt {
-		if err := r.startOver(folder); err != nil {
-			return err
-		}
-	}
-	var dropped []string
-	for _, file := range r.retired {
-		backup, err := folder.Retire(file)
-		if err != nil {
-			return err
-		}
-		if backup != "" {
-			r.backups, dropped = append(r.backups, backup), append(dropped, file)
-		}
-	}
-	if dropped != nil {
-		r.Warnings.Add(diag.Warn("reviews-retired", "these no longer count, and were moved to %s/: %s", store.BackupDir, diag.Some(dropped)).In(r.Dir))
-	}
-	backups, err := writeLayout(folder, r.changes, func() error { return r.saveLog(folder) })
-	r.backups = append(r.backups, backups...)
-	if r.Log != nil && err == nil {
-		r.KeepTexts()
-	}
-	return err
-}
-
-func (r *structuring) report() *diag.Report {
-	l, p := r.Layout, r.Layout.Plan
-	report := &diag.Report{Warnings: r.Warnings}
-	action := "single"
-	if len(l.Phases) > 1 {
-		action = "split"
-	}
-	report.Text.Line("%s: %s in %s", p.Feature, diag.Count(len(p.Tasks), "task"), diag.Count(len(l.Phases), "phase"))
-	report.Text.Line("Flow: %s", l.Schedule.Flow())
-	depths := jsondoc.New()
-	for depth, level := range l.Schedule.Levels {
-		depths.Members = append(depths.Members, jsondoc.Member{Key: strconv.Itoa(depth), Value: schedule.IDs(level)})
-	}
-	phases := make([]*jsondoc.Object, len(l.Phases))
-	for i, phase := range l.Phases {
-		ids := schedule.IDs(phase.Tasks)
-		phases[i] = jsondoc.New("phase", i+1, "name", phase.Name(), "tasks", ids, "file", phase.File, "path", r.Path(phase.File))
-		report.Text.Line("Phase %d: %s (%s)", i+1, strings.Join(ids, ", "), phase.File)
-	}
-	report.Data = jsondoc.New(
-		"feature", p.Feature, "date", p.Date, "spec", p.Spec, "sha256", l.Hash,
-		"sourceChanged", r.sourceChanged, "layoutIncomplete", r.changes.Incomplete,
-		"taskCount", len(p.Tasks), "threshold", schedule.MaxPhase+1, "action", action,
-		"dryRun", r.DryRun, "force", r.Force, "reset", r.Reset, "logRebuilt", r.rebuilt && !r.DryRun,
-		"executionFlow", l.Schedule.Flow(), "phaseCount", len(l.Phases), "depthTable", depths, "phases", phases,
-		"planFile", p.Source.Path, "execPlanDir", r.Path(layout.Dir), "files", r.changes.Files(), "backups", r.backups,
-	)
-	if r.Amend {
-		report.Data.Set("amendment", r.describeAmendment(&report.Text))
-	}
-	r.describeWrites(&report.Text)
-	return report
-}
-
-func (r *structuring) describeWrites(text *diag.Text) {
-	folder, count := r.W.Show(r.Path(layout.Dir)), len(r.changes.Files())
-	switch {
-	case count == 0:
-		text.Line("%s is up to date.", folder)
-	case r.DryRun:
-		text.Line("Dry run: would write %s to %s.", diag.Count(count, "file"), folder)
-	default:
-		text.Line("Wrote %s to %s.", diag.Count(count, "file"), folder)
-	}
-	if r.rebuilt && r.DryRun {
-		text.Line("The log would start over.")
-	} else if r.rebuilt {
-		text.Line("The log starts over.")
-	}
-	if len(r.backups) > 0 {
-		text.Line("Kept %s in %s.", diag.Count(len(r.backups), "earlier file"), r.W.Show(r.Path(store.BackupDir)))
-	}
+func (r *structuring) retireReviews(id string) {
+	r.retired = append(r.retired, review.VerdictFile(id), review.EvidenceFile(id))
 }

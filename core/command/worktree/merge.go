@@ -19,24 +19,49 @@ import (
 	"pocketto/core/rules/gate"
 )
 
+// Merged is the result of `worktree merge` for a task that is now DONE.
+type Merged struct {
+	diag.Outcome
+	progress.TaskMove
+	Merged    bool     `json:"merged"`
+	Conflicts []string `json:"conflicts"` // none
+}
+
+// Conflicted is the result of `worktree merge` for a merge that was undone.
+type Conflicted struct {
+	diag.Outcome
+	PlanDir   string   `json:"planDir"`
+	TaskID    string   `json:"taskId"`
+	Merged    bool     `json:"merged"`
+	Conflicts []string `json:"conflicts"`
+
+	packetCommand string
+}
+
+// Print gives the text.
+func (r *Conflicted) Print(text *diag.Text) {
+	text.Line("%s conflicts in %s. The merge was aborted, and no code changed.", r.TaskID, diag.Some(r.Conflicts))
+	text.Line("Have it resolved in its worktree: %s", r.packetCommand)
+}
+
 // Merge merges a passed task's branch and logs the task DONE at the
 // merge. A conflict is undone, and left for the task's own worktree to resolve.
-func Merge(w *world.World, planDir, id string) (*diag.Report, error) {
+func Merge(w *world.World, planDir, id string) (diag.Result, error) {
 	var warnings diag.List
 	if err := undoStopped(w, planDir, &warnings); err != nil {
 		return nil, withWarnings(err, warnings)
 	}
-	return change.Plan(w, planDir, func(p *change.Locked) (*diag.Report, error) {
-		report, err := mergeAndLog(p, id, &warnings)
+	return change.Plan(w, planDir, func(p *change.Locked) (diag.Result, error) {
+		result, err := mergeAndLog(p, id, &warnings)
 		if err != nil {
 			return nil, withWarnings(err, warnings)
 		}
-		report.Warnings.Add(warnings...)
-		return report, nil
+		result.Ending().Warnings.Add(warnings...)
+		return result, nil
 	})
 }
 
-func mergeAndLog(p *change.Locked, id string, warnings *diag.List) (*diag.Report, error) {
+func mergeAndLog(p *change.Locked, id string, warnings *diag.List) (diag.Result, error) {
 	work, err := p.FindWork(id)
 	if err != nil {
 		return nil, err
@@ -64,11 +89,11 @@ func mergeAndLog(p *change.Locked, id string, warnings *diag.List) (*diag.Report
 			return nil, err
 		}
 	}
-	report, err := progress.MoveTask(p, task, progress.Move{Status: execlog.Done, Commit: commit})
-	if err == nil {
-		report.Data.Delete("phases").Set("merged", true, "conflicts", []any{})
+	moved, err := progress.MoveTask(p, task, progress.Move{Status: execlog.Done, Commit: commit})
+	if err != nil {
+		return nil, err
 	}
-	return report, err
+	return &Merged{Outcome: moved.Outcome, TaskMove: moved.TaskMove, Merged: true}, nil
 }
 
 // mergeSubject passes the conventional-commit rules whatever the name: it starts in lower
@@ -83,8 +108,8 @@ func mergeSubject(id, name string) string {
 	return "chore: merge " + id + " (" + name + ")"
 }
 
-// merge returns a report only for a conflict.
-func merge(p *change.Locked, work *snapshot.Work, warnings *diag.List) (*diag.Report, error) {
+// merge returns a result only for a conflict.
+func merge(p *change.Locked, work *snapshot.Work, warnings *diag.List) (*Conflicted, error) {
 	task, tree := work.Task, work.Worktree
 	for _, commit := range work.Commits {
 		if err := shareCommits(checkout.RepoOf(tree, p.W), p.Git, p.History.Gitlinks(commit.ID)); err != nil {
@@ -110,7 +135,7 @@ func merge(p *change.Locked, work *snapshot.Work, warnings *diag.List) (*diag.Re
 // mergeFailed undoes the merge, and records the conflict or the reason.
 func mergeFailed(p *change.Locked,
 	work *snapshot.Work, outcome world.Outcome, edits []git.Edit, warnings *diag.List,
-) (*diag.Report, error) {
+) (*Conflicted, error) {
 	tree := work.Worktree
 	conflicts, err := p.Git.Conflicts()
 	if err != nil {
@@ -141,7 +166,7 @@ func mergeFailed(p *change.Locked,
 	return nil, gate.MergeRejected(p.Snapshot, tree)
 }
 
-func recordConflict(p *change.Locked, work *snapshot.Work, conflicts []string) (*diag.Report, error) {
+func recordConflict(p *change.Locked, work *snapshot.Work, conflicts []string) (*Conflicted, error) {
 	task, tree := work.Task, work.Worktree
 	evidence := p.Evidence(task).WithConflict(task.ID, p.Verdict(task), tree.Tip)
 	if err := p.Folder.Write(review.EvidenceFile(task.ID), jsondoc.Pretty(evidence)); err != nil {
@@ -156,11 +181,13 @@ func recordConflict(p *change.Locked, work *snapshot.Work, conflicts []string) (
 	if err == nil {
 		err = shareCommits(p.Git, checkout.RepoOf(tree, p.W), links)
 	}
-	report := &diag.Report{Failed: true}
-	report.Data = jsondoc.New("planDir", p.Typed, "taskId", task.ID, "merged", false, "conflicts", conflicts)
-	report.Text.Line("%s conflicts in %s. The merge was aborted, and no code changed.", task.ID, diag.Some(conflicts))
-	report.Text.Line("Have it resolved in its worktree: %s", p.Command("packet", p.Arg(), task.ID))
-	return report, err
+	return &Conflicted{
+		Outcome:       diag.Outcome{Failed: true},
+		PlanDir:       p.Typed,
+		TaskID:        task.ID,
+		Conflicts:     conflicts,
+		packetCommand: p.Command("packet", p.Arg(), task.ID),
+	}, err
 }
 
 func finishMerge(p *change.Locked, work *snapshot.Work, commit string, warnings *diag.List) error {
