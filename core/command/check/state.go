@@ -14,7 +14,7 @@ import (
 	"pocketto/core/rules/gate"
 )
 
-// state audits a log against the invariants, its reviews and its journal.
+// state audits a log against the gates, its reviews and its journal.
 func (r *run) state(site *locate.Site, log *execlog.Log) {
 	if log.Status() == execlog.Abandoned {
 		return
@@ -33,9 +33,9 @@ func (r *run) state(site *locate.Site, log *execlog.Log) {
 	if r.failed(s.GatherFiles(), "unreadable") {
 		return
 	}
-	r.under("verdict", gate.Invariants(s.Snapshot)...)
+	r.claims(s)
 	if log.Generation() == execlog.Pipeline {
-		r.history(s)
+		r.noteCommits(s)
 		if j, _, _ := s.Journal(); j != nil {
 			r.againstJournal(s, j)
 		}
@@ -52,7 +52,19 @@ func (r *run) journalOf(specDir string) {
 	}
 }
 
-func (r *run) history(s *load.Plan) {
+// claims puts what the log says to the gates. It starts git only if one of them can use it.
+func (r *run) claims(s *load.Plan) {
+	breaches, wantsHistory := gate.Logged(s.Snapshot)
+	if wantsHistory && s.Git != nil && !r.gitFailed(s.Gather()) {
+		breaches, _ = gate.Logged(s.Snapshot)
+	}
+	for _, breach := range breaches {
+		r.under(breach.Under, breach.Finding)
+	}
+}
+
+// noteCommits keeps the log's commits, so that each repository is asked once for those of all its plans.
+func (r *run) noteCommits(s *load.Plan) {
 	commits := recorded{log: s.Log.Source.Path, running: locate.Active(s.Log)}
 	for _, record := range history.Records(s.Log) {
 		if git.IsID(record.Stored) && (record.Task != nil || record.Correction != nil) {
@@ -62,7 +74,8 @@ func (r *run) history(s *load.Plan) {
 					aliases = append(aliases, link.Text("to"))
 				}
 			}
-			commits.labels, commits.aliases = append(commits.labels, record.Label()), append(commits.aliases, aliases)
+			commits.labels = append(commits.labels, record.Label())
+			commits.aliases = append(commits.aliases, aliases)
 		}
 	}
 	switch {
@@ -75,9 +88,6 @@ func (r *run) history(s *load.Plan) {
 		return
 	}
 	r.commits[s.Top] = append(r.commits[s.Top], commits)
-	if gate.NeedsAncestry(s.Snapshot) && !r.gitFailed(s.Gather()) {
-		r.report(gate.Freshness(s.Snapshot)...)
-	}
 }
 
 func (r *run) againstJournal(s *load.Plan, j *journal.Journal) {

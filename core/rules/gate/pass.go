@@ -1,8 +1,6 @@
 package gate
 
 import (
-	"slices"
-
 	"pocketto/core/base/diag"
 	"pocketto/core/base/git"
 	"pocketto/core/format/execlog"
@@ -28,12 +26,12 @@ func PhaseTip(s *snapshot.Snapshot, phase *execlog.Phase) string {
 
 // PhasePass judges starting a phase's pass or, with a judgement, recording it.
 func PhasePass(s *snapshot.Snapshot, phase *execlog.Phase, j *review.Judgement, revision string) diag.List {
-	var findings diag.List
 	if phase.Status() == execlog.Done {
-		findings.Add(diag.Fail("PHASE_CLOSED", "phase %d is closed, and its reviews are frozen", phase.Order()).Remedy("%s", s.Command("next", s.Arg())))
-		return findings
+		return listOf(diag.Fail("PHASE_CLOSED", "phase %d is closed, and its reviews are frozen", phase.Order()).
+			Remedy("%s", s.Command("next", s.Arg())))
 	}
-	findings.Add(unfinished(s, phase), earlierPhases(s.Ledger, phase), OnPhaseBranch(s, phase), NeedCommit(s), moved(s, revision, PhaseTip(s, phase)))
+	findings := listOf(unfinished(s, phase), earlierPhases(s.Ledger, phase), OnPhaseBranch(s, phase))
+	findings.Add(NeedCommit(s), moved(s, revision, PhaseTip(s, phase)))
 	if j == nil || j.ByUser == "" {
 		findings.Add(checkpoint(s, phase.Key(), s.Pass(phase).Budget()))
 	}
@@ -47,8 +45,11 @@ func PhasePass(s *snapshot.Snapshot, phase *execlog.Phase, j *review.Judgement, 
 // PassSkippable reports a phase whose one audit has seen everything.
 func PassSkippable(s *snapshot.Snapshot, phase *execlog.Phase) bool {
 	pass := s.Pass(phase)
-	return len(phase.Tasks) == 1 && phase.Tasks[0].Commit() != "" && len(phase.Corrections) == 0 && len(s.History.Stray()) == 0 &&
-		Fresh(s, phase.Tasks[0]) == nil && (pass.Missing() || pass.Passes())
+	if len(phase.Tasks) != 1 || phase.Tasks[0].Commit() == "" {
+		return false
+	}
+	nothingElse := len(phase.Corrections) == 0 && len(s.History.Stray()) == 0
+	return nothingElse && Fresh(s, phase.Tasks[0]) == nil && (pass.Missing() || pass.Passes())
 }
 
 // PassNeedsFix reports a pass whose findings stand against the phase as it now is.
@@ -58,58 +59,48 @@ func PassNeedsFix(s *snapshot.Snapshot, phase *execlog.Phase) bool {
 	return failed && s.History.Saw(pass.Commit(), PhaseTip(s, phase))
 }
 
-// Retest is a task of a closed phase that a correction has touched, or a finished one of the
-// open phase that the user relinked to changed work or whose tests have since failed. Its
-// verdict stands, but its tests must still pass on the open phase as that now is.
-type Retest struct {
-	Task *execlog.Task
-	Run  review.Run
+// RepeatsPass reports that a phase's pass already is this judgement of the phase as it now is.
+// A nil judgement skips the pass.
+func RepeatsPass(s *snapshot.Snapshot, phase *execlog.Phase, j *review.Judgement) bool {
+	pass := s.Pass(phase)
+	if pass.Problem != nil || !s.History.Saw(pass.Commit(), PhaseTip(s, phase)) {
+		return false
+	}
+	if j == nil {
+		return pass.Has("skip_reason")
+	}
+	return pass.Repeats(j, pass.Commit(), pass.Budget())
 }
 
-// Retests lists them for the open phase, which may be nil.
-func Retests(s *snapshot.Snapshot, open *execlog.Phase) []Retest {
-	regressed := func(task *execlog.Task) bool {
-		return task.IsDone() && s.Evidence(task).Latest().Status() == review.RunFailed
+// PassCurrent refuses a phase pass that is missing, unfinished, or behind the phase's commits.
+func PassCurrent(s *snapshot.Snapshot, phase *execlog.Phase) *diag.Finding {
+	pass, refusal := s.Pass(phase), passComplete(s, phase)
+	if refusal != nil || pass.Commit() == "" || s.History == nil {
+		return refusal
 	}
-	if open == nil || len(open.Corrections) == 0 && len(s.Log.Relinks()) == 0 && !slices.ContainsFunc(open.Tasks, regressed) {
-		return nil
-	}
-	var retests []Retest
-	tip, relinked := PhaseTip(s, open), map[*execlog.Task]bool{}
-	for _, chosen := range s.History.Chosen() {
-		relinked[chosen.Task] = true
-	}
-	for _, task := range s.Log.Tasks {
-		if task.Phase == open && (relinked[task] || regressed(task)) || task.Phase.Position < open.Position && len(s.History.Touching(open, task)) > 0 {
-			retests = append(retests, Retest{task, s.LastRun(task, tip)})
+	for _, record := range history.PhaseRecords(phase) {
+		missedTask := record.Task != nil && !sawTask(s.History, pass.Commit(), record.Task)
+		missedFix := record.Correction != nil && !sawCorrection(s.History, pass.Commit(), record.Correction)
+		if missedTask || missedFix {
+			return diag.Fail("PHASE_PASS_STALE", "the pass of phase %d is for %s, and does not cover %s",
+				phase.Order(), git.Short(pass.Commit()), record.Label()).
+				At(pass.Where("reviewed_sha")).Remedy("%s", auditRemedy(s, phase.Key()))
 		}
 	}
-	return retests
+	return nil
 }
 
-// RetestsWaived reports that the user passed the phase as it now is, whatever its tests say.
-func RetestsWaived(s *snapshot.Snapshot, phase *execlog.Phase) bool {
+// passComplete refuses a phase pass that is missing, incoherent or unfinished.
+func passComplete(s *snapshot.Snapshot, phase *execlog.Phase) *diag.Finding {
 	pass := s.Pass(phase)
-	return pass.Passes() && pass.ByUser() != "" && s.History.Saw(pass.Commit(), PhaseTip(s, phase))
-}
-
-// regressions refuses to move a phase on over a retest that failed after its pass.
-func regressions(s *snapshot.Snapshot, phase *execlog.Phase) diag.List {
-	if s.History == nil || RetestsWaived(s, phase) {
-		return nil
+	switch {
+	case pass.Missing():
+		return diag.Fail("PHASE_PASS_MISSING", "phase %d has had no phase pass", phase.Order()).
+			In(pass.Path).Remedy("%s", auditRemedy(s, phase.Key()))
+	case pass.Problem != nil || pass.Passes():
+		return pass.Problem
 	}
-	return failedRetests(s, phase)
-}
-
-func failedRetests(s *snapshot.Snapshot, phase *execlog.Phase) diag.List {
-	var findings diag.List
-	for _, broken := range BrokenTasks(s, phase) {
-		findings.Add(testsFailing(s, broken.Task, broken.Run))
-	}
-	return findings
-}
-
-// BrokenTasks keeps the retests that failed.
-func BrokenTasks(s *snapshot.Snapshot, open *execlog.Phase) []Retest {
-	return slices.DeleteFunc(Retests(s, open), func(r Retest) bool { return r.Run.Status() != review.RunFailed })
+	return diag.Fail("PHASE_PASS_UNFINISHED", "the pass of phase %d is %s, not clean or resolved",
+		phase.Order(), diag.Quoted(pass.Status())).
+		At(pass.Where("status")).Remedy("go on with it: %s", s.Command("next", s.Arg()))
 }

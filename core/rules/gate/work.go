@@ -41,24 +41,6 @@ func inTurn(s *snapshot.Snapshot, task *execlog.Task) diag.List {
 	return findings
 }
 
-// Budget is what a task has used of its recovery window.
-func Budget(s *snapshot.Snapshot, task *execlog.Task) review.Budget {
-	return review.TaskBudget(s.Verdict(task), s.Evidence(task))
-}
-
-// ReopenCommand opens another recovery window for a task or a phase's pass.
-func ReopenCommand(s *snapshot.Ledger, subject string) []string {
-	return []string{"review", "reopen", s.Arg(), subject}
-}
-
-func checkpoint(s *snapshot.Snapshot, subject string, budget review.Budget) *diag.Finding {
-	if !budget.Exhausted() {
-		return nil
-	}
-	return diag.Fail("RECOVERY_CHECKPOINT", "%s has used its first attempt and both fix rounds", subject).
-		Remedy("the user decides whether to go on: %s", s.Command(ReopenCommand(s.Ledger, subject)...))
-}
-
 // Judged reports whether a task's verdict is of its work as it now is.
 func Judged(s *snapshot.Snapshot, work *snapshot.Work) bool {
 	commit := s.Verdict(work.Task).Commit()
@@ -71,7 +53,8 @@ func Judged(s *snapshot.Snapshot, work *snapshot.Work) bool {
 // NeedsFix reports whether the work as it now is has failed its tests or its audit.
 func NeedsFix(s *snapshot.Snapshot, work *snapshot.Work) bool {
 	verdict := s.Verdict(work.Task)
-	return work.Run.Status() == review.RunFailed || verdict.Fails() && (verdict.Overall() == review.Failed || verdict.Escalated()) && Judged(s, work)
+	foundFault := verdict.Fails() && (verdict.Overall() == review.Failed || verdict.Escalated())
+	return hasFailed(work.Run) || foundFault && Judged(s, work)
 }
 
 // Dispatch judges handing a task to an implementer: no packet, no spawn.
@@ -98,7 +81,8 @@ func Dispatch(s *snapshot.Snapshot, work *snapshot.Work, packet *plan.Task) diag
 // Audit judges handing a task to an auditor.
 func Audit(s *snapshot.Snapshot, work *snapshot.Work, packet *plan.Task) diag.List {
 	findings := Workable(s, work.Task)
-	if findings.Add(packet.Incomplete()); findings == nil {
+	findings.Add(packet.Incomplete())
+	if findings == nil {
 		findings.Add(noChanges(s, work), checkpoint(s, work.Task.ID, Budget(s, work.Task)))
 	}
 	return findings
@@ -107,7 +91,8 @@ func Audit(s *snapshot.Snapshot, work *snapshot.Work, packet *plan.Task) diag.Li
 // Empty reports a task that has changed no file.
 func Empty(work *snapshot.Work) bool {
 	// A correction that is a merge, or that undoes another, has no files of its own to show.
-	return len(work.Files) == 0 && (!work.Task.IsDone() || len(work.Task.Phase.Corrections) == 0 || len(work.Commits) == 0)
+	corrected := work.Task.IsDone() && len(work.Task.Phase.Corrections) > 0 && len(work.Commits) > 0
+	return len(work.Files) == 0 && !corrected
 }
 
 func noChanges(s *snapshot.Snapshot, work *snapshot.Work) *diag.Finding {
@@ -126,9 +111,9 @@ func ByUserCommand(s *snapshot.Ledger, subject string) []string {
 // Verify judges running a task's tests, given what is uncommitted in its tree.
 func Verify(s *snapshot.Snapshot, work *snapshot.Work, dirt []string) diag.List {
 	findings := Workable(s, work.Task)
-	if open := s.Log.Open(); slices.ContainsFunc(Retests(s, open), func(r Retest) bool { return r.Task == work.Task }) {
-		findings = nil
-		findings.Add(OnPhaseBranch(s, open), s.Evidence(work.Task).Problem)
+	open := s.Log.Open()
+	if slices.ContainsFunc(Retests(s, open), func(r Retest) bool { return r.Task == work.Task }) {
+		findings = listOf(OnPhaseBranch(s, open), s.Evidence(work.Task).Problem)
 	}
 	findings.Add(worktreeReady(s, work), Uncommitted(dirt), NeedCommit(s))
 	return findings
@@ -154,7 +139,8 @@ func Uncommitted(dirt []string) *diag.Finding {
 // OutOfScope warns of changed files that the task does not declare.
 func OutOfScope(s *snapshot.Snapshot, work *snapshot.Work) *diag.Finding {
 	declared := s.Declared(work.Task)
-	outside := slices.DeleteFunc(slices.Clone(work.Files), func(file string) bool { return history.Declares(declared, file) })
+	isDeclared := func(file string) bool { return history.Declares(declared, file) }
+	outside := slices.DeleteFunc(slices.Clone(work.Files), isDeclared)
 	if len(declared) == 0 || len(outside) == 0 {
 		return nil
 	}
@@ -183,7 +169,8 @@ func moved(s *snapshot.Snapshot, revision, tip string) *diag.Finding {
 func Record(s *snapshot.Snapshot, work *snapshot.Work, j *review.Judgement, revision string) diag.List {
 	task := work.Task
 	findings := Workable(s, task)
-	if findings.Add(NeedCommit(s), moved(s, revision, work.Tip)); findings != nil {
+	findings.Add(NeedCommit(s), moved(s, revision, work.Tip))
+	if findings != nil {
 		return findings
 	}
 	if j.ByUser == "" {
@@ -191,7 +178,7 @@ func Record(s *snapshot.Snapshot, work *snapshot.Work, j *review.Judgement, revi
 	}
 	switch {
 	case !j.Passes():
-	case Standing(s, work).Status() == review.RunFailed:
+	case hasFailed(Standing(s, work)):
 		findings.Add(testsFailing(s, task, Standing(s, work)))
 	case work.Run.Object == nil && !Empty(work):
 		findings.Add(diag.Warn("tests-not-run", "the tests of %s were not run on this commit", task.ID).Remedy("%s", s.Command("verify", s.Arg(), task.ID)))
@@ -199,27 +186,11 @@ func Record(s *snapshot.Snapshot, work *snapshot.Work, j *review.Judgement, revi
 	return findings
 }
 
-// Standing is the run that a pass must answer to. A failure stands until the tests
-// are run again, so that a new or amended commit does not wipe it out.
-func Standing(s *snapshot.Snapshot, work *snapshot.Work) review.Run {
-	if work.Run.Object != nil || Empty(work) {
-		return work.Run
-	}
-	return s.Evidence(work.Task).Latest()
-}
-
 // Unbegun reports commits that touch none of the task's declared files and were never
 // examined. They may be someone's aside, so their failing tests cost no round.
 func Unbegun(s *snapshot.Snapshot, work *snapshot.Work) bool {
 	declared := s.Declared(work.Task)
-	return len(declared) > 0 && s.Evidence(work.Task).Missing() && s.Verdict(work.Task).Missing() &&
-		!slices.ContainsFunc(work.Files, func(file string) bool { return history.Declares(declared, file) })
-}
-
-func testsFailing(s *snapshot.Snapshot, task *execlog.Task, run review.Run) *diag.Finding {
-	if run.Status() != review.RunFailed {
-		return nil
-	}
-	return diag.Fail("TESTS_FAILING", "the latest test run of %s at %s failed, so it cannot pass", task.ID, git.Short(run.Commit())).
-		In(s.Evidence(task).Path).Remedy("fix the code, or a wrong command in the plan, and run: %s", s.Command("verify", s.Arg(), task.ID))
+	isDeclared := func(file string) bool { return history.Declares(declared, file) }
+	unexamined := s.Evidence(work.Task).Missing() && s.Verdict(work.Task).Missing()
+	return len(declared) > 0 && unexamined && !slices.ContainsFunc(work.Files, isDeclared)
 }

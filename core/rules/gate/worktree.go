@@ -26,10 +26,12 @@ func WorktreeOpen(s *snapshot.Snapshot, task *execlog.Task) diag.List {
 	if task.IsDone() || task.Status() == execlog.Blocked || s.Manual(task) {
 		findings.Add(diag.Fail("TASK_NOT_DISPATCHABLE", "%s is DONE, BLOCKED or [manual], so it gets no worktree", task.ID).Remedy("%s", s.Command("next", s.Arg())))
 	}
-	if findings.Add(NeedCommit(s)); findings != nil {
+	findings.Add(NeedCommit(s))
+	if findings != nil {
 		return findings
 	}
 	h, tree := s.History, s.Worktree(task.ID)
+	holdsOtherWork := tree.Note == nil && !tree.Present() && tree.Tip != "" && !h.Live(tree.Tip)
 	switch {
 	case tree.Occupied:
 		findings.Add(diag.Fail("WORKTREE_PATH_OCCUPIED", "this is not a worktree on the branch %s", tree.Branch).In(tree.Path).
@@ -37,7 +39,7 @@ func WorktreeOpen(s *snapshot.Snapshot, task *execlog.Task) diag.List {
 	case s.Foreign(tree):
 		findings.Add(diag.Fail("WORKTREE_BRANCH_TAKEN", "the branch %s is that of another plan", tree.Branch).In(tree.Path).
 			Remedy("finish or abandon that plan, and then: %s", s.Command("worktree", "clean", s.Show(world.Join(s.Top, tree.Note.Text("plan"))))))
-	case tree.Elsewhere || tree.Note == nil && !tree.Present() && tree.Tip != "" && !h.Live(tree.Tip):
+	case tree.Elsewhere || holdsOtherWork:
 		findings.Add(diag.Fail("WORKTREE_BRANCH_TAKEN", "the branch %s is checked out elsewhere, or holds work that is not this plan's", tree.Branch).
 			Remedy("finish that work, or rename it: %s", s.Words("git", "branch", "-m", tree.Branch, tree.Branch+"-old")))
 	}
@@ -57,13 +59,9 @@ func WorktreeMerge(s *snapshot.Snapshot, work *snapshot.Work, merge snapshot.Mer
 		findings.Add(diag.Fail("NO_WORKTREE", "%s has no worktree", task.ID).Remedy("%s", s.Command("next", s.Arg())))
 		return findings
 	}
-	if refusal := passing(s, task); refusal != nil {
-		findings.Add(refusal)
-	} else if !Judged(s, work) {
-		findings.Add(diag.Fail("VERDICT_STALE", "the verdict of %s is not for the tip of %s", task.ID, tree.Branch).
-			At(s.Verdict(task).Where("reviewed_sha")).Remedy("%s", auditRemedy(s, task.ID)))
-	}
-	findings.Add(testsFailing(s, task, Standing(s, work)), falseStub(s, task, work.Commits))
+	// The merge will be a commit of the task's own, unless it has been made already.
+	proposed := done{claim: claim{Snapshot: s}, task: task, commit: tree.Tip, unmerged: true, mayShare: true}
+	findings = withoutRepeats(append(findings, judge(doneRules, proposed)...))
 	findings.Add(Uncommitted(merge.Uncommitted))
 	if s.History.Live(tree.Tip) {
 		findings.Add(duplicate(s, task, s.History.MergeOf(tree.Tip)))
