@@ -15,7 +15,7 @@ var (
 	files   = map[string]string{
 		"docs": "docs", "plan": planFile, "spec": specFile, "log": logFile, "journal": specDir + "/lifecycle.json",
 		"task": planDir + "/execution-plan/tasks/T5-print-a-table.md", "verdict": planDir + "/reviews/T4-review.json",
-		"pass": planDir + "/reviews/phase-pass-phase-1.json",
+		"pass": planDir + "/reviews/phase-pass-phase-1.json", "evidence": planDir + "/reviews/T4-evidence.json",
 	}
 )
 
@@ -23,6 +23,7 @@ func TestEachExampleOfTheManualRaisesItsRule(t *testing.T) {
 	page, err := os.ReadFile("../../docs/check.md")
 	must(t, err)
 	fixture, commits := running(t, "T4")
+	fixture.Write(files["evidence"], `{"task_id": "T4", "runs": [{"sha": "`+commits["T4"]+`", "status": "passed"}]}`)
 	expect(t, found(t, fixture))
 	pairs := []string{`\n`, "\n", `\xe9`, "\xe9", `\|`, "|"}
 	for name, commit := range commits {

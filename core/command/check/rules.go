@@ -86,6 +86,8 @@ var Rules = []Rule{
 		Help: "Recover the verdict from git or, while its phase is open, have the task reviewed."},
 	{ID: "verdict-stale", Summary: "A verdict or pass does not cover a commit", NeedsGit: true,
 		Help: "Recover the verdict from git or, while its phase is open, have the commit reviewed."},
+	{ID: "evidence", Summary: "A task is DONE over failed tests, or its test runs cannot be read",
+		Help: "Run `verify` for the task while its phase is open; otherwise recover the evidence file from git."},
 	{ID: "phase-pass", Summary: "A phase is past review without its pass",
 		Help: "Recover the pass from git or, while the phase is open, have the phase reviewed."},
 	{ID: "shared-commit", Summary: "Tasks are DONE at one commit",

@@ -98,14 +98,22 @@ func (r *run) againstJournal(s *load.Plan, j *journal.Journal) {
 		place := log.Where(phase.Object, "status")
 		switch {
 		case phase.Status() != execlog.Done && (closing != nil || j.Closed()):
-			r.report(diag.Fail("LOG_JOURNAL", "the journal has closed %s, which the log has as %s", phase.Key(), phase.Status()).At(place).Remedy("%s", repair))
+			r.report(diag.Fail("LOG_JOURNAL", "the journal has closed %s, which the log has as %s",
+				phase.Key(), phase.Status()).
+				At(place).
+				Remedy("%s", repair))
 		case completion != nil && phase.Status() == execlog.Waiting && !phase.Bool(execlog.LeftReviewKey):
-			finding := diag.Fail("LOG_JOURNAL", "the journal has %s as complete, which the log has as WAITING", phase.Key()).At(place).Remedy("%s", repair)
+			finding := diag.Fail("LOG_JOURNAL",
+				"the journal has %s as complete, which the log has as WAITING", phase.Key()).
+				At(place).
+				Remedy("%s", repair)
 			// A log that was reset is behind its journal until it catches up.
 			finding.Warning = len(phase.Unfinished()) > 0
 			r.report(finding)
 		case completion == nil && phase.Reviewed() && !j.Closed():
-			r.report(diag.Warn("log-journal", "%s is %s, but the journal has no event for it", phase.Key(), phase.Status()).At(place).
+			r.report(diag.Warn("log-journal", "%s is %s, but the journal has no event for it",
+				phase.Key(), phase.Status()).
+				At(place).
 				Remedy("if the event was lost, recover the journal from git"))
 		}
 		if closing != nil {
@@ -114,14 +122,17 @@ func (r *run) againstJournal(s *load.Plan, j *journal.Journal) {
 		// Only an adapter ever reads the file that an event vouches for.
 		if completion != nil && s.Registered() {
 			for _, finding := range locate.StaleArtifacts(r.w, j, completion, s.Dir) {
-				r.report(finding.AsWarning().Remedy("restore the file from git, if an adapter is still to receive the event"))
+				r.report(finding.AsWarning().
+					Remedy("restore the file from git, if an adapter is still to receive the event"))
 			}
 		}
 	}
 	place := log.Where(log.Header, "status")
 	if j.Closed() && log.Status() != execlog.Done {
-		r.report(diag.Fail("LOG_JOURNAL", "the journal has closed the plan, and the log has not").At(place).Remedy("%s", repair))
+		r.report(diag.Fail("LOG_JOURNAL", "the journal has closed the plan, and the log has not").At(place).
+			Remedy("%s", repair))
 	} else if !j.Closed() && log.Status() == execlog.Done {
-		r.report(diag.Warn("log-journal", "the log is closed, but the journal has no plan-closed").At(place).Remedy("if the event was lost, recover the journal from git"))
+		r.report(diag.Warn("log-journal", "the log is closed, but the journal has no plan-closed").At(place).
+			Remedy("if the event was lost, recover the journal from git"))
 	}
 }

@@ -81,7 +81,8 @@ func takesCorrections(s *snapshot.Ledger, phase *execlog.Phase) diag.List {
 	if open != nil {
 		remedy = "record it in " + open.File()
 	}
-	notOpen := diag.Fail("PHASE_NOT_OPEN", "a correction belongs to the open phase, and phase %d is not it", phase.Order())
+	notOpen := diag.Fail("PHASE_NOT_OPEN", "a correction belongs to the open phase, and phase %d is not it",
+		phase.Order())
 	findings.Add(PlanOpen(s), notOpen.Remedy("%s", remedy))
 	return findings
 }

@@ -81,7 +81,8 @@ func verdictCoversWork(d done) diag.List {
 	verdict := d.Verdict(d.task)
 	stale := func(remedy, format string, args ...any) diag.List {
 		refusal := diag.Fail("VERDICT_STALE", "the verdict of "+d.task.ID+" "+format, args...)
-		return listOf(refusal.At(verdict.Where("reviewed_sha")).Remedy("%s%s", remedy, auditRemedy(d.Snapshot, d.task.ID)))
+		return listOf(refusal.At(verdict.Where("reviewed_sha")).
+			Remedy("%s%s", remedy, auditRemedy(d.Snapshot, d.task.ID)))
 	}
 	reviewed := git.Short(verdict.Commit())
 	switch {

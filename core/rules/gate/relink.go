@@ -28,22 +28,30 @@ func Relinking(s *snapshot.Snapshot, revision, id string) diag.List {
 
 // Succeeds refuses the user's choice of a commit that cannot hold a record's work.
 func Succeeds(s *snapshot.Snapshot, successor history.Successor) *diag.Finding {
-	if len(successor.Files) == 0 || successor.Task == nil && successor.Correction == nil || !s.History.Live(s.History.Latest(s.Log.Baseline())) || !s.History.BeforePlan(successor.Commit) {
+	h := s.History
+	holdsWork := len(successor.Files) > 0 && !successor.IsBaseline()
+	beforePlan := h.Live(h.Latest(s.Log.Baseline())) && h.BeforePlan(successor.Commit)
+	if !holdsWork || !beforePlan {
 		return nil
 	}
-	return diag.Fail("RELINK_BEFORE_PLAN", "%s is from before the plan started, so it cannot hold the work of %s", git.Short(successor.Commit), successor.Label()).
+	return diag.Fail("RELINK_BEFORE_PLAN", "%s is from before the plan started, so it cannot hold the work of %s",
+		git.Short(successor.Commit), successor.Label()).
 		Remedy("name the commit that does; if none does, make the work again and commit it")
 }
 
 // Unmatched refuses to map commits that have no exact match.
 func Unmatched(s *snapshot.Snapshot, unmatched []history.Successor) *diag.Finding {
 	labels := history.Labels(unmatched)
-	refusal := diag.Fail("RELINK_NEEDS_DECISION", "no commit makes exactly the changes of %s; they were squashed, changed or dropped", diag.Some(labels)).
+	refusal := diag.Fail("RELINK_NEEDS_DECISION",
+		"no commit makes exactly the changes of %s; they were squashed, changed or dropped",
+		diag.Some(labels)).
 		With(diag.Details{Unmatched: labels})
 	if command := RelinkCommand(s, unmatched); command != nil {
 		return refusal.Remedy("the user checks where that work is now, and types: %s", s.Command(command...))
 	}
-	return refusal.Remedy("check out the plan's branch; or bring the work back, as with `git cherry-pick %s`, or make it again; then: %s\nif it lives on in other files, the user adds --to <commit>",
+	return refusal.Remedy("check out the plan's branch; or bring the work back, "+
+		"as with `git cherry-pick %s`, or make it again; then: %s\n"+
+		"if it lives on in other files, the user adds --to <commit>",
 		git.Short(firstTask(unmatched).Stored), s.Command("log", "relink", s.Arg()))
 }
 
@@ -60,7 +68,8 @@ func RelinkCommand(s *snapshot.Snapshot, unmatched []history.Successor) []string
 		return nil
 	}
 	command := []string{"log", "relink", s.Arg(), "--to", git.Short(first.Likely)}
-	if first.Task != nil && slices.ContainsFunc(unmatched, func(u history.Successor) bool { return u.Task != nil && u.Likely != first.Likely }) {
+	elsewhere := func(u history.Successor) bool { return u.Task != nil && u.Likely != first.Likely }
+	if first.Task != nil && slices.ContainsFunc(unmatched, elsewhere) {
 		command = append(command, "--task", first.Task.ID)
 	}
 	return command

@@ -21,7 +21,9 @@ func PlanID(s *snapshot.Location) *diag.Finding {
 	if store.IsSlug(s.ID()) {
 		return nil
 	}
-	return diag.Fail("PHASE_BRANCHES_PLAN_ID_INVALID", "a stacked plan's folder must be named with lower-case words joined by hyphens").In(s.Dir).
+	return diag.Fail("PHASE_BRANCHES_PLAN_ID_INVALID",
+		"a stacked plan's folder must be named with lower-case words joined by hyphens").
+		In(s.Dir).
 		Remedy("rename it, like 2026-03-02-dark-mode")
 }
 
@@ -74,7 +76,8 @@ func dirtFinding(code, problem, remedy string, dirt []git.Dirt, foreign func(git
 func Handoff(s *snapshot.Snapshot, phase *execlog.Phase, h *snapshot.Handoff, closing bool) diag.List {
 	var findings diag.List
 	if !closing && phase.Status() != execlog.Done {
-		findings.Add(diag.Fail("HANDOFF_PHASE_NOT_DONE", "phase %d is %s, and only a DONE phase is handed off", phase.Order(), phase.Status()).
+		findings.Add(diag.Fail("HANDOFF_PHASE_NOT_DONE", "phase %d is %s, and only a DONE phase is handed off",
+			phase.Order(), phase.Status()).
 			At(s.Log.Where(phase.Object, "status")).Remedy("%s", s.Command("close", s.Arg())))
 	}
 	if !closing || h.Closeout.Has(phase.Key()) {
@@ -94,13 +97,16 @@ func Handoff(s *snapshot.Snapshot, phase *execlog.Phase, h *snapshot.Handoff, cl
 		findings.Add(Identity("HANDOFF_GIT_IDENTITY"))
 	}
 	// The next branch must start at the commit that ends this phase.
-	commits := closing || h.Copy == "" || slices.ContainsFunc(h.Dirt, func(d git.Dirt) bool { return s.Own(d.Path) && !d.Untracked })
+	changedRecord := func(d git.Dirt) bool { return s.Own(d.Path) && !d.Untracked }
+	commits := closing || h.Copy == "" || slices.ContainsFunc(h.Dirt, changedRecord)
 	if h.NextTip != "" && (h.NextTip != s.History.Head || commits && !h.RecordsIgnored) {
 		findings.Add(BranchConflict(s, phase, h.NextBranch))
 	}
 	if h.InTheWay != "" {
-		findings.Add(diag.Fail("HANDOFF_BRANCH_CONFLICT", "git cannot create %s beside the branch %s", h.NextBranch, h.InTheWay).
-			Remedy("rename it: %s", s.Words("git", "branch", "-m", h.InTheWay, strings.Replace(h.InTheWay, h.NextBranch+"/", h.NextBranch+"-", 1))))
+		renamed := strings.Replace(h.InTheWay, h.NextBranch+"/", h.NextBranch+"-", 1)
+		findings.Add(diag.Fail("HANDOFF_BRANCH_CONFLICT", "git cannot create %s beside the branch %s",
+			h.NextBranch, h.InTheWay).
+			Remedy("rename it: %s", s.Words("git", "branch", "-m", h.InTheWay, renamed)))
 	}
 	if h.Journal != nil && h.Journal.Closing(phase.Key()) == nil {
 		findings.Add(diag.Of(h.Journal.Admit(journal.Draft{Type: journal.PhaseClosed}))...)
@@ -110,13 +116,15 @@ func Handoff(s *snapshot.Snapshot, phase *execlog.Phase, h *snapshot.Handoff, cl
 
 // BranchConflict refuses a next branch that does not start where the phase ends.
 func BranchConflict(s *snapshot.Snapshot, phase *execlog.Phase, branch string) *diag.Finding {
-	return diag.Fail("HANDOFF_BRANCH_CONFLICT", "the branch %s exists already, and would lack the end of phase %d", branch, phase.Order()).
+	return diag.Fail("HANDOFF_BRANCH_CONFLICT", "the branch %s exists already, and would lack the end of phase %d",
+		branch, phase.Order()).
 		Remedy("rename it: %s", s.Words("git", "branch", "-m", branch, branch+"-old"))
 }
 
 // Identity refuses a commit that git could not sign with a name.
 func Identity(code string) *diag.Finding {
-	return diag.Fail(code, "git does not know who is committing").Remedy("set user.name and user.email with `git config`")
+	return diag.Fail(code, "git does not know who is committing").
+		Remedy("set user.name and user.email with `git config`")
 }
 
 func section(s *snapshot.Snapshot, phase *execlog.Phase, h *snapshot.Handoff) *diag.Finding {
@@ -127,8 +135,11 @@ func section(s *snapshot.Snapshot, phase *execlog.Phase, h *snapshot.Handoff) *d
 	// A copy that no event vouches for is simply replaced.
 	vouched := h.Journal.Closing(phase.Key()).HashOf(journal.CloseoutSnapshot)
 	if refusal == nil && vouched != "" && !closeout.SameSection(text, h.Copy) && store.Hash(text) != vouched {
-		return diag.Fail("HANDOFF_SNAPSHOT_CONFLICT", "the closeout's section of phase %d has changed since it was handed off", phase.Order()).
-			In(s.Path(closeout.SnapshotFile(phase.Key()))).Remedy("restore the section from this file or from git, and add corrections in a later one")
+		return diag.Fail("HANDOFF_SNAPSHOT_CONFLICT",
+			"the closeout's section of phase %d has changed since it was handed off",
+			phase.Order()).
+			In(s.Path(closeout.SnapshotFile(phase.Key()))).
+			Remedy("restore the section from this file or from git, and add corrections in a later one")
 	}
 	return refusal
 }
@@ -137,11 +148,13 @@ func otherWorktrees(s *snapshot.Snapshot, h *snapshot.Handoff) diag.List {
 	var findings diag.List
 	var active []string
 	for _, tree := range h.Worktrees {
-		if !tree.Gone && (strings.Contains(tree.Path, "/"+store.WorktreeDir+"/") || strings.HasPrefix(tree.Branch, "task/")) {
+		ofTask := strings.Contains(tree.Path, "/"+store.WorktreeDir+"/") || strings.HasPrefix(tree.Branch, "task/")
+		if ofTask && !tree.Gone {
 			active = append(active, tree.Path)
 			continue
 		}
-		findings.Add(diag.Fail("HANDOFF_FOREIGN_WORKTREE", "the repository has another worktree, which is left alone").AsWarning().
+		findings.Add(diag.Fail("HANDOFF_FOREIGN_WORKTREE", "the repository has another worktree, which is left alone").
+			AsWarning().
 			In(tree.Path).With(diag.Details{Path: tree.Path, Branch: tree.Branch}))
 	}
 	if active != nil {

@@ -27,7 +27,8 @@ func inTurn(s *snapshot.Snapshot, task *execlog.Task) diag.List {
 		if open := s.Log.Open(); open != nil {
 			remedy = "a correction to it is reviewed by the pass of the open phase, " + open.Key()
 		}
-		findings.Add(diag.Fail("PHASE_CLOSED", "the phase of %s is closed, and its verdict is frozen", task.ID).Remedy("%s", remedy))
+		findings.Add(diag.Fail("PHASE_CLOSED", "the phase of %s is closed, and its verdict is frozen", task.ID).
+			Remedy("%s", remedy))
 		return findings
 	}
 	findings.Add(PlanOpen(s.Ledger))
@@ -67,12 +68,16 @@ func Dispatch(s *snapshot.Snapshot, work *snapshot.Work, packet *plan.Task) diag
 	}
 	switch {
 	case task.Status() == execlog.Blocked || task.Phase.Status() == execlog.Blocked:
-		findings.Add(diag.Fail("TASK_BLOCKED", "%s or its phase is BLOCKED", task.ID).Remedy("see what it waits for: %s", s.Command("next", s.Arg())))
+		findings.Add(diag.Fail("TASK_BLOCKED", "%s or its phase is BLOCKED", task.ID).
+			Remedy("see what it waits for: %s", s.Command("next", s.Arg())))
 	case packet.Manual:
-		findings.Add(diag.Fail("TASK_IS_MANUAL", "%s is marked [manual], so it is the user's and is never dispatched", task.ID).At(packet.Place).
+		findings.Add(diag.Fail("TASK_IS_MANUAL", "%s is marked [manual], so it is the user's and is never dispatched",
+			task.ID).
+			At(packet.Place).
 			Remedy("hand the user this file"))
 	case task.IsDone() && findings == nil && !NeedsFix(s, work):
-		findings.Add(diag.Fail("TASK_ALREADY_DONE", "%s is DONE, and no finding against it is open", task.ID).Remedy("%s", s.Command("next", s.Arg())))
+		findings.Add(diag.Fail("TASK_ALREADY_DONE", "%s is DONE, and no finding against it is open", task.ID).
+			Remedy("%s", s.Command("next", s.Arg())))
 	}
 	findings.Add(packet.Incomplete(), checkpoint(s, task.ID, Budget(s, task)), worktreeReady(s, work))
 	return findings
@@ -99,8 +104,10 @@ func noChanges(s *snapshot.Snapshot, work *snapshot.Work) *diag.Finding {
 	if !Empty(work) {
 		return nil
 	}
-	return diag.Fail("NO_CHANGES", "%s has no committed change to audit, and an empty diff never passes by itself", work.Task.ID).
-		Remedy("commit the work; if it rightly changes nothing, the user says so: %s", s.Command(ByUserCommand(s.Ledger, work.Task.ID)...))
+	return diag.Fail("NO_CHANGES", "%s has no committed change to audit, and an empty diff never passes by itself",
+		work.Task.ID).
+		Remedy("commit the work; if it rightly changes nothing, the user says so: %s",
+			s.Command(ByUserCommand(s.Ledger, work.Task.ID)...))
 }
 
 // ByUserCommand is the user's own pass of a task or a phase.
@@ -132,7 +139,9 @@ func Uncommitted(dirt []string) *diag.Finding {
 	if len(dirt) == 0 {
 		return nil
 	}
-	return diag.Fail("UNCOMMITTED_CHANGES", "the code has uncommitted changes, so the result would not be that of a commit: %s", diag.Some(dirt)).
+	return diag.Fail("UNCOMMITTED_CHANGES",
+		"the code has uncommitted changes, so the result would not be that of a commit: %s",
+		diag.Some(dirt)).
 		With(diag.Details{Paths: dirt}).Remedy("commit, remove or ignore them")
 }
 
@@ -144,7 +153,8 @@ func OutOfScope(s *snapshot.Snapshot, work *snapshot.Work) *diag.Finding {
 	if len(declared) == 0 || len(outside) == 0 {
 		return nil
 	}
-	return diag.Warn("outside-scope", "%s changed files that it does not declare: %s", work.Task.ID, diag.Some(outside)).
+	return diag.Warn("outside-scope", "%s changed files that it does not declare: %s",
+		work.Task.ID, diag.Some(outside)).
 		With(diag.Details{Paths: outside}).
 		Remedy("nothing, if that was meant; the auditor is told")
 }
@@ -162,7 +172,9 @@ func moved(s *snapshot.Snapshot, revision, tip string) *diag.Finding {
 	if commit == tip || s.History.Contains(commit, tip) {
 		return nil
 	}
-	return diag.Fail("REVIEW_OUTDATED", "the review is of %s, but the work has gone on to %s", git.Short(commit), git.Short(tip)).Remedy("review that commit")
+	return diag.Fail("REVIEW_OUTDATED", "the review is of %s, but the work has gone on to %s",
+		git.Short(commit), git.Short(tip)).
+		Remedy("review that commit")
 }
 
 // Record judges recording an audit. Revision is the commit that the auditor was given, or empty.
@@ -181,7 +193,8 @@ func Record(s *snapshot.Snapshot, work *snapshot.Work, j *review.Judgement, revi
 	case hasFailed(Standing(s, work)):
 		findings.Add(testsFailing(s, task, Standing(s, work)))
 	case work.Run.Object == nil && !Empty(work):
-		findings.Add(diag.Warn("tests-not-run", "the tests of %s were not run on this commit", task.ID).Remedy("%s", s.Command("verify", s.Arg(), task.ID)))
+		findings.Add(diag.Warn("tests-not-run", "the tests of %s were not run on this commit", task.ID).
+			Remedy("%s", s.Command("verify", s.Arg(), task.ID)))
 	}
 	return findings
 }

@@ -17,14 +17,17 @@ func worktreeReady(s *snapshot.Snapshot, work *snapshot.Work) *diag.Finding {
 	if work.Worktree == nil || SetUp(work.Worktree) {
 		return nil
 	}
-	return diag.Fail("WORKTREE_NOT_READY", "the worktree of %s is missing, or not set up", work.Task.ID).Remedy("%s", s.Command("worktree", "open", s.Arg(), work.Task.ID))
+	return diag.Fail("WORKTREE_NOT_READY", "the worktree of %s is missing, or not set up", work.Task.ID).
+		Remedy("%s", s.Command("worktree", "open", s.Arg(), work.Task.ID))
 }
 
 // WorktreeOpen judges opening or resuming a task's worktree.
 func WorktreeOpen(s *snapshot.Snapshot, task *execlog.Task) diag.List {
 	findings := Workable(s, task)
 	if task.IsDone() || task.Status() == execlog.Blocked || s.Manual(task) {
-		findings.Add(diag.Fail("TASK_NOT_DISPATCHABLE", "%s is DONE, BLOCKED or [manual], so it gets no worktree", task.ID).Remedy("%s", s.Command("next", s.Arg())))
+		findings.Add(diag.Fail("TASK_NOT_DISPATCHABLE", "%s is DONE, BLOCKED or [manual], so it gets no worktree",
+			task.ID).
+			Remedy("%s", s.Command("next", s.Arg())))
 	}
 	findings.Add(NeedCommit(s))
 	if findings != nil {
@@ -34,14 +37,21 @@ func WorktreeOpen(s *snapshot.Snapshot, task *execlog.Task) diag.List {
 	holdsOtherWork := tree.Note == nil && !tree.Present() && tree.Tip != "" && !h.Live(tree.Tip)
 	switch {
 	case tree.Occupied:
-		findings.Add(diag.Fail("WORKTREE_PATH_OCCUPIED", "this is not a worktree on the branch %s", tree.Branch).In(tree.Path).
-			Remedy("check that branch out there, or take the folder away: `git worktree move`, `git worktree remove`, or for a plain folder `mv`"))
+		findings.Add(diag.Fail("WORKTREE_PATH_OCCUPIED", "this is not a worktree on the branch %s", tree.Branch).
+			In(tree.Path).
+			Remedy("check that branch out there, or take the folder away: " +
+				"`git worktree move`, `git worktree remove`, or for a plain folder `mv`"))
 	case s.Foreign(tree):
-		findings.Add(diag.Fail("WORKTREE_BRANCH_TAKEN", "the branch %s is that of another plan", tree.Branch).In(tree.Path).
-			Remedy("finish or abandon that plan, and then: %s", s.Command("worktree", "clean", s.Show(world.Join(s.Top, tree.Note.Text("plan"))))))
+		other := s.Show(world.Join(s.Top, tree.Note.Text("plan")))
+		findings.Add(diag.Fail("WORKTREE_BRANCH_TAKEN", "the branch %s is that of another plan", tree.Branch).
+			In(tree.Path).
+			Remedy("finish or abandon that plan, and then: %s", s.Command("worktree", "clean", other)))
 	case tree.Elsewhere || holdsOtherWork:
-		findings.Add(diag.Fail("WORKTREE_BRANCH_TAKEN", "the branch %s is checked out elsewhere, or holds work that is not this plan's", tree.Branch).
-			Remedy("finish that work, or rename it: %s", s.Words("git", "branch", "-m", tree.Branch, tree.Branch+"-old")))
+		findings.Add(diag.Fail("WORKTREE_BRANCH_TAKEN",
+			"the branch %s is checked out elsewhere, or holds work that is not this plan's",
+			tree.Branch).
+			Remedy("finish that work, or rename it: %s",
+				s.Words("git", "branch", "-m", tree.Branch, tree.Branch+"-old")))
 	}
 	return findings
 }
@@ -98,8 +108,9 @@ func InTheWay(merge snapshot.Merge) *diag.Finding {
 func Removable(s *snapshot.Snapshot, tree *snapshot.Worktree, dirt []string) *diag.Finding {
 	h, task := s.History, s.Log.Task(tree.ID)
 	kept := func(why string) *diag.Finding {
+		remove := s.Words("git", "worktree", "remove", "--force", tree.Path)
 		return diag.Warn("worktree-kept", "the worktree of %s is kept: %s", tree.ID, why).In(tree.Path).
-			Remedy("to discard it yourself: %s", s.Words("git", "worktree", "remove", "--force", tree.Path)+" && "+s.Words("git", "branch", "-D", tree.Branch))
+			Remedy("to discard it yourself: %s && %s", remove, s.Words("git", "branch", "-D", tree.Branch))
 	}
 	// After a rebase, the tip is merged under another name.
 	relinked := task != nil && h.Current(task.Commit()) != "" && h.Reviews(tree.Tip, h.Stored(task.Commit()))
