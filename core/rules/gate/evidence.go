@@ -37,7 +37,10 @@ func (d done) standingRun() review.Run {
 	if verdict.Passes() {
 		audited = verdict.Commit()
 	}
-	run := evidence.Last(func(run review.Run) bool { return git.SameID(run.Commit(), audited) })
+	// With no history to ask, a run takes the audited commit in if it is of that commit, or came after the audit.
+	run := evidence.Last(func(run review.Run) bool {
+		return git.SameID(run.Commit(), audited) || !precedes(run, verdict)
+	})
 	anyFailure := hasFailed(run) || hasFailed(evidence.Latest())
 	if (anyFailure || !d.logged) && d.hasHistory() {
 		run = d.LastRun(d.task, d.History.Stored(audited))
@@ -51,10 +54,14 @@ func (d done) standingRun() review.Run {
 
 func hasFailed(run review.Run) bool { return run.Status() == review.RunFailed }
 
+func precedes(run review.Run, verdict *review.Verdict) bool {
+	return run.Int("after_cycle") < verdict.Int("cycle")
+}
+
 // passedOver reports a passing verdict that was written when the failure already stood.
 func passedOver(d done) bool {
 	verdict := d.Verdict(d.task)
-	return verdict.Passes() && d.standingRun().Int("after_cycle") < verdict.Int("cycle")
+	return verdict.Passes() && precedes(d.standingRun(), verdict)
 }
 
 // failureWaived reports a later failure in a phase that the user has passed, or before one.
