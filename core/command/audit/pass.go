@@ -31,7 +31,7 @@ func recordPass(
 		return nil, err
 	}
 	pass := p.Pass(phase)
-	if !repeatsPass(p, phase, j) {
+	if !gate.RepeatsPass(p.Snapshot, phase, j) {
 		err := gate.PhasePass(p.Snapshot, phase, j, revision).Err()
 		if err != nil {
 			return nil, err
@@ -52,16 +52,6 @@ func recordPass(
 		Skipped:  pass.Skipped(),
 		Review:   showReview(pass.Record, pass.Findings(), pass.Budget()),
 	}, nil
-}
-
-// repeatsPass reports a judgement that is recorded already, so that a repeat costs no round.
-func repeatsPass(p *change.Locked, phase *execlog.Phase, j *review.Judgement) bool {
-	pass := p.Pass(phase)
-	current := p.History.Saw(pass.Commit(), gate.PhaseTip(p.Snapshot, phase)) && pass.Problem == nil
-	if j == nil {
-		return current && pass.Skipped()
-	}
-	return current && pass.Repeats(j, pass.Commit(), pass.Budget())
 }
 
 func writePass(p *change.Locked, phase *execlog.Phase, j *review.Judgement, now string) (*review.Pass, error) {

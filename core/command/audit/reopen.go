@@ -48,12 +48,11 @@ func Reopen(w *world.World, planDir, subject, reason string) (*Reopened, error) 
 			budget = gate.Budget(p.Snapshot, task)
 		}
 		result := &Reopened{PlanDir: p.Typed, Subject: strings.TrimSpace(subject), Window: budget.Window}
-		if justReopened := budget.Window > 1 && budget.Failures == 0; justReopened {
-			return result, nil
+		if refusal := gate.Reopen(p.Ledger, subject, budget); refusal != nil {
+			return nil, refusal
 		}
 		if !budget.Exhausted() {
-			return nil, diag.Fail("NO_CHECKPOINT", "%s still has fix rounds left", subject).
-				Remedy("%s", p.Command("next", p.Arg()))
+			return result, nil // it was just reopened
 		}
 		result.Window++
 		if task != nil {

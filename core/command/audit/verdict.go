@@ -33,7 +33,7 @@ func recordVerdict(p *change.Locked, id string, j *review.Judgement, revision, n
 	task := work.Task
 	result := &VerdictRecorded{PlanDir: p.Typed, TaskID: task.ID, File: review.VerdictFile(task.ID)}
 	verdict := p.Verdict(task)
-	if !repeatsVerdict(p.Snapshot, work, j) {
+	if !gate.RepeatsVerdict(p.Snapshot, work, j) {
 		result.Warnings = gate.Record(p.Snapshot, work, j, revision)
 		if err := result.Warnings.Err(); err != nil {
 			return nil, err
@@ -47,16 +47,6 @@ func recordVerdict(p *change.Locked, id string, j *review.Judgement, revision, n
 	result.Overall, result.Cycle = verdict.Overall(), verdict.Cycle()
 	result.Review = showReview(verdict.Record, verdict.Findings(), review.TaskBudget(verdict, p.Evidence(task)))
 	return result, nil
-}
-
-// repeatsVerdict reports a judgement that is recorded already, so that a repeat costs no round.
-func repeatsVerdict(s *snapshot.Snapshot, work *snapshot.Work, j *review.Judgement) bool {
-	verdict := s.Verdict(work.Task)
-	if !gate.Judged(s, work) || !verdict.Repeats(j, verdict.Commit(), gate.Budget(s, work.Task)) {
-		return false
-	}
-	passesFailingTests := j.Passes() && gate.Standing(s, work).Status() == review.RunFailed
-	return !passesFailingTests
 }
 
 func nextVerdict(p *change.Locked, work *snapshot.Work, j *review.Judgement, now string) *review.Verdict {

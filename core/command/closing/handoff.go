@@ -1,7 +1,6 @@
 package closing
 
 import (
-	"pocketto/core/base/diag"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/command/change"
@@ -18,12 +17,8 @@ import (
 // event, commits its records and starts the next branch. Every step can be repeated.
 func Handoff(w *world.World, planDir, phaseFile string) (*HandedOff, error) {
 	return change.Plan(w, planDir, func(p *change.Locked) (*HandedOff, error) {
-		if refusal := gate.PlanID(p.Location); refusal != nil {
+		if refusal := gate.HasHandoffs(p.Ledger); refusal != nil {
 			return nil, refusal
-		}
-		if !p.Log.Stacked() {
-			const message = "this plan has no branch per phase, so there is nothing to hand off"
-			return nil, diag.Fail("HANDOFF_NOT_STACKED", message).Remedy("%s", p.Command("close", p.Arg()))
 		}
 		phase, err := p.FindPhase(phaseFile)
 		if err != nil {

@@ -7,6 +7,7 @@ import (
 	"pocketto/core/command/change"
 	"pocketto/core/format/execlog"
 	"pocketto/core/model/locate"
+	"pocketto/core/rules/gate"
 )
 
 // Abandoned is the result of `abandon`, also when it takes the plan up again.
@@ -37,12 +38,11 @@ func Abandon(w *world.World, planDir, reason string) (*Abandoned, error) {
 		if err != nil {
 			return nil, err
 		}
+		if refusal := gate.Abandon(log); refusal != nil {
+			return nil, refusal
+		}
 		old := log.Status()
 		switch {
-		case old == execlog.Done:
-			return nil, diag.Fail("PLAN_CLOSED", "this plan is closed, so it is not active anyway").
-				At(log.Where(log.Header, "status")).
-				Remedy("leave it as it is")
 		case reason == "" && old == execlog.Abandoned:
 			log.TakeUp()
 		case reason != "" && old != execlog.Abandoned:

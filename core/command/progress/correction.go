@@ -73,7 +73,7 @@ func correct(p *change.Locked, phase *execlog.Phase, revision string, task *exec
 	}
 	h := p.History
 	commit := h.Resolve(revision)
-	if earlier := recordedCorrection(p, commit); earlier != nil {
+	if earlier := gate.RecordedCorrection(p.Snapshot, commit); earlier != nil {
 		shown := showCorrection(h, earlier, commit)
 		shown.Repeated = new(true)
 		return shown, nil
@@ -90,22 +90,6 @@ func correct(p *change.Locked, phase *execlog.Phase, revision string, task *exec
 	shown := showCorrection(h, correction, commit)
 	shown.Repeated, shown.fileCount = new(false), len(files)
 	return shown, p.SaveLog()
-}
-
-// recordedCorrection finds a commit among the corrections, by its id then or now.
-func recordedCorrection(p *change.Locked, commit string) *execlog.Correction {
-	if commit == "" {
-		return nil
-	}
-	for _, record := range history.Records(p.Log) {
-		if record.Correction == nil {
-			continue
-		}
-		if p.History.Stored(record.Stored) == commit || p.History.Current(record.Stored) == commit {
-			return record.Correction
-		}
-	}
-	return nil
 }
 
 func showCorrection(h *history.History, correction *execlog.Correction, commit string) Correction {

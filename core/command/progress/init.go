@@ -15,6 +15,7 @@ import (
 	"pocketto/core/model/load"
 	"pocketto/core/model/locate"
 	"pocketto/core/model/read"
+	"pocketto/core/rules/gate"
 )
 
 // Started is the result of `log init` for a plan that had no log.
@@ -147,15 +148,10 @@ func chooseStrategy(p *change.Locked, asked BranchMode, warnings *diag.List) Bra
 	return BranchStrategy{Mode: NoBranches, Source: ByDefault}
 }
 
-// contradicts reports a mode that was asked for, and is not the log's.
-func (mode BranchMode) contradicts(log *execlog.Log) bool {
-	return mode != "" && (mode == Stacked) != log.Stacked()
-}
-
 // onlyChangesBranches recognises a log that was deleted, before any work, to choose the other branch strategy.
 func onlyChangesBranches(p *change.Locked, vanished *locate.Vanished, asked BranchMode) bool {
 	old := execlog.Parse(vanished.Content)
-	if old == nil || !asked.contradicts(old) || old.HasProgress() {
+	if old == nil || gate.BranchStrategy(old, string(asked)) == nil || old.HasProgress() {
 		return false
 	}
 	before, err := load.WithLog(p.Site, old)

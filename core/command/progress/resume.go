@@ -8,6 +8,7 @@ import (
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/command/change"
 	"pocketto/core/format/execlog"
+	"pocketto/core/rules/gate"
 )
 
 // Resumed is the result of `log init` for a plan that has a log.
@@ -32,11 +33,8 @@ func (r *Resumed) Print(text *diag.Text) {
 }
 
 func resume(p *change.Locked, asked BranchMode) (*Resumed, error) {
-	if asked.contradicts(p.Log) {
-		const message = "the branch strategy was chosen when the log was started, and is not %s"
-		return nil, diag.Fail("PHASE_BRANCHES_LOCKED", message, string(asked)).
-			At(p.Log.Where(p.Log.Header, "phase_branches")).
-			Remedy("leave --phase-branches out; or, if no task has started, delete log.json and repeat the command")
+	if refusal := gate.BranchStrategy(p.Log, string(asked)); refusal != nil {
+		return nil, refusal
 	}
 	if err := p.Usable(p.Log); err != nil {
 		return nil, err

@@ -51,9 +51,8 @@ func moveTaskOf(p *change.Locked, phase *execlog.Phase, move Move) (*TaskMoved, 
 }
 
 func findTaskIn(p *change.Locked, phase *execlog.Phase, id string) (*execlog.Task, error) {
-	if len(phase.Tasks) == 0 {
-		return nil, diag.Fail("NO_TASKS", "phase %d lists no tasks", phase.Order()).
-			Remedy("fill them in: %s", p.Command("log", "init", p.Arg()))
+	if refusal := gate.HasTasks(p.Ledger, phase); refusal != nil {
+		return nil, refusal
 	}
 	task := p.Log.Task(id)
 	if task != nil && task.Phase == phase {

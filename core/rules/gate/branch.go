@@ -34,13 +34,13 @@ func OnPhaseBranch(s *snapshot.Snapshot, phase *execlog.Phase) *diag.Finding {
 }
 
 // BranchStrategy refuses to change how a started plan uses branches. Empty asks for no change.
-func BranchStrategy(s *snapshot.Ledger, asked string) *diag.Finding {
-	if asked == "" || (asked == "stacked") == s.Log.Stacked() {
+func BranchStrategy(log *execlog.Log, asked string) *diag.Finding {
+	if asked == "" || (asked == "stacked") == log.Stacked() {
 		return nil
 	}
 	return diag.Fail("PHASE_BRANCHES_LOCKED",
 		"the branch strategy was chosen when the log was started, and is not %s", asked).
-		At(s.Log.Where(s.Log.Header, "phase_branches")).
+		At(log.Where(log.Header, "phase_branches")).
 		Remedy("leave --phase-branches out; or, if no task has started, delete log.json and repeat the command")
 }
 

@@ -55,7 +55,7 @@ func (d done) standingRun() review.Run {
 func hasFailed(run review.Run) bool { return run.Status() == review.RunFailed }
 
 func precedes(run review.Run, verdict *review.Verdict) bool {
-	return run.Int("after_cycle") < verdict.Int("cycle")
+	return run.Int("after_cycle") < verdict.Cycle()
 }
 
 // passedOver reports a passing verdict that was written when the failure already stood.

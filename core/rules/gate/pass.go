@@ -67,7 +67,7 @@ func RepeatsPass(s *snapshot.Snapshot, phase *execlog.Phase, j *review.Judgement
 		return false
 	}
 	if j == nil {
-		return pass.Has("skip_reason")
+		return pass.Skipped()
 	}
 	return pass.Repeats(j, pass.Commit(), pass.Budget())
 }

@@ -37,7 +37,7 @@ func TestAPhaseIsHandedOff(t *testing.T) {
 
 func TestAPlanKeepsItsBranchStrategy(t *testing.T) {
 	stacked := func(s *snapshot.Snapshot) diag.List {
-		return listOf(BranchStrategy(s.Ledger, "stacked"), HasHandoffs(s.Ledger))
+		return listOf(BranchStrategy(s.Log, "stacked"), HasHandoffs(s.Ledger))
 	}
 	table(t, stacked,
 		row{"stacked", started().Stacked("phase-1"), ""},
