@@ -236,6 +236,3 @@ func (p *Phase) BlockedReason() string { return p.Text(ReasonKey) }
 
 // BlockedReason is why the task is BLOCKED. It may be empty.
 func (t *Task) BlockedReason() string { return t.Text(ReasonKey) }
-
-// AbandonedReason is why the plan was given up, or empty.
-func (l *Log) AbandonedReason() string { return l.Header.Text("abandoned_reason") }
