@@ -27,8 +27,13 @@ var (
 	markers    = regexp.MustCompile(`<(!--\s*pocket-)`)
 	// An entity can spell any of those, but the three that Plain writes cannot.
 	entities = regexp.MustCompile(`&(?:#|[A-Za-z]\w*;)`)
-	openers  = strings.NewReplacer("@", "@"+gap, "<", "<"+gap, "![^", "!"+gap+"["+gap+"^", "![", "!"+gap+"[", "[^",
-		"["+gap+"^")
+	openers  = strings.NewReplacer(
+		"@", "@"+gap,
+		"<", "<"+gap,
+		"![^", "!"+gap+"["+gap+"^",
+		"![", "!"+gap+"[",
+		"[^", "["+gap+"^",
+	)
 )
 
 // clean is text that may be published, cut short where no body could hold it.

@@ -2,7 +2,6 @@ package body
 
 import (
 	"cmp"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -77,8 +76,8 @@ func withSpec(head, spec, rest string) string {
 	if strings.TrimSpace(spec) == "" {
 		return head
 	}
-	return sections(head, "<details>\n<summary>Full spec</summary>", quoted(spec, Limit-length(head)-100, rest),
-		"</details>")
+	whole := quoted(spec, Limit-length(head)-100, rest)
+	return sections(head, "<details>\n<summary>Full spec</summary>", whole, "</details>")
 }
 
 // Tasklist is a plan's progress. planDir is relative, so that no home folder is published.
@@ -91,15 +90,14 @@ func Tasklist(log *execlog.Log, planDir string) string {
 		table := []string{"| Task | Name | Status | SHA |", "|---|---|---|---|"}
 		for _, task := range phase.Tasks {
 			icon := cmp.Or(map[string]string{execlog.Done: "✅", execlog.Blocked: "🚫"}[task.Status()], "⬜")
-			table = append(table,
-				fmt.Sprintf("| %s %s | %s | %s | %s |",
-					icon, word(task.ID), cell(task.Name(), 200), word(task.Status()), commit(task.Commit())))
+			cells := []string{icon + " " + word(task.ID), cell(task.Name(), 200), word(task.Status()), commit(task.Commit())}
+			table = append(table, "| "+strings.Join(cells, " | ")+" |")
 		}
 		if len(phase.Tasks) == 0 {
 			table = []string{"This phase has no tasks."}
 		}
-		parts = append(parts, "### "+inline(phase.File(), 200)+" — "+word(phase.Status()), strings.Join(table, "\n"),
-			corrections(phase))
+		heading := "### " + inline(phase.File(), 200) + " — " + word(phase.Status())
+		parts = append(parts, heading, strings.Join(table, "\n"), corrections(phase))
 	}
 	return sections(fitLines(sections(parts...), Limit-1, code(planDir+"/"+execlog.File)))
 }

@@ -76,9 +76,9 @@ func (s Stack) Opening(snapshot, snapshotPath string, issue int) string {
 		}
 	}
 	tail := sections(s.block(), link(issue, s.Phase == s.Phases))
+	account := strings.TrimLeft(strings.Join(lines, ""), "\n")
 	// The margin lets the block grow when it is refreshed.
-	return sections(prose(strings.TrimLeft(strings.Join(lines, ""), "\n"), Limit-length(tail)-500, code(snapshotPath)),
-		tail)
+	return sections(prose(account, Limit-length(tail)-500, code(snapshotPath)), tail)
 }
 
 // Refresh puts the block in a body and keeps every other byte. It fails where

@@ -76,8 +76,9 @@ func (d *deliverer) readPhase() (plan, *execlog.Phase, error) {
 	}
 	phase := p.FindPhase(d.event.Evidence())
 	if phase == nil {
-		return p, nil, setback.Final(diag.Fail("STALE_ARTIFACT", "the log no longer has the phase %s",
-			diag.Quoted(d.event.Evidence())).Remedy("skip the event"))
+		const message = "the log no longer has the phase %s"
+		return p, nil, setback.Final(diag.Fail("STALE_ARTIFACT", message, diag.Quoted(d.event.Evidence())).
+			Remedy("skip the event"))
 	}
 	return p, phase, nil
 }

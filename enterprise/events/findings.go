@@ -56,24 +56,26 @@ func (d *deliverer) readReviews(p plan, phase *execlog.Phase) (verdicts []body.V
 		if err = cmp.Or(err, unreadable(read.Record)); err != nil {
 			return nil, nil, err
 		}
-		verdicts = append(verdicts,
-			body.Verdict{Task: task.ID, Name: task.Name(), Word: cmp.Or(verdictWords[read.Overall()],
-				"SKIP"), ByUser: read.ByUser()})
-		findings = append(findings,
-			stillOpen(read.Record, func(round review.Record) []*finding { return taskFindings(task.ID, round) })...)
+		verdicts = append(verdicts, body.Verdict{
+			Task: task.ID, Name: task.Name(), Word: verdictWord(read.Overall()), ByUser: read.ByUser(),
+		})
+		ofTask := func(round review.Record) []*finding { return taskFindings(task.ID, round) }
+		findings = append(findings, stillOpen(read.Record, ofTask)...)
 	}
 	pass, err := read.Pass(d.W, p.dir, phase.Key())
 	if err = cmp.Or(err, unreadable(pass.Record)); err != nil {
 		return nil, nil, err
 	}
 	if !pass.Missing() && !pass.Has("skip_reason") {
-		verdicts = append(verdicts,
-			body.Verdict{Task: phase.Key(), Name: "the tasks together", Word: cmp.Or(verdictWords[pass.Status()],
-				"SKIP"), ByUser: pass.ByUser()})
+		verdicts = append(verdicts, body.Verdict{
+			Task: phase.Key(), Name: "the tasks together", Word: verdictWord(pass.Status()), ByUser: pass.ByUser(),
+		})
 	}
-	return verdicts, append(findings,
-		stillOpen(pass.Record, func(round review.Record) []*finding { return passFindings(phase.Key(), round) })...), nil
+	ofPhase := func(round review.Record) []*finding { return passFindings(phase.Key(), round) }
+	return verdicts, append(findings, stillOpen(pass.Record, ofPhase)...), nil
 }
+
+func verdictWord(status string) string { return cmp.Or(verdictWords[status], "SKIP") }
 
 func unreadable(record review.Record) error {
 	if record.Object == nil && record.Problem != nil {
@@ -114,8 +116,8 @@ func taskFindings(task string, round review.Record) (findings []*finding) {
 			if stage == "2" {
 				kind = strings.ToLower(issue.Text("severity"))
 			}
-			findings = append(findings,
-				newFinding(task, all[len(findings)], "stage-"+stage+":"+cmp.Or(kind, "issue"), index))
+			rule := "stage-" + stage + ":" + cmp.Or(kind, "issue")
+			findings = append(findings, newFinding(task, all[len(findings)], rule, index))
 		}
 	}
 	return findings

@@ -101,8 +101,9 @@ func (d *deliverer) findIssue() (*github.Issue, error) {
 	for _, issue := range found {
 		numbers = append(numbers, "#"+strconv.Itoa(issue.Number))
 	}
-	return nil, setback.Waiting(diag.Fail("ISSUE_MANUAL_RESOLUTION", "any of these could be the plan's issue: %s",
-		diag.Some(numbers)).Remedy("choose one: %s", d.choose("github_issue")))
+	const message = "any of these could be the plan's issue: %s"
+	return nil, setback.Waiting(diag.Fail("ISSUE_MANUAL_RESOLUTION", message, diag.Some(numbers)).
+		Remedy("choose one: %s", d.choose("github_issue")))
 }
 
 // recordedHere tells a record of this repository from one with the same number

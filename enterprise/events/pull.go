@@ -48,8 +48,8 @@ func (d *deliverer) phaseComplete() (proof, error) {
 		d.notice("NO_PULL_REQUEST", "The work is on the default branch, so there is no pull request to report on.")
 		return proof{}, d.finish(func(*jsondoc.Object) {})
 	default:
-		return proof{}, setback.Waiting(diag.Fail("PR_REQUIRED", "%s has no pull request with %s of the branch %s",
-			d.hub.Repository(), key, branch).
+		const message = "%s has no pull request with %s of the branch %s"
+		return proof{}, setback.Waiting(diag.Fail("PR_REQUIRED", message, d.hub.Repository(), key, branch).
 			Remedy("push and open one (the create-pr skill does), or skip the event"))
 	}
 	fingerprints, err := d.report(p, phase, pull)
@@ -102,8 +102,8 @@ func (d *deliverer) findPull(key, branch string, stacked bool, counts func(*gith
 		}
 	}
 	if len(open) > 1 {
-		return nil, setback.Waiting(diag.Fail("PR_MANUAL_RESOLUTION", "any of these could be the pull request of %s: %s",
-			key, diag.Some(open)).
+		const message = "any of these could be the pull request of %s: %s"
+		return nil, setback.Waiting(diag.Fail("PR_MANUAL_RESOLUTION", message, key, diag.Some(open)).
 			Remedy("choose one: %s", d.choose("phases."+key+".github_pr")))
 	}
 	if found != nil {

@@ -57,8 +57,9 @@ func (d *deliverer) push(phaseKey, base string) (string, error) {
 	case base != "" && remote[baseRef] == "":
 		return "", blocked("the base branch %s is not on origin", base).Remedy("%s", d.Words("git", "push", "origin", base))
 	case head == "" && tip == "":
-		return "", setback.Waiting(diag.Fail("PHASE_BRANCH_MISSING", "the branch %s is neither here nor on origin",
-			branch).Remedy("drain in the clone that has it"))
+		const message = "the branch %s is neither here nor on origin"
+		return "", setback.Waiting(diag.Fail("PHASE_BRANCH_MISSING", message, branch).
+			Remedy("drain in the clone that has it"))
 	case head == "" || head == tip || d.precedes(head, tip):
 		return tip, nil
 	case tip != "" && !d.precedes(tip, head):

@@ -40,9 +40,11 @@ func (d *deliverer) phaseClosed() (proof, error) {
 		return proof{}, err
 	}
 	key := p.phase.Key()
-	record := d.claim("phase_key", key, "pr_number", p.pull.Number, "pr_url", p.pull.URL, "head_sha", p.pull.HeadSHA,
-		"base", p.pull.Base,
-		"marker", body.SummaryMarker(p.phase.Order()), "fingerprints", fingerprints, "artifact_refs", d.artifactRefs())
+	record := d.claim(
+		"phase_key", key, "pr_number", p.pull.Number, "pr_url", p.pull.URL,
+		"head_sha", p.pull.HeadSHA, "base", p.pull.Base, "marker", body.SummaryMarker(p.phase.Order()),
+		"fingerprints", fingerprints, "artifact_refs", d.artifactRefs(),
+	)
 	made := seal(record, "meta:phases."+key+".stack.proof")
 	return made, d.finish(func(meta *jsondoc.Object) {
 		ensurePhase(meta, key).EnsureChild("stack").Set("fingerprints", fingerprints, "proof", record)
@@ -128,10 +130,10 @@ func (d *deliverer) publish(whole plan, phase *execlog.Phase) (published, error)
 
 // place finds a phase's parent, and the branch that its pull request goes into.
 func (d *deliverer) place(p published) (body.Stack, error) {
+	branches := cmp.Or(d.journal.Plan.Child("phase_branches"), p.Header.Child("phase_branches"))
 	stack := body.Stack{
 		PlanID: d.journal.PlanID(), PhaseKey: p.phase.Key(), Phase: p.phase.Order(), Phases: len(p.Phases),
-		Base: cmp.Or(d.journal.Plan.Child("phase_branches"),
-			p.Header.Child("phase_branches")).Child("root_base").Text("branch"),
+		Base: branches.Child("root_base").Text("branch"),
 	}
 	for position, earlier := range slices.Backward(p.Phases[:p.phase.Position]) {
 		isParent := position == p.phase.Position-1
@@ -171,8 +173,8 @@ func (d *deliverer) place(p published) (body.Stack, error) {
 
 // openPull also reports whether the pull request is new.
 func (d *deliverer) openPull(phase *execlog.Phase, stack body.Stack, opening string) (*github.Pull, bool, error) {
-	pull, err := d.hub.CreatePull(d.StackBranch(phase.Key()), stack.Base, stack.PlanID+" phase "+strconv.Itoa(stack.Phase),
-		opening)
+	title := stack.PlanID + " phase " + strconv.Itoa(stack.Phase)
+	pull, err := d.hub.CreatePull(d.StackBranch(phase.Key()), stack.Base, title, opening)
 	if github.IsRejected(err) {
 		// Someone may have opened one since we looked.
 		if other, again := d.stackedPull(phase); other != nil || again != nil {

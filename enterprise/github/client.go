@@ -51,8 +51,9 @@ func Connect(repo *git.Repo) (*Client, error) {
 	c := &Client{Origin: origin, repo: repo}
 	data, err := c.graphQL(repositoryQuery, variables{Owner: c.Owner, Name: c.Name})
 	if IsGone(err) {
-		return nil, setback.Waiting(diag.Fail("REPOSITORY_NOT_FOUND", "%s does not exist, or gh's login cannot see it",
-			origin).Remedy("check `git remote -v` and `gh auth status`"))
+		const message = "%s does not exist, or gh's login cannot see it"
+		return nil, setback.Waiting(diag.Fail("REPOSITORY_NOT_FOUND", message, origin).
+			Remedy("check `git remote -v` and `gh auth status`"))
 	}
 	if err != nil {
 		return nil, err

@@ -8,8 +8,8 @@ import (
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/world"
 	"pocketto/core/command/status"
-	"pocketto/core/model/read"
 	"pocketto/core/rules/decision"
+	"pocketto/core/setup/education"
 )
 
 // Result is what Claude Code reads. It is never put in an envelope.
@@ -61,13 +61,7 @@ func Answer(w *world.World, text string, decisionOf func(args []string) decision
 
 // sessionStart costs the prompt nothing unless there is something to resume or to respect.
 func sessionStart(w *world.World) *Output {
-	context := ""
-	if on, err := read.EducationOn(w, w.Dir); err != nil {
-		context = "Pocketto cannot read the Education profile (" + diag.Printable(err.Error()) + "). " +
-			"Ask who writes the code before you edit any.\n"
-	} else if on {
-		context = "Pocketto Education is on: the user writes the code. Use the pocket-education skill.\n"
-	}
+	context := education.Reminder(w)
 	if brief := status.Brief(w); brief != "" {
 		context += "Pocketto plans, to go on with through the pocket-development skill when the user asks:\n" + brief
 	}

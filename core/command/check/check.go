@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"pocketto/core/base/diag"
-	"pocketto/core/base/git"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/model/locate"
@@ -35,21 +34,15 @@ type run struct {
 	aborted  error
 }
 
-// recorded is the commits of one log, each under all its names.
-type recorded struct {
-	log     string
-	labels  []string
-	aliases [][]string
-	running bool // so HEAD should hold them
-}
-
 // Run checks the given paths or, with none, the project.
-func Run(w *world.World, paths []string, options Options) (*diag.Report, error) {
+func Run(w *world.World, paths []string, options Options) (*Checked, error) {
 	r := &run{Options: options, w: w, specs: map[string]bool{}, commits: map[string][]recorded{}}
 	if w.Sandbox {
 		r.noGit = "the sandbox starts no program"
 		if strings.Contains(w.Dir+"/", "/"+store.Artifacts+"/") {
-			return nil, diag.Fail("USAGE", "the sandbox reads only below the working directory, and a plan needs its spec").Remedy("run it from the project's root")
+			return nil, diag.Fail("USAGE",
+				"the sandbox reads only below the working directory, and a plan needs its spec").
+				Remedy("run it from the project's root")
 		}
 	}
 	targets, err := r.find(paths)
@@ -57,14 +50,16 @@ func Run(w *world.World, paths []string, options Options) (*diag.Report, error) 
 		return nil, err
 	}
 	if len(targets) == 0 {
-		r.report(diag.Warn("nothing-to-check", "no plan or spec was found").Remedy("run it in a project that has docs/pocket/, or name a plan"))
+		r.report(diag.Warn("nothing-to-check", "no plan or spec was found").
+			Remedy("run it in a project that has docs/pocket/, or name a plan"))
 	}
 	showProgress := w.Terminal && len(targets) >= 50
 	for i, t := range targets {
 		if showProgress && i%10 == 0 {
 			w.Progress("\rChecking " + strconv.Itoa(i+1) + " of " + strconv.Itoa(len(targets)))
 		}
-		if r.folder(t); r.aborted != nil {
+		r.folder(t)
+		if r.aborted != nil {
 			return nil, r.aborted
 		}
 	}
@@ -72,7 +67,7 @@ func Run(w *world.World, paths []string, options Options) (*diag.Report, error) 
 		w.Progress("\r\x1b[K")
 	}
 	r.missingCommits()
-	return r.render(), r.aborted
+	return r.result(), r.aborted
 }
 
 func (r *run) folder(t target) {
@@ -131,69 +126,6 @@ func (r *run) failed(err error, rule string) bool {
 		r.aborted = err
 	} else if err != nil {
 		r.under(rule, diag.Explain(err)...)
-	}
-	return err != nil
-}
-
-// missingCommits asks each repository once for the commits of all its logs.
-func (r *run) missingCommits() {
-	for _, dir := range r.plans {
-		for top, logs := range r.commits {
-			if world.Within(top, dir) {
-				delete(r.commits, top)
-				r.askFor(&git.Repo{W: r.w, Top: top}, logs)
-			}
-		}
-	}
-}
-
-func (r *run) askFor(repo *git.Repo, logs []recorded) {
-	asked := []string{"HEAD"}
-	for _, log := range logs {
-		asked = append(asked, slices.Concat(log.aliases...)...)
-	}
-	present, err := repo.Commits(asked...)
-	if r.gitFailed(err) {
-		return
-	}
-	var expected []string
-	for _, log := range logs {
-		for _, id := range slices.Concat(log.aliases...) {
-			if log.running && present[id] != "" && present["HEAD"] != "" {
-				expected = append(expected, present[id])
-			}
-		}
-	}
-	outside, err := repo.Graph(expected, []string{present["HEAD"]})
-	if r.gitFailed(err) {
-		return
-	}
-	for _, log := range logs {
-		var gone, lost []string
-		for i, aliases := range log.aliases {
-			if !slices.ContainsFunc(aliases, func(id string) bool { return present[id] != "" }) {
-				gone = append(gone, log.labels[i])
-			} else if log.running && !slices.ContainsFunc(aliases, func(id string) bool { return present[id] != "" && outside.Get(present[id]) == nil }) {
-				lost = append(lost, log.labels[i])
-			}
-		}
-		if lost != nil {
-			r.report(diag.Warn("cannot-verify", "cannot verify %s: the history of HEAD does not hold the commit", diag.Some(lost)).In(log.log).
-				Remedy("check out the plan's branch, or see what `next` says"))
-		}
-		if gone != nil {
-			r.report(diag.Warn("cannot-verify", "cannot verify %s: this clone lacks the commit, as after a squash merge or in a shallow clone", diag.Some(gone)).In(log.log).
-				Remedy("fetch the whole history or, if the plan is still running, use `log relink`"))
-		}
-	}
-}
-
-// gitFailed skips the rules that need git, saying why, rather than let them pass in silence.
-func (r *run) gitFailed(err error) bool {
-	if world.Is(err, world.Aborted) {
-		r.aborted = err
-	} else if err != nil {
-		r.noGit = err.Error()
 	}
 	return err != nil
 }

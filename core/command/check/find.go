@@ -126,8 +126,10 @@ func (f *finder) resemblesPlan(file string) bool {
 
 // walk follows no link, and passes over dependencies, hidden folders and other checkouts of the repository.
 func (f *finder) walk(dir string, first bool) error {
-	if f.folders++; f.folders > maxFolders {
-		return diag.Fail("LIMIT_EXCEEDED", "there are more than the limit of 200,000 folders to search").Remedy("name the folders to check")
+	f.folders++
+	if f.folders > maxFolders {
+		return diag.Fail("LIMIT_EXCEEDED", "there are more than the limit of 200,000 folders to search").
+			Remedy("name the folders to check")
 	}
 	entries, err := f.w.List(dir)
 	if err != nil {
@@ -159,13 +161,20 @@ func (f *finder) walk(dir string, first bool) error {
 			if err := f.walk(child, false); err != nil {
 				return err
 			}
-		case entry.Kind == "link" && (conventional(child, "plans") || conventional(child, "spec") || strings.Contains(child+"/", "/"+store.Artifacts+"/") && path.Ext(child) == ""):
-			f.report(diag.Warn("unreadable", "this link was not followed").In(child).Remedy("name it on the command line, or put the folder itself here"))
+		case entry.Kind == "link" && mayBeOurFolder(child):
+			f.report(diag.Warn("unreadable", "this link was not followed").In(child).
+				Remedy("name it on the command line, or put the folder itself here"))
 		case conventional(child, "plans") && path.Ext(child) == ".md" && f.resemblesPlan(child):
 			f.add(target{dir: dir, isPlan: true, source: child})
 		}
 	}
 	return nil
+}
+
+// mayBeOurFolder goes by the path alone, since a link is not followed.
+func mayBeOurFolder(link string) bool {
+	amongRecords := strings.Contains(link+"/", "/"+store.Artifacts+"/")
+	return conventional(link, "plans") || conventional(link, "spec") || amongRecords && path.Ext(link) == ""
 }
 
 func (f *finder) isWorktree(dir string) bool {

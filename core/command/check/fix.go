@@ -28,7 +28,8 @@ func (r *run) fix(site *locate.Site, source *store.Source) (*store.Source, error
 	entries, err := r.w.List(site.Dir)
 	name := path.Base(source.Path)
 	// The plan may have started meanwhile, and replacing a link would cut it.
-	if err != nil || slices.ContainsFunc(entries, func(e world.Entry) bool { return e.Name == execlog.File || e.Name == name && e.Kind == "link" }) {
+	forbids := func(e world.Entry) bool { return e.Name == execlog.File || e.Name == name && e.Kind == "link" }
+	if err != nil || slices.ContainsFunc(entries, forbids) {
 		return source, err
 	}
 	if source, err = locate.ReadPlan(r.w, source.Path); err != nil {
@@ -62,8 +63,9 @@ func (r *run) repaired(source *store.Source) string {
 		}
 	}
 	// With a task lost, the total may be the one thing that is right.
-	if line, at, value := p.Doc.Label("Total tasks"); line >= 0 && len(p.Tasks) > 0 && wanted("task-total") &&
-		found("task-heading") == nil && found("duplicate-task-id") == nil && found("not-a-task") == nil {
+	taskLost := found("task-heading") != nil || found("duplicate-task-id") != nil || found("not-a-task") != nil
+	line, at, value := p.Doc.Label("Total tasks")
+	if line >= 0 && len(p.Tasks) > 0 && wanted("task-total") && !taskLost {
 		text := p.Doc.Lines[line].Text
 		if stated := len(value) - len(strings.TrimLeft(value, "0123456789")); stated > 0 {
 			edits[line] = text[:at] + strconv.Itoa(len(p.Tasks)) + text[at+stated:]
@@ -72,7 +74,8 @@ func (r *run) repaired(source *store.Source) string {
 	for _, task := range p.Tasks {
 		if text := task.Place.Source; wanted("annotation-form") && strings.Contains(text, task.Annotation) {
 			at := strings.LastIndex(text, task.Annotation)
-			edits[task.Place.Line-1] = text[:at] + standardAnnotation(task.Annotation, true) + text[at+len(task.Annotation):]
+			edits[task.Place.Line-1] = text[:at] + standardAnnotation(task.Annotation,
+				true) + text[at+len(task.Annotation):]
 		}
 	}
 	return p.Doc.Edit(source.Raw, edits)
@@ -98,7 +101,8 @@ func standardAnnotation(annotation string, nearMisses bool) string {
 	var out strings.Builder
 	for rest := annotation; ; {
 		before, inside, found := strings.Cut(rest, "[")
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			return out.String()
 		}
 		group, after, _ := strings.Cut(inside, "]")
@@ -113,7 +117,8 @@ func standardGroup(group string, nearMisses bool) string {
 		key, list, _ = strings.Cut(strings.TrimSpace(group), " ")
 		list = strings.TrimPrefix(list, "on ")
 	}
-	switch key = strings.ToLower(markdown.Squeeze(key)); {
+	key = strings.ToLower(markdown.Squeeze(key))
+	switch {
 	case key == "depends on" && nearMisses:
 		key = "depends"
 	case strings.EqualFold(strings.TrimSpace(group), "prereq"):
@@ -123,7 +128,8 @@ func standardGroup(group string, nearMisses bool) string {
 	}
 	var ids []string
 	for item := range strings.SplitSeq(strings.ToUpper(list), ",") {
-		if item = strings.TrimSpace(item); plan.IsID(item) {
+		item = strings.TrimSpace(item)
+		if plan.IsID(item) {
 			ids = append(ids, item)
 		} else if item != "" {
 			return group

@@ -1,67 +1,13 @@
 package check
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
 	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 )
-
-// Formats are the values of --format.
-var Formats = []string{"text", "json", "sarif", "github", "markdown"}
-
-func (r *run) skipped() []string {
-	var ids []string
-	for _, rule := range Rules {
-		if rule.NeedsGit && r.noGit != "" && !slices.Contains(r.Disabled, rule.ID) {
-			ids = append(ids, rule.ID)
-		}
-	}
-	return ids
-}
-
-func (r *run) render() *diag.Report {
-	r.findings = r.findings.InFileOrder()
-	errors := 0
-	for _, finding := range r.findings {
-		if !finding.Warning {
-			errors++
-		}
-	}
-	report := &diag.Report{Failed: errors > 0}
-	var totals diag.Text
-	for _, file := range r.fixed {
-		totals.Line("Fixed %s", file)
-	}
-	if r.skipped() != nil {
-		totals.Line("Skipped %s: %s.", strings.Join(r.skipped(), ", "), r.noGit)
-	}
-	totals.Line("Checked %s and %s: %s, %s.", diag.Count(len(r.plans), "plan"), diag.Count(len(r.specs), "spec"),
-		diag.Count(errors, "error"), diag.Count(len(r.findings)-errors, "warning"))
-	switch r.Format {
-	case "json":
-		report.Data = jsondoc.New(
-			"plans", len(r.plans), "specs", len(r.specs), "errorCount", errors, "warningCount", len(r.findings)-errors,
-			"findings", r.findings.Shown(r.w.Show), "fixed", r.fixed, "skipped", r.skipped(), "skipReason", jsondoc.OrNull(r.noGit),
-		)
-	case "sarif":
-		report.Text.Indented("", jsondoc.Pretty(r.sarif()))
-	case "markdown":
-		r.jobSummary(&report.Text, totals.String())
-	case "github":
-		r.annotations(&report.Text)
-		report.Text.Indented("", inert(totals.String()))
-	default:
-		var text diag.Text
-		text.Findings(r.findings, r.w.Show)
-		report.Text.Indented("", inert(text.String()+totals.String()))
-	}
-	return report
-}
 
 // inert breaks up what a CI runner would take for a command: "::" at the start
 // of a line, and "##[" or "##vso[" anywhere in it.
@@ -136,43 +82,3 @@ func (r *run) annotations(text *diag.Text) {
 		text.Line("::%s %stitle=%s::%s", level(f), properties, f.Rule, escape(fullText(f), "%\r\n"))
 	}
 }
-
-func (r *run) sarif() *jsondoc.Object {
-	show := r.repositoryPaths()
-	// In a SARIF message, brackets make a link and braces a placeholder.
-	message := func(text string) *jsondoc.Object { return jsondoc.New("text", sarifText.Replace(text)) }
-	location := func(place diag.Place) *jsondoc.Object {
-		uri := percentEncode(show(place.File), func(c byte) bool { return !notLetter(rune(c)) || strings.IndexByte("0123456789-._~/", c) >= 0 })
-		return jsondoc.New("physicalLocation", jsondoc.New(
-			"artifactLocation", jsondoc.New("uri", uri), "region", jsondoc.New("startLine", max(place.Line, 1), "startColumn", max(place.Column, 1)),
-		))
-	}
-	var rules, results, notifications []*jsondoc.Object
-	for _, rule := range Rules {
-		rules = append(rules, jsondoc.New(
-			"id", rule.ID, "shortDescription", message(rule.Summary),
-			// GitHub's code scanning requires these two.
-			"fullDescription", message(rule.Summary+". "+rule.Help), "help", message(rule.Help),
-		))
-	}
-	for _, f := range r.findings {
-		result := jsondoc.New("ruleId", f.Rule, "level", level(f), "message", message(fullText(f)))
-		if f.File != "" {
-			result.Append("locations", location(f.Place))
-		}
-		for i, note := range f.Notes {
-			result.Append("relatedLocations", location(note.Place).Set("id", i+1, "message", message(note.Message)))
-		}
-		results = append(results, result)
-	}
-	for _, id := range r.skipped() {
-		notifications = append(notifications, jsondoc.New("level", "note", "associatedRule", jsondoc.New("id", id), "message", message("Skipped: "+r.noGit)))
-	}
-	return jsondoc.New("$schema", "https://json.schemastore.org/sarif-2.1.0.json", "version", "2.1.0", "runs", []any{jsondoc.New(
-		"tool", jsondoc.New("driver", jsondoc.New("name", "Pocketto", "version", r.Version, "rules", rules)),
-		"columnKind", "unicodeCodePoints", "results", results,
-		"invocations", []any{jsondoc.New("executionSuccessful", true, "toolExecutionNotifications", notifications)},
-	)})
-}
-
-var sarifText = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")

@@ -18,7 +18,8 @@ func lint(p *plan.Plan, graph *schedule.Schedule) diag.List {
 		// The packet's lines, from below its heading.
 		first := task.Place.Line
 		lines := p.Doc.Lines[first:packetEnd(p, task)]
-		findings.Add(annotationForm(task), placeholder(p.Doc, first, lines), testCycles(p.Doc, first, lines, task), task.NeverRun())
+		findings.Add(annotationForm(task), placeholder(p.Doc, first, lines))
+		findings.Add(testCycles(p.Doc, first, lines, task), task.NeverRun())
 	}
 	if len(graph.Levels) > 0 {
 		findings.Add(recommendedOrder(p.Doc, graph), groups(p.Doc, graph))
@@ -50,7 +51,8 @@ func prose(line string) string {
 	var out strings.Builder
 	for {
 		before, _, after, found := markdown.CutCode(line)
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			return out.String()
 		}
 		out.WriteString("code")
@@ -69,19 +71,27 @@ func placeholder(doc *markdown.Document, first int, lines []markdown.Line) *diag
 		if strings.HasPrefix(lower, "no ") || strings.Contains(lower, "must-not") || strings.Contains(lower, " no tbd") {
 			continue
 		}
-		value := text
-		if _, after, found := strings.Cut(text, ": "); found {
-			value = strings.TrimSpace(after)
-		}
-		unfilled := value == "TODO" || strings.HasPrefix(text, "TODO") || value == "???" ||
-			len(value) > 2 && value[0] == '<' && strings.IndexByte(value, '>') == len(value)-1 && value != text && !strings.Contains(value, "://")
-		if unfilled || slices.Contains(strings.FieldsFunc(text, notLetter), "TBD") ||
-			slices.ContainsFunc(evasions, func(phrase string) bool { return strings.Contains(lower, phrase) }) {
-			return diag.Warn("placeholder", "an implementer sees only this packet, and this leaves something to be filled in").At(doc.At(first+i, 0)).
+		evades := slices.ContainsFunc(evasions, func(phrase string) bool { return strings.Contains(lower, phrase) })
+		if evades || isUnfilled(text) {
+			const message = "an implementer sees only this packet, and this leaves something to be filled in"
+			return diag.Warn("placeholder", message).At(doc.At(first+i, 0)).
 				Remedy("write out what is meant")
 		}
 	}
 	return nil
+}
+
+// isUnfilled reports a line that is, or whose value is, a mark such as TODO or <name>.
+func isUnfilled(text string) bool {
+	value := text
+	_, after, labelled := strings.Cut(text, ": ")
+	if labelled {
+		value = strings.TrimSpace(after)
+	}
+	bracketed := len(value) > 2 && value[0] == '<' && strings.IndexByte(value, '>') == len(value)-1
+	isBlank := labelled && bracketed && !strings.Contains(value, "://")
+	isMark := value == "TODO" || value == "???" || strings.HasPrefix(text, "TODO")
+	return isBlank || isMark || slices.Contains(strings.FieldsFunc(text, notLetter), "TBD")
 }
 
 var evasions = []string{"implement later", "fill in later", "to be determined", "similar to task ", "same as task "}
@@ -116,7 +126,8 @@ func testCycles(doc *markdown.Document, first int, lines []markdown.Line, task *
 		if start < 0 || lacks == nil {
 			return nil
 		}
-		return diag.Warn("test-cycle", "this test cycle of %s lacks %s", task.ID, strings.Join(lacks, " and ")).At(doc.At(first+start, 0)).
+		return diag.Warn("test-cycle", "this test cycle of %s lacks %s", task.ID, strings.Join(lacks, " and ")).
+			At(doc.At(first+start, 0)).
 			Remedy("name the test's file, and say how it fails before the code exists")
 	}
 	for i, line := range lines {

@@ -62,7 +62,8 @@ func recommendedOrder(doc *markdown.Document, graph *schedule.Schedule) *diag.Fi
 	for i, end := section(doc, "Recommended Order"); i < end; i++ {
 		step := map[string]int{}
 		var ids []string
-		for position, part := range strings.Split(strings.ReplaceAll(withoutRemarks(doc.Lines[i].Text), "->", "→"), "→") {
+		order := strings.ReplaceAll(withoutRemarks(doc.Lines[i].Text), "->", "→")
+		for position, part := range strings.Split(order, "→") {
 			for _, id := range plan.MentionedIDs(part) {
 				if step[id] == 0 {
 					step[id], ids = position+1, append(ids, id)
@@ -72,7 +73,8 @@ func recommendedOrder(doc *markdown.Document, graph *schedule.Schedule) *diag.Fi
 		for _, id := range ids {
 			for _, dependency := range graph.Depends[id] {
 				if step[dependency] > step[id] {
-					return diag.Warn("overview", "the recommended order puts %s before %s, on which it depends", id, dependency).At(doc.At(i, 0)).
+					const message = "the recommended order puts %s before %s, on which it depends"
+					return diag.Warn("overview", message, id, dependency).At(doc.At(i, 0)).
 						Remedy("write %s", diag.Shorten(graph.Flow(), 300))
 				}
 			}
@@ -86,7 +88,8 @@ func withoutRemarks(text string) string {
 	var out strings.Builder
 	for {
 		before, rest, found := strings.Cut(text, "(")
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			return out.String()
 		}
 		inside, after, _ := strings.Cut(rest, ")")
@@ -110,13 +113,15 @@ func groups(doc *markdown.Document, graph *schedule.Schedule) *diag.Finding {
 		}
 		for _, id := range ids {
 			problem := ""
+			at := slices.IndexFunc(graph.Depends[id], func(dependency string) bool { return members[dependency] })
 			if !known[id] {
 				problem = "which the plan does not have"
-			} else if at := slices.IndexFunc(graph.Depends[id], func(d string) bool { return members[d] }); at >= 0 && !strings.Contains(cell, "→") {
+			} else if at >= 0 && !strings.Contains(cell, "→") {
 				problem = "which depends on " + graph.Depends[id][at] + " of the same group"
 			}
 			if problem != "" {
-				return diag.Warn("overview", "this parallel group holds %s, %s", id, problem).At(doc.At(r.line, 0)).Remedy("bring it in line with the task headings")
+				return diag.Warn("overview", "this parallel group holds %s, %s", id, problem).At(doc.At(r.line, 0)).
+					Remedy("bring it in line with the task headings")
 			}
 		}
 	}
@@ -135,9 +140,16 @@ func summaryDependencies(doc *markdown.Document, graph *schedule.Schedule) diag.
 		cell = withoutRemarks(cell)
 		stated := plan.MentionedIDs(cell)
 		// A range or words say nothing that can be compared.
-		vague := len(stated) > 0 && strings.ContainsAny(cell, "-–…") || strings.Contains(strings.ToLower(cell), "all") || strings.Contains(cell, "parallel")
-		if task := tasks[id]; task != nil && listed && !vague && !sameSet(stated, graph.Depends[id]) && (len(stated) > 0 || len(task.Depends) > 0) {
-			findings.Add(diag.Warn("summary", "the summary's dependencies of %s are not those of its heading", id).At(doc.At(r.line, 0)).
+		isRange := len(stated) > 0 && strings.ContainsAny(cell, "-–…")
+		isWords := strings.Contains(strings.ToLower(cell), "all") || strings.Contains(cell, "parallel")
+		task := tasks[id]
+		if task == nil || !listed || isRange || isWords {
+			continue
+		}
+		namesAny := len(stated) > 0 || len(task.Depends) > 0
+		if namesAny && !sameSet(stated, graph.Depends[id]) {
+			findings.Add(diag.Warn("summary", "the summary's dependencies of %s are not those of its heading", id).
+				At(doc.At(r.line, 0)).
 				See(task.Place, "the heading").Remedy("correct whichever is wrong; only the heading counts"))
 			delete(tasks, id)
 		}
@@ -150,52 +162,4 @@ func sameSet(a, b []string) bool {
 	slices.Sort(a)
 	slices.Sort(b)
 	return slices.Equal(slices.Compact(a), b)
-}
-
-// fileRules compares exact paths only; the scheduler is the one that must be cautious of wildcards.
-func fileRules(p *plan.Plan, graph *schedule.Schedule) diag.List {
-	type use struct {
-		plan.File
-		task  string
-		depth int
-	}
-	var findings diag.List
-	// Past these sizes a plan is not one that people wrote, and a heuristic is not worth its time.
-	const maxDeclared, maxPacket = 20_000, 1 << 20
-	var modified []use
-	declared := 0
-	created, mapped := map[string]use{}, plan.MappedFiles(p.Source)
-	for depth, level := range graph.Levels {
-		writers := map[string]use{}
-		for _, task := range level {
-			if declared > maxDeclared || len(task.Body()) > maxPacket {
-				continue
-			}
-			reported := false
-			for _, file := range append(task.Files(), mapped[task.ID]...) {
-				declared++
-				this := use{file, task.ID, depth}
-				if other, taken := writers[file.Path]; !taken {
-					writers[file.Path] = this
-				} else if other.task != task.ID && !reported {
-					reported = true
-					findings.Add(diag.Warn("parallel-files", "%s and %s could run side by side, but both write %s", other.task, task.ID, file.Path).At(file.Place).
-						See(other.Place, "also here").Remedy("they will take turns; give the file to one of them, or make one depend on the other"))
-				}
-				if _, earlier := created[file.Path]; file.Action == "create" && !earlier {
-					created[file.Path] = this
-				} else if file.Action == "modify" {
-					modified = append(modified, this)
-				}
-			}
-		}
-	}
-	for _, change := range modified {
-		if creator, found := created[change.Path]; found && creator.task != change.task && creator.depth >= change.depth {
-			findings.Add(diag.Warn("file-order", "%s modifies %s, which %s creates no earlier", change.task, change.Path, creator.task).At(change.Place).
-				See(creator.Place, "created here").Remedy("make %s depend on %s", change.task, creator.task))
-			delete(created, change.Path)
-		}
-	}
-	return findings
 }

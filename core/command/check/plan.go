@@ -41,7 +41,8 @@ func (r *run) plan(site *locate.Site, file string) {
 	if file != "" {
 		r.source(site, file, planState{log, index, unsound})
 	} else if log == nil && index == nil && !unsound && err == nil {
-		r.report(diag.Warn("nothing-to-check", "this folder holds no plan").In(site.Dir).Remedy("write execution-plan.md here, or remove the folder"))
+		r.report(diag.Warn("nothing-to-check", "this folder holds no plan").In(site.Dir).
+			Remedy("write execution-plan.md here, or remove the folder"))
 	}
 	if log != nil {
 		r.state(site, log)
@@ -58,7 +59,11 @@ type planState struct {
 
 // finished reports a plan whose text no command will read again.
 func (s planState) finished() bool {
-	return s.log != nil && (s.log.Status() != execlog.InProgress || s.log.Open() == nil && s.log.Generation() < execlog.Pipeline)
+	if s.log == nil {
+		return false
+	}
+	oldAndDone := s.log.Open() == nil && s.log.Generation() < execlog.Pipeline
+	return s.log.Status() != execlog.InProgress || oldAndDone
 }
 
 func (r *run) source(site *locate.Site, file string, beside planState) {
@@ -74,12 +79,14 @@ func (r *run) source(site *locate.Site, file string, beside planState) {
 	p, graph, findings := schedule.Read(source, true)
 	if beside.finished() {
 		// Its form is history: what was an error is worth a word, and the rest nothing.
-		findings = slices.DeleteFunc(findings, func(f *diag.Finding) bool { return f.Warning || beside.log.Status() == execlog.Abandoned })
+		abandoned := beside.log.Status() == execlog.Abandoned
+		findings = slices.DeleteFunc(findings, func(f *diag.Finding) bool { return f.Warning || abandoned })
 		for _, finding := range findings {
 			finding.AsWarning()
 		}
 	}
-	if r.under("plan-shape", findings...); p == nil {
+	r.under("plan-shape", findings...)
+	if p == nil {
 		return
 	}
 	r.report(conflictMarkers(p.Doc))
@@ -92,9 +99,10 @@ func (r *run) source(site *locate.Site, file string, beside planState) {
 		return
 	}
 	r.specOf(site, p)
+	stopsLayout := func(f *diag.Finding) bool { return !f.Warning && f.Code != "PACKET_INCOMPLETE" }
 	if graph == nil {
 		graph = &schedule.Schedule{}
-	} else if beside.index != nil && !beside.unsound && !slices.ContainsFunc(findings, func(f *diag.Finding) bool { return !f.Warning && f.Code != "PACKET_INCOMPLETE" }) {
+	} else if beside.index != nil && !beside.unsound && !slices.ContainsFunc(findings, stopsLayout) {
 		r.drift(site, p, graph, beside.log, disagreed)
 	}
 	r.report(lint(p, graph)...)
@@ -105,7 +113,8 @@ func disagreement(p *plan.Plan, log *execlog.Log) *diag.Finding {
 	var unlogged, unplanned []string
 	planned := map[string]bool{}
 	for _, task := range p.Tasks {
-		if planned[task.ID] = true; log.Task(task.ID) == nil {
+		planned[task.ID] = true
+		if log.Task(task.ID) == nil {
 			unlogged = append(unlogged, task.ID)
 		}
 	}
@@ -130,7 +139,9 @@ func disagreement(p *plan.Plan, log *execlog.Log) *diag.Finding {
 }
 
 // drift reports what `structure` would change or refuse. It also knows the fix for a disagreement, if there was one.
-func (r *run) drift(site *locate.Site, p *plan.Plan, graph *schedule.Schedule, log *execlog.Log, disagreed *diag.Finding) {
+func (r *run) drift(
+	site *locate.Site, p *plan.Plan, graph *schedule.Schedule, log *execlog.Log, disagreed *diag.Finding,
+) {
 	// `structure` does not touch a plan of another pipeline.
 	if log != nil && log.Generation() != execlog.Pipeline {
 		return
@@ -151,7 +162,8 @@ func (r *run) drift(site *locate.Site, p *plan.Plan, graph *schedule.Schedule, l
 		}
 	}
 	if len(drift.Files) > 0 {
-		r.report(diag.Fail("LAYOUT_OUT_OF_DATE", "these are missing, or behind the plan: %s", diag.Some(drift.Files)).In(site.Path(layout.IndexFile)).Remedy("%s", restructure))
+		r.report(diag.Fail("LAYOUT_OUT_OF_DATE", "these are missing, or behind the plan: %s", diag.Some(drift.Files)).
+			In(site.Path(layout.IndexFile)).Remedy("%s", restructure))
 	}
 	r.under("layout-edited", drift.Edited...)
 }
@@ -176,11 +188,16 @@ func conflictMarkers(doc *markdown.Document) *diag.Finding {
 	for i, line := range doc.Lines {
 		if strings.HasPrefix(line.Text, "<<<<<<< ") {
 			start = i
-		} else if start >= 0 && strings.HasPrefix(line.Text, ">>>>>>> ") && (line.Kind != markdown.Fenced || line.Opener > start || doc.Lines[start].Kind != markdown.Fenced) {
-			return diag.Fail("CONFLICT_MARKERS", "the file holds git conflict markers").At(doc.At(start, 0)).Remedy("resolve the conflict")
-		} else if strings.HasPrefix(line.Text, ">>>>>>> ") {
-			start = -1
 		}
+		if start < 0 || !strings.HasPrefix(line.Text, ">>>>>>> ") {
+			continue
+		}
+		quoted := line.Kind == markdown.Fenced && doc.Lines[start].Kind == markdown.Fenced && line.Opener <= start
+		if !quoted {
+			return diag.Fail("CONFLICT_MARKERS", "the file holds git conflict markers").At(doc.At(start, 0)).
+				Remedy("resolve the conflict")
+		}
+		start = -1
 	}
 	return nil
 }

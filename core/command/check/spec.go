@@ -24,7 +24,8 @@ func (r *run) specOf(site *locate.Site, p *plan.Plan) {
 	if r.failed(err, "unreadable") {
 		return
 	}
-	if r.under("spec-path", spec.Unresolved); spec.File == "" || len(p.Tasks) == 0 {
+	r.under("spec-path", spec.Unresolved)
+	if spec.File == "" || len(p.Tasks) == 0 {
 		return
 	}
 	// Whatever is wrong with the file itself is reported with its folder.
@@ -83,12 +84,16 @@ func coverage(p *plan.Plan, spec *markdown.Document) diag.List {
 		if covered[name] {
 			continue
 		}
-		if covered[name], searched = true, searched+len(p.Doc.Text); text == "" {
+		covered[name] = true
+		searched += len(p.Doc.Text)
+		if text == "" {
 			text = strings.ToLower(p.Doc.Text)
 		}
 		if !strings.Contains(text, name) {
-			findings.Add(diag.Warn("spec-coverage", "no task or file-map entry of %s names the rule %s", path.Base(world.Parent(p.Source.Path)), diag.Quoted(name)).
-				At(spec.At(i, 0)).Remedy("add `Rule: <name>` with its files to the plan's File Structure Map, or take the rule out of scope"))
+			const message = "no task or file-map entry of %s names the rule %s"
+			findings.Add(diag.Warn("spec-coverage", message, path.Base(world.Parent(p.Source.Path)), diag.Quoted(name)).
+				At(spec.At(i, 0)).
+				Remedy("add `Rule: <name>` with its files to the plan's File Structure Map, or take the rule out of scope"))
 		}
 	}
 	return findings
@@ -101,7 +106,8 @@ func (r *run) spec(dir string) {
 	}
 	r.specs[dir] = true
 	j, err := read.Journal(r.w, dir)
-	if r.failed(err, "journal-shape"); j != nil {
+	r.failed(err, "journal-shape")
+	if j != nil {
 		r.events(j, dir)
 	}
 	entries, err := r.w.List(dir)
@@ -117,7 +123,8 @@ func (r *run) spec(dir string) {
 		r.report(template.Unfilled(doc, 0, len(doc.Lines), "SPEC_EMPTY"))
 		if line, at, _ := doc.Status(); doc.IsApproved() {
 			if first, _ := criteria(doc); first == 0 {
-				r.report(diag.Warn("spec-criteria", "this spec is approved, but has no acceptance criteria").At(doc.At(line, at)).Remedy("add `## Acceptance Criteria`"))
+				r.report(diag.Warn("spec-criteria", "this spec is approved, but has no acceptance criteria").
+					At(doc.At(line, at)).Remedy("add `## Acceptance Criteria`"))
 			}
 		}
 	}
@@ -126,7 +133,8 @@ func (r *run) spec(dir string) {
 func (r *run) events(j *journal.Journal, specDir string) {
 	for i, event := range j.Events {
 		if event.Revision() != i+1 {
-			r.report(diag.Fail("EVENT_REVISION", "the journal lacks revision %d", i+1).At(j.Where(event.Object, "revision")).
+			r.report(diag.Fail("EVENT_REVISION", "the journal lacks revision %d", i+1).
+				At(j.Where(event.Object, "revision")).
 				Remedy("recover the event from git's history of this file"))
 			break
 		}

@@ -44,8 +44,8 @@ func inspect(site *locate.Site) (*candidate, *diag.Finding) {
 			In(registration.Source.Path).Remedy("switch, keeping all that was synced: %s", install)
 	}
 	if program == "" && err == nil {
-		return nil, diag.Fail("ADAPTER_PROGRAM_MISSING", "the adapter's program %s was not found",
-			diag.Quoted(registration.Argv[0])).
+		const message = "the adapter's program %s was not found"
+		return nil, diag.Fail("ADAPTER_PROGRAM_MISSING", message, diag.Quoted(registration.Argv[0])).
 			In(registration.Source.Path).Remedy(`install it, or correct "argv"`)
 	}
 	c := &candidate{Registration: registration, argv: append([]string{program}, registration.Argv[1:]...)}

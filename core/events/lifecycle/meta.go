@@ -127,8 +127,9 @@ func SetMeta(w *world.World, dir, field, text string, asString bool) (*MetaField
 	parent := meta
 	for i, key := range keys[:len(keys)-1] {
 		if parent.Get(key) != nil && parent.Child(key) == nil {
-			return nil, diag.Fail("META_NOT_AN_OBJECT", "%s holds a value that this would destroy",
-				strings.Join(keys[:i+1], ".")).In(site.Path(journal.MetaFile)).
+			const message = "%s holds a value that this would destroy"
+			return nil, diag.Fail("META_NOT_AN_OBJECT", message, strings.Join(keys[:i+1], ".")).
+				In(site.Path(journal.MetaFile)).
 				Remedy("set that field as a whole")
 		}
 		parent = parent.EnsureChild(key)

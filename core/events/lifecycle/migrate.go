@@ -86,8 +86,8 @@ func unstartedPlan(spec *locate.Site) (*locate.Site, *execlog.Log, error) {
 		return nil, nil, err
 	}
 	if site == nil {
-		return nil, nil, diag.Fail("LIFECYCLE_V3_SNAPSHOT_NOT_FOUND", "there is no log.json here or in %s/plans/%s",
-			store.Artifacts, spec.ID()).In(spec.Dir).
+		const message = "there is no log.json here or in %s/plans/%s"
+		return nil, nil, diag.Fail("LIFECYCLE_V3_SNAPSHOT_NOT_FOUND", message, store.Artifacts, spec.ID()).In(spec.Dir).
 			Remedy("a plan with no log needs no migration; approve its spec")
 	}
 	log, err := site.ReadLog()

@@ -144,8 +144,8 @@ func catchUp(s *load.Plan, j *journal.Journal, warnings *diag.List) (changes []s
 			return nil, err
 		}
 		if why != "" {
-			warnings.Add(diag.Warn("log-behind-journal", "the journal has %s as %s, but it stays %s: %s",
-				phase.Key(), status, phase.Status(), why).
+			const message = "the journal has %s as %s, but it stays %s: %s"
+			warnings.Add(diag.Warn("log-behind-journal", message, phase.Key(), status, phase.Status(), why).
 				At(log.Where(phase.Object, "status")).
 				Remedy("recover log.json from git, or go on: %s", s.Command("next", s.Arg())))
 		} else if status != phase.Status() {

@@ -4,7 +4,7 @@
 //
 // Three parts are elsewhere, because lower layers need them and cannot import this one:
 //
-//   - format/guide is the profile's format, and finds the one in force.
+//   - format/guide is the profile's format, and model/read finds the one in force.
 //   - model/locate says whether a plan's work is the learner's, whose failures cost no fix round.
 //   - `next` offers a step of teaching in place of an implementer's.
 package education
