@@ -27,7 +27,7 @@ func (p *prompt) findings(findings []review.Finding) {
 
 func (p *prompt) failures(run review.Run) {
 	for _, failure := range run.Failures() {
-		p.line("This command %s:\n%s", failure.Text("summary"), markdown.Fence(failure.Text("command")))
+		p.line("This command %s:\n%s", failure.Summary, markdown.Fence(failure.Command))
 	}
 }
 

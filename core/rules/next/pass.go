@@ -99,7 +99,7 @@ func (p *planner) checkpoint(
 	const mostShown, longest = 5, 200
 	var open []string
 	for _, failure := range run.Failures() {
-		open = append(open, diag.Shorten(failure.Text("command"), longest)+" "+failure.Text("summary"))
+		open = append(open, diag.Shorten(failure.Command, longest)+" "+failure.Summary)
 	}
 	for _, finding := range review.Blocking(findings) {
 		open = append(open, diag.Shorten(finding.Summary(), longest))
