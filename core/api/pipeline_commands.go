@@ -14,6 +14,7 @@ import (
 	"pocketto/core/command/packet"
 	"pocketto/core/command/records"
 	"pocketto/core/command/status"
+	"pocketto/core/command/usershell"
 	"pocketto/core/command/verify"
 	"pocketto/core/command/worktree"
 	"pocketto/core/format/review"
@@ -230,11 +231,11 @@ func validateTimeout(c *call, command *Command) error {
 	return nil
 }
 
-func (c *call) shell() verify.Shell {
+func (c *call) shell() usershell.Runner {
 	seconds, _ := strconv.ParseFloat(cmp.Or(c.value("--timeout"), "600"), 64)
 	const mostSeconds = 1e6 // more than is valid, and too few to overflow
 	timeout := time.Duration(min(seconds, mostSeconds) * float64(time.Second))
-	return verify.Shell{Timeout: timeout, Live: c.Agent || c.Terminal && !c.json}
+	return usershell.Runner{Timeout: timeout, Live: c.Agent || c.Terminal && !c.json}
 }
 
 // judgement is nil when none of the flags gives one.

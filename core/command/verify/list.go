@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/world"
 	"pocketto/core/format/plan"
 	"pocketto/core/model/load"
@@ -12,9 +11,31 @@ import (
 	"pocketto/core/model/read"
 )
 
+// Listed is the result of `verify --dry-run`.
+type Listed struct {
+	diag.Outcome
+	PlanDir  string        `json:"planDir"`
+	DryRun   bool          `json:"dryRun"`
+	Commands []TaskCommand `json:"commands"`
+	LeftOut  []LeftOut     `json:"leftOut"`
+
+	tasks []*plan.Task
+}
+
+// Print gives the text.
+func (r *Listed) Print(text *diag.Text) {
+	for _, task := range r.tasks {
+		text.Line("%s would run %s", task.ID, diag.Count(len(task.Commands()), "command"))
+		for _, command := range task.Commands() {
+			text.Indented("$ ", command)
+		}
+		printLeftOut(text, leftOutOf(task))
+	}
+}
+
 // ListTests answers `verify --dry-run` for one task or, with no id, for all. It needs
 // only the plan's text, so that the commands can be read before the plan is approved.
-func ListTests(w *world.World, planDir, id string) (*diag.Report, error) {
+func ListTests(w *world.World, planDir, id string) (*Listed, error) {
 	site, err := locate.Find(w, planDir)
 	if err != nil {
 		return nil, err
@@ -44,25 +65,13 @@ func ListTests(w *world.World, planDir, id string) (*diag.Report, error) {
 		}
 		tasks = []*plan.Task{task}
 	}
-	report := &diag.Report{Data: jsondoc.New("planDir", s.Typed, "dryRun", true, "commands", []any{}, "leftOut", []any{})}
+	result := &Listed{PlanDir: s.Typed, DryRun: true, tasks: tasks}
 	for _, task := range tasks {
-		report.Text.Line("%s would run %s", task.ID, diag.Count(len(task.Commands()), "command"))
 		for _, command := range task.Commands() {
-			report.Text.Indented("$ ", command)
-			report.Data.Append("commands", jsondoc.New("taskId", task.ID, "command", command))
+			result.Commands = append(result.Commands, TaskCommand{task.ID, command})
 		}
-		showLeftOut(report, task)
-		report.Warnings.Add(task.NeverRun())
+		result.LeftOut = append(result.LeftOut, leftOutOf(task)...)
+		result.Warnings.Add(task.NeverRun())
 	}
-	return report, nil
-}
-
-func showLeftOut(report *diag.Report, task *plan.Task) {
-	for _, test := range task.Tests() {
-		if test.LeftOut != "" {
-			report.Text.Line("left out, since %s: %s", test.LeftOut.Why(), test.Command)
-			report.Data.Append("leftOut",
-				jsondoc.New("taskId", task.ID, "command", test.Command, "reason", string(test.LeftOut)))
-		}
-	}
+	return result, nil
 }

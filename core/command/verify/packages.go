@@ -107,7 +107,8 @@ func (t *testSite) relinking(folder string) string {
 				continue
 			}
 			script.WriteString("missing " + shell.Quote(standIn) + "\n")
-			if target = standIn; isProgram {
+			target = standIn
+			if isProgram {
 				target = world.Join(standIn, "index.js")
 			}
 		}

@@ -79,9 +79,14 @@ func mergeAndLog(p *change.Locked, id string, warnings *diag.List) (diag.Result,
 		if err := findings.Err(); err != nil {
 			return nil, err
 		}
-		if commit = p.History.MergeOf(work.Tip); !p.History.Live(work.Tip) {
-			if conflict, err := merge(p, work, warnings); conflict != nil || err != nil {
-				return conflict, err
+		commit = p.History.MergeOf(work.Tip)
+		if !p.History.Live(work.Tip) {
+			conflict, err := merge(p, work, warnings)
+			if err != nil {
+				return nil, err
+			}
+			if conflict != nil {
+				return conflict, nil
 			}
 			commit = "HEAD"
 		}

@@ -11,7 +11,7 @@ import (
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/command/change"
-	"pocketto/core/command/verify"
+	"pocketto/core/command/usershell"
 	"pocketto/core/format/execlog"
 	"pocketto/core/model/checkout"
 	"pocketto/core/model/load"
@@ -19,59 +19,109 @@ import (
 	"pocketto/core/rules/gate"
 )
 
+// Opened is the result of `worktree open`.
+type Opened struct {
+	diag.Outcome
+	PlanDir   string           `json:"planDir"`
+	Worktrees []OpenedWorktree `json:"worktrees"`
+}
+
+// OpenedWorktree is one task's worktree.
+type OpenedWorktree struct {
+	TaskID string     `json:"taskId"`
+	Path   string     `json:"path"`
+	Branch string     `json:"branch"`
+	Status OpenStatus `json:"status"`
+
+	shownPath string
+	ran       string // the set-up command, if this call ran it
+}
+
+// OpenStatus is what a task had before.
+type OpenStatus string
+
+// A task has no worktree, only its branch, or both.
+const (
+	Created    OpenStatus = "created"
+	Reattached OpenStatus = "reattached"
+	Resumed    OpenStatus = "resumed"
+)
+
+// Print gives the text.
+func (r *Opened) Print(text *diag.Text) {
+	for _, tree := range r.Worktrees {
+		text.Line("%s: %s %s on %s", tree.TaskID, tree.Status, tree.shownPath, tree.Branch)
+	}
+	for _, tree := range r.Worktrees {
+		if tree.ran != "" {
+			text.Line("%s: ran %s", tree.TaskID, tree.ran)
+		}
+	}
+}
+
+// opening is one run of `worktree open`.
+type opening struct {
+	*load.Plan
+	setup         checkout.Setup
+	hasSubmodules bool
+	runner        usershell.Runner
+	result        Opened
+}
+
 // Open gives each task a worktree of its own, or resumes the one that
 // it has. Set-up may be slow, so it runs after the lock is given up.
-func Open(w *world.World, planDir string, ids []string, shell verify.Shell) (*diag.Report, error) {
-	var s *load.Plan
-	var setup checkout.Setup
-	var trees []*snapshot.Worktree
-	var shown []*jsondoc.Object
-	var submodules []git.Gitlink
-	report, err := change.Plan(w, planDir, func(p *change.Locked) (*diag.Report, error) {
-		tasks, err := worktreeTasks(p, ids)
-		if err != nil {
-			return nil, err
-		}
-		if setup, err = checkout.ReadSetup(p.Site); err != nil {
-			return nil, err
-		}
-		if submodules, err = p.Git.Gitlinks("HEAD"); err != nil {
-			return nil, err
-		}
-		s = p.Plan
-		report := &diag.Report{}
-		if err := startBranches(p, tasks); err != nil {
-			return nil, err
-		}
-		for _, task := range tasks {
-			tree := p.Worktree(task.ID)
-			status, err := openWorktree(p, task, tree, setup.Empty() && submodules == nil, &report.Warnings)
-			if err != nil {
-				return nil, err
-			}
-			trees, shown = append(trees, tree), append(shown, jsondoc.New("taskId", task.ID, "path", tree.Path, "branch", tree.Branch, "status", status))
-			report.Text.Line("%s: %s %s on %s", task.ID, status, w.Show(tree.Path), tree.Branch)
-		}
-		return report, nil
-	})
+func Open(w *world.World, planDir string, ids []string, runner usershell.Runner) (*Opened, error) {
+	o, err := change.Plan(w, planDir, func(p *change.Locked) (*opening, error) { return openAll(p, ids) })
 	if err != nil {
 		return nil, err
 	}
-	for _, tree := range trees {
-		if !gate.SetUp(tree) {
-			if submodules != nil {
-				err = lendSubmodules(s.Git, checkout.RepoOf(tree, w), &report.Warnings)
-			}
-			if err == nil {
-				err = setUp(s, tree, setup, shell, report)
-			}
-			if err != nil {
-				return nil, withWarnings(err, report.Warnings)
-			}
+	o.runner = runner
+	for i, opened := range o.result.Worktrees {
+		tree := o.Worktree(opened.TaskID)
+		if gate.SetUp(tree) {
+			continue
 		}
+		if err := o.setUp(tree); err != nil {
+			return nil, withWarnings(err, o.result.Warnings)
+		}
+		o.result.Worktrees[i].ran = o.setup.Command
 	}
-	report.Data = jsondoc.New("planDir", s.Typed, "worktrees", shown)
-	return report, nil
+	return &o.result, nil
+}
+
+func openAll(p *change.Locked, ids []string) (*opening, error) {
+	tasks, err := worktreeTasks(p, ids)
+	if err != nil {
+		return nil, err
+	}
+	setup, err := checkout.ReadSetup(p.Site)
+	if err != nil {
+		return nil, err
+	}
+	submodules, err := p.Git.Gitlinks("HEAD")
+	if err != nil {
+		return nil, err
+	}
+	if err := startBranches(p, tasks); err != nil {
+		return nil, err
+	}
+	o := &opening{Plan: p.Plan, setup: setup, hasSubmodules: submodules != nil, result: Opened{PlanDir: p.Typed}}
+	needsNoSetup := setup.Empty() && !o.hasSubmodules
+	for _, task := range tasks {
+		tree := p.Worktree(task.ID)
+		status, err := openWorktree(p, task, needsNoSetup, &o.result.Warnings)
+		if err != nil {
+			return nil, err
+		}
+		o.result.Worktrees = append(o.result.Worktrees, OpenedWorktree{
+			TaskID:    task.ID,
+			Path:      tree.Path,
+			Branch:    tree.Branch,
+			Status:    status,
+			shownPath: p.W.Show(tree.Path),
+		})
+	}
+	return o, nil
 }
 
 func worktreeTasks(p *change.Locked, ids []string) ([]*execlog.Task, error) {
@@ -86,7 +136,8 @@ func worktreeTasks(p *change.Locked, ids []string) ([]*execlog.Task, error) {
 			return nil, err
 		}
 		if !slices.Contains(tasks, task) {
-			tasks, findings = append(tasks, task), append(findings, gate.WorktreeOpen(p.Snapshot, task)...)
+			tasks = append(tasks, task)
+			findings.Add(gate.WorktreeOpen(p.Snapshot, task)...)
 		}
 	}
 	return tasks, findings.Err()
@@ -104,7 +155,8 @@ func saveNote(s *load.Plan, tree *snapshot.Worktree) error {
 	return store.WritePrivate(s.W, s.NotePath(tree.ID), jsondoc.Pretty(noteOf(s, tree)))
 }
 
-// startBranches starts afresh the branch of each task that has no work on one: such a branch holds nothing that is not merged.
+// startBranches starts afresh the branch of each task that has no work on one.
+// Such a branch holds nothing that is not merged.
 func startBranches(p *change.Locked, tasks []*execlog.Task) error {
 	var updates []string
 	for _, task := range tasks {
@@ -115,19 +167,17 @@ func startBranches(p *change.Locked, tasks []*execlog.Task) error {
 	return p.Git.UpdateRefs("GIT_WORKTREE_FAILED", updates)
 }
 
-func openWorktree(p *change.Locked,
-	task *execlog.Task, tree *snapshot.Worktree, ready bool, warnings *diag.List,
-) (string, error) {
+func openWorktree(p *change.Locked, task *execlog.Task, ready bool, warnings *diag.List) (OpenStatus, error) {
+	tree := p.Worktree(task.ID)
 	if tree.Open {
-		return "resumed", nil
+		return Resumed, nil
 	}
 	if err := salvageModules(p, tree, nil, warnings); err != nil {
 		return "", err
 	}
-	// --force takes over the registration of a folder that was deleted.
-	status, args := "reattached", []string{"worktree", "add", "--quiet", "--force", tree.Path, tree.Branch}
+	status := Reattached
 	if p.InWorktree(task) == nil {
-		status, tree.Note = "created", jsondoc.New("plan", p.FromTop(p.Dir))
+		status, tree.Note = Created, jsondoc.New("plan", p.FromTop(p.Dir))
 	}
 	tree.Note.Set("ready", ready)
 	if err := saveNote(p.Plan, tree); err != nil {
@@ -137,7 +187,8 @@ func openWorktree(p *change.Locked,
 		return "", err
 	}
 	tree.Open = true
-	return status, p.Git.Change("GIT_WORKTREE_FAILED", args...)
+	// --force takes over the registration of a folder that was deleted.
+	return status, p.Git.Change("GIT_WORKTREE_FAILED", "worktree", "add", "--quiet", "--force", tree.Path, tree.Branch)
 }
 
 func excludeWorktrees(p *change.Locked) error {

@@ -18,14 +18,15 @@ import (
 	"pocketto/core/rules/gate"
 )
 
-// rescue saves it all, and adds a warning for each place where something went.
-func rescue(p *change.Locked, tree *snapshot.Worktree, warnings *diag.List, dropped *[]string) error {
+// salvage saves it all, and adds a warning for each place where something went.
+func salvage(p *change.Locked, tree *snapshot.Worktree, result *Cleaned) error {
+	warnings := &result.Warnings
 	found, err := checkout.FindSalvage(p.Plan, tree, gate.Disposable)
 	if err != nil {
 		return err
 	}
 	for _, name := range found.Dropped {
-		*dropped = append(*dropped, path.Join(store.WorktreeDir, tree.ID, name))
+		result.Deleted = append(result.Deleted, path.Join(store.WorktreeDir, tree.ID, name))
 	}
 	for _, stray := range found.Commits {
 		if err := stray.Into.Take(stray.From, stray.Tips...); err != nil {
@@ -37,7 +38,8 @@ func rescue(p *change.Locked, tree *snapshot.Worktree, warnings *diag.List, drop
 	}
 	why := "the worktree of " + tree.ID + " held files that git cannot bring back"
 	warning, err := setAside(p.Plan, tree.ID, why, tree.Path, found.Files)
-	if warnings.Add(warning); err != nil {
+	warnings.Add(warning)
+	if err != nil {
 		return err
 	}
 	return salvageModules(p, tree, found.Settled, warnings)
@@ -64,7 +66,8 @@ func salvageModules(p *change.Locked, tree *snapshot.Worktree, settled []string,
 		}
 		why := "the worktree of " + tree.ID + " had submodules, whose repositories may hold commits of their own"
 		warning, err := setAside(p.Plan, tree.ID, why, registration.Dir, []string{"modules"})
-		if warnings.Add(warning); err != nil {
+		warnings.Add(warning)
+		if err != nil {
 			return err
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
-	"pocketto/core/command/verify"
 	"pocketto/core/model/checkout"
 	"pocketto/core/model/load"
 	"pocketto/core/model/snapshot"
@@ -22,37 +21,50 @@ const maxProvided = 1000
 // maxMade bounds the note too. What it has no room for is set aside at clean-up.
 const maxMade = 20000
 
-// setUp remembers what it provided even when it fails, so that a repeat can
-// tell those files from work that was done there meanwhile.
-func setUp(s *load.Plan, tree *snapshot.Worktree, setup checkout.Setup, shell verify.Shell, report *diag.Report) error {
+// setUp makes a new worktree fit to work in. It remembers what it provided even when
+// it fails, so that a repeat can tell those files from work that was done there meanwhile.
+func (o *opening) setUp(tree *snapshot.Worktree) error {
+	if o.hasSubmodules {
+		if err := lendSubmodules(o.Git, checkout.RepoOf(tree, o.W), &o.result.Warnings); err != nil {
+			return err
+		}
+	}
 	var failure error
-	if !setup.Empty() {
-		work, err := checkout.Dirt(s, tree)
+	if !o.setup.Empty() {
+		work, err := checkout.Dirt(o.Plan, tree)
 		if err != nil {
 			return err
 		}
-		before, err := fingerprints(s, tree)
+		before, err := fingerprints(o.Plan, tree)
 		if err != nil {
 			return err
 		}
-		failure = provide(s, tree, setup, shell, report)
-		if err := noteMade(s, tree, before); err != nil {
+		failure = o.provide(tree)
+		if err := noteMade(o.Plan, tree, before); err != nil {
 			return err
 		}
-		dirt, err := checkout.RepoOf(tree, s.W).FullStatus()
-		if err != nil {
+		if err := noteProvided(o.Plan, tree, work); err != nil {
 			return err
 		}
-		provided := jsondoc.New()
-		for _, d := range dirt[:min(len(dirt), maxProvided)] {
-			if !slices.Contains(work, d.Path) {
-				provided.Set(d.Path, checkout.Stamp(s.W, world.Join(tree.Path, d.Path)))
-			}
-		}
-		tree.Note.Set("provided", provided)
 	}
 	tree.Note.Set("ready", failure == nil)
-	return cmp.Or(saveNote(s, tree), failure)
+	return cmp.Or(saveNote(o.Plan, tree), failure)
+}
+
+// noteProvided remembers the uncommitted files that were no work before set-up ran.
+func noteProvided(s *load.Plan, tree *snapshot.Worktree, work []string) error {
+	dirt, err := checkout.RepoOf(tree, s.W).FullStatus()
+	if err != nil {
+		return err
+	}
+	provided := jsondoc.New()
+	for _, d := range dirt[:min(len(dirt), maxProvided)] {
+		if !slices.Contains(work, d.Path) {
+			provided.Set(d.Path, checkout.Stamp(s.W, world.Join(tree.Path, d.Path)))
+		}
+	}
+	tree.Note.Set("provided", provided)
+	return nil
 }
 
 // fingerprints describes all in a worktree that is neither committed nor a cache.
@@ -84,48 +96,42 @@ func noteMade(s *load.Plan, tree *snapshot.Worktree, before map[string]string) e
 	return err
 }
 
-func provide(s *load.Plan, tree *snapshot.Worktree, setup checkout.Setup, shell verify.Shell, report *diag.Report) error {
-	for _, name := range setup.Copy {
-		if err := copyInto(s, tree, name, report); err != nil {
+func (o *opening) provide(tree *snapshot.Worktree) error {
+	for _, name := range o.setup.Copy {
+		if err := copyInto(o.Plan, tree, name, &o.result.Warnings); err != nil {
 			return err
 		}
 	}
-	if setup.Command == "" {
+	command := o.setup.Command
+	if command == "" {
 		return nil
 	}
-	result, output, err := shell.Run(s.W, s.WorkDir(tree), setup.Command)
-	if err != nil {
+	outcome, err := o.runner.Run(o.W, o.WorkDir(tree), command, command)
+	if err != nil || outcome.Succeeded() {
 		return err
 	}
-	if !result.Bool("passed") {
-		return diag.Fail("WORKTREE_SETUP_FAILED", "the set-up command of %s %s: %s", tree.ID, result.Text("summary"), strings.TrimSpace(output)).In(setup.File).
-			Remedy("correct it and repeat the command; the worktree is kept")
-	}
-	report.Text.Line("%s: ran %s", tree.ID, setup.Command)
-	return nil
+	output := strings.TrimSpace(diag.WithoutColour(outcome.Stdout + outcome.Stderr))
+	return diag.Fail("WORKTREE_SETUP_FAILED", "the set-up command of %s %s: %s", tree.ID, outcome.Describe(), output).
+		In(o.setup.File).
+		Remedy("correct it and repeat the command; the worktree is kept")
 }
 
 // copyInto never replaces a file, and follows no link out of the project or the worktree.
-func copyInto(s *load.Plan, tree *snapshot.Worktree, name string, report *diag.Report) error {
+func copyInto(s *load.Plan, tree *snapshot.Worktree, name string, warnings *diag.List) error {
 	from, to := world.Join(s.Home, name), world.Join(s.WorkDir(tree), name)
 	content, found, err := store.ReadBytes(s.W, from)
 	if err != nil {
 		return err
 	}
 	if !found {
-		report.Warnings.Add(diag.Warn("copy-missing", "this is to be copied into each worktree, but is not there").In(from))
+		warnings.Add(diag.Warn("copy-missing", "this is to be copied into each worktree, but is not there").In(from))
 		return nil
 	}
-	existing := world.Parent(to)
-	for info, _ := s.W.Stat(existing); !info.Exists() && existing != tree.Path; info, _ = s.W.Stat(existing) {
-		existing = world.Parent(existing)
+	if err := needWithin(s.W, s.Top, from); err != nil {
+		return err
 	}
-	for _, pair := range [][2]string{{s.Top, from}, {tree.Path, existing}} {
-		if inside, err := store.ReallyWithin(s.W, pair[0], pair[1]); err != nil {
-			return err
-		} else if !inside {
-			return diag.Fail("WORKTREE_SETUP_FAILED", "a link leads this out of the project").In(pair[1]).Remedy("make it in the set-up command, if that is meant")
-		}
+	if err := needWithin(s.W, tree.Path, existingFolder(s.W, tree.Path, to)); err != nil {
+		return err
 	}
 	if info, err := s.W.Stat(to); info.Exists() || err != nil {
 		return err
@@ -138,4 +144,26 @@ func copyInto(s *load.Plan, tree *snapshot.Worktree, name string, report *diag.R
 		return store.WriteProgram(s.W, to, content)
 	}
 	return store.WritePrivate(s.W, to, content)
+}
+
+// existingFolder is the nearest of a file's folders that exists, and top at the furthest.
+func existingFolder(w *world.World, top, file string) string {
+	dir := world.Parent(file)
+	for dir != top {
+		if info, _ := w.Stat(dir); info.Exists() {
+			break
+		}
+		dir = world.Parent(dir)
+	}
+	return dir
+}
+
+func needWithin(w *world.World, top, file string) error {
+	inside, err := store.ReallyWithin(w, top, file)
+	if err != nil || inside {
+		return err
+	}
+	return diag.Fail("WORKTREE_SETUP_FAILED", "a link leads this out of the project").
+		In(file).
+		Remedy("make it in the set-up command, if that is meant")
 }

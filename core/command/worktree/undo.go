@@ -32,11 +32,11 @@ func undoStopped(w *world.World, planDir string, warnings *diag.List) error {
 		return err
 	}
 	defer folder.Unlock()
-	snapshot, err := load.Usable(site)
+	plan, err := load.Usable(site)
 	if err != nil {
 		return cmp.Or(site.NeedRest(), err)
 	}
-	p := &change.Locked{Plan: snapshot, Folder: folder}
+	p := &change.Locked{Plan: plan, Folder: folder}
 	if err := p.GatherWork(); err != nil {
 		return err
 	}
@@ -80,13 +80,15 @@ func undoMerge(p *change.Locked, tree *snapshot.Worktree, mayBeEdited func(git.D
 		if err != nil {
 			return err
 		}
-		if paths = append(paths, d.Path); info.IsFile() && mayBeEdited(d) {
+		paths = append(paths, d.Path)
+		if info.IsFile() && mayBeEdited(d) {
 			edited = append(edited, d.Path)
 		}
 	}
 	why := "the merge of " + tree.ID + " was undone, and these may have been edited since it began"
 	warning, err := setAside(p.Plan, tree.ID, why, p.Top, edited)
-	if warnings.Add(warning); err != nil {
+	warnings.Add(warning)
+	if err != nil {
 		return err
 	}
 	tree.Note.Delete("merging")

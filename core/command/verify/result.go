@@ -1,0 +1,72 @@
+package verify
+
+import (
+	"strings"
+
+	"pocketto/core/base/diag"
+	"pocketto/core/base/git"
+	"pocketto/core/format/plan"
+	"pocketto/core/format/review"
+)
+
+// Verified is the result of `verify`.
+type Verified struct {
+	diag.Outcome
+	PlanDir string       `json:"planDir"`
+	TaskID  string       `json:"taskId"`
+	Commit  string       `json:"sha"`
+	Dir     string       `json:"dir"`
+	Status  string       `json:"status"`
+	Passed  bool         `json:"passed"`
+	Tests   []TestResult `json:"commands"`
+	LeftOut []LeftOut    `json:"leftOut"`
+}
+
+// TestResult is a command's stored result and, if it failed, the end of its output.
+type TestResult struct {
+	review.CommandResult
+	Output *string `json:"output,omitempty"`
+}
+
+// TaskCommand is a command in a task's packet.
+type TaskCommand struct {
+	TaskID  string `json:"taskId"`
+	Command string `json:"command"`
+}
+
+// LeftOut is a command that is not run.
+type LeftOut struct {
+	TaskCommand
+	Reason plan.Reason `json:"reason"`
+}
+
+// Print gives the text.
+func (r *Verified) Print(text *diag.Text) {
+	for _, test := range r.Tests {
+		text.Indented("$ ", test.Command)
+		if test.Passed {
+			text.Line("  passed")
+			continue
+		}
+		text.Indented("  | ", *test.Output)
+		text.Line("  FAILED: it %s", test.Summary)
+	}
+	printLeftOut(text, r.LeftOut)
+	text.Line("%s at %s: %s", r.TaskID, git.Short(r.Commit), strings.ReplaceAll(r.Status, "-", " "))
+}
+
+func leftOutOf(task *plan.Task) []LeftOut {
+	var leftOut []LeftOut
+	for _, test := range task.Tests() {
+		if test.LeftOut != "" {
+			leftOut = append(leftOut, LeftOut{TaskCommand{task.ID, test.Command}, test.LeftOut})
+		}
+	}
+	return leftOut
+}
+
+func printLeftOut(text *diag.Text, leftOut []LeftOut) {
+	for _, test := range leftOut {
+		text.Line("left out, since %s: %s", test.Reason.Why(), test.Command)
+	}
+}
