@@ -1,6 +1,7 @@
 package api
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -21,6 +22,21 @@ type typed[R diag.Result] func(*call) (R, error)
 func (run typed[R]) perform(c *call) (diag.Result, error) { return run(c) }
 
 func (typed[R]) results() []reflect.Type { return []reflect.Type{reflect.TypeFor[R]()} }
+
+// oneOf is the action of a command that finds out as it runs which of two results it has.
+type oneOf[A, B diag.Result] func(*call) (diag.Result, error)
+
+func (run oneOf[A, B]) perform(c *call) (diag.Result, error) {
+	result, err := run(c)
+	if err == nil && !slices.Contains(run.results(), reflect.TypeOf(result)) {
+		return nil, fmt.Errorf("`%s` did its work, but its row does not declare %T", c.name, result)
+	}
+	return result, err
+}
+
+func (oneOf[A, B]) results() []reflect.Type {
+	return []reflect.Type{reflect.TypeFor[A](), reflect.TypeFor[B]()}
+}
 
 // either is the action of a command that has two forms, each with its own result.
 type either struct {

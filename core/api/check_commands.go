@@ -50,7 +50,7 @@ var checkCommands = []*Command{{
 		}
 		return nil
 	},
-	does: returns(func(c *call) (diag.Result, error) {
+	does: returns(func(c *call) (*check.Checked, error) {
 		format := cmp.Or(c.value("--format"), "text")
 		c.json = c.json || format == "json"
 		if c.json {

@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 
-	"pocketto/core/base/diag"
 	"pocketto/core/command/approve"
 	"pocketto/core/events/delivery"
 	"pocketto/core/events/lifecycle"
@@ -87,7 +86,7 @@ var lifecycleCommands = []*Command{
 		decision: func(c *call) decision.Decision {
 			return when(c.arg(1) == journal.SpecApproved, decision.Approve(c.arg(0), nil))
 		},
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*approve.Transitioned, error) {
 			return approve.Transition(c.World, c.arg(0), c.arg(1), c.values("--artifact"))
 		}),
 	},

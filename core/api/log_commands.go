@@ -23,7 +23,7 @@ var logCommands = []*Command{
 		writes:   true, asks: "always",
 		decision: func(c *call) decision.Decision { return approve.Decision(c.World, c.arg(0)) },
 		hopeless: func(c *call) error { return approve.ApprovalRefusal(c.World, c.arg(0)) },
-		does: returns(func(c *call) (diag.Result, error) {
+		does: oneOf[*approve.SpecApproved, *approve.PlanApproved](func(c *call) (diag.Result, error) {
 			return approve.Approve(c.World, c.arg(0))
 		}),
 	},
@@ -51,7 +51,7 @@ var logCommands = []*Command{
 			return nil
 		},
 		decision: func(c *call) decision.Decision { return when(c.has("--reset"), decision.Reset(c.arg(0))) },
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*structure.Structured, error) {
 			return structure.Run(c.World, c.arg(0), structure.Options{
 				DryRun: c.has("--dry-run"), Force: c.has("--force"), Reset: c.has("--reset"),
 				Strict: c.has("--strict"), Amend: c.has("--amend"),
@@ -74,7 +74,7 @@ var logCommands = []*Command{
 			return nil
 		},
 		decision: func(c *call) decision.Decision { return progress.InitDecision(c.World, c.arg(0)) },
-		does: returns(func(c *call) (diag.Result, error) {
+		does: oneOf[*progress.Started, *progress.Resumed](func(c *call) (diag.Result, error) {
 			return progress.Init(c.World, c.arg(0), c.value("--phase-branches"))
 		}),
 	},
@@ -104,10 +104,10 @@ var logCommands = []*Command{
 		},
 		does: either{
 			when: flagged("--correction"),
-			then: returns(func(c *call) (diag.Result, error) {
+			then: returns(func(c *call) (*progress.Corrected, error) {
 				return progress.Correct(c.World, c.arg(0), c.arg(1), c.value("--correction"), c.value("--for-task"))
 			}),
-			otherwise: returns(func(c *call) (diag.Result, error) {
+			otherwise: oneOf[*progress.TaskMoved, *progress.PhaseMoved](func(c *call) (diag.Result, error) {
 				return progress.Update(c.World, c.arg(0), c.arg(1), c.move())
 			}),
 		},
@@ -118,7 +118,7 @@ var logCommands = []*Command{
 			"and switches to the next phase's branch. A repeat resumes. Nothing is pushed.",
 		examples: []string{"log handoff " + examplePlan + " phase-1.md"},
 		writes:   true,
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*closing.HandedOff, error) {
 			return closing.Handoff(c.World, c.arg(0), c.arg(1))
 		}),
 	},
@@ -128,7 +128,7 @@ var logCommands = []*Command{
 		examples: []string{"log close " + examplePlan},
 		writes:   true, asks: "always",
 		decision: func(c *call) decision.Decision { return decision.Close("the log", c.arg(0)) },
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*closing.LogClosed, error) {
 			return closing.CloseLog(c.World, c.arg(0))
 		}),
 	},
@@ -149,7 +149,7 @@ var logCommands = []*Command{
 		writes: true, asks: "with `--to`",
 		validate: func(c *call, command *Command) error { return c.needs(command, "--to", "--task", "--reason") },
 		decision: func(c *call) decision.Decision { return when(c.has("--to"), decision.Relink(c.value("--to"))) },
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*progress.Relinked, error) {
 			return progress.Relink(c.World, c.arg(0), progress.RelinkOptions{
 				To: c.value("--to"), Task: c.value("--task"), Reason: c.value("--reason"), DryRun: c.has("--dry-run"),
 			})
@@ -176,7 +176,7 @@ var logCommands = []*Command{
 			}
 			return decision.Abandon(c.arg(0), c.value("--reason"))
 		},
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*progress.Abandoned, error) {
 			return progress.Abandon(c.World, c.arg(0), c.value("--reason"))
 		}),
 	},

@@ -55,7 +55,7 @@ var pipelineCommands = []*Command{
 			}
 			return nil
 		},
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*packet.Result, error) {
 			return packet.Build(c.World, c.arg(0), c.arg(1), step.Role(c.value("--role")))
 		}),
 	},
@@ -78,10 +78,10 @@ var pipelineCommands = []*Command{
 		},
 		does: either{
 			when: flagged("--dry-run"),
-			then: returns(func(c *call) (diag.Result, error) {
+			then: returns(func(c *call) (*verify.Listed, error) {
 				return verify.ListTests(c.World, c.arg(0), c.arg(1))
 			}),
-			otherwise: returns(func(c *call) (diag.Result, error) {
+			otherwise: returns(func(c *call) (*verify.Verified, error) {
 				return verify.Run(c.World, c.arg(0), c.arg(1), c.shell())
 			}),
 		},
@@ -119,7 +119,7 @@ var pipelineCommands = []*Command{
 		decision: func(c *call) decision.Decision {
 			return when(c.has("--by-user"), decision.PassByUser(c.arg(1), c.value("--by-user")))
 		},
-		does: returns(func(c *call) (diag.Result, error) {
+		does: oneOf[*audit.VerdictRecorded, *audit.PassRecorded](func(c *call) (diag.Result, error) {
 			judgement, err := c.judgement()
 			if err != nil {
 				return nil, err
@@ -135,7 +135,7 @@ var pipelineCommands = []*Command{
 		examples: []string{"review reopen " + examplePlan + ` T2 --reason "use the existing cache"`},
 		writes:   true, asks: "always",
 		decision: func(c *call) decision.Decision { return decision.Reopen(c.arg(1)) },
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*audit.Reopened, error) {
 			return audit.Reopen(c.World, c.arg(0), c.arg(1), c.value("--reason"))
 		}),
 	},
@@ -147,7 +147,7 @@ var pipelineCommands = []*Command{
 		flags:    []Flag{timeoutFlag},
 		examples: []string{"worktree open " + examplePlan + " T2 T3"},
 		writes:   true, runs: true, validate: validateTimeout,
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*worktree.Opened, error) {
 			return worktree.Open(c.World, c.arg(0), c.args[1:], c.shell())
 		}),
 	},
@@ -157,7 +157,7 @@ var pipelineCommands = []*Command{
 			"the resolution.",
 		examples: []string{"worktree merge " + examplePlan + " T2"},
 		writes:   true,
-		does: returns(func(c *call) (diag.Result, error) {
+		does: oneOf[*worktree.Merged, *worktree.Conflicted](func(c *call) (diag.Result, error) {
 			return worktree.Merge(c.World, c.arg(0), c.arg(1))
 		}),
 	},
@@ -166,7 +166,7 @@ var pipelineCommands = []*Command{
 		about:    "A worktree with uncommitted or unmerged work is kept, with a warning.",
 		examples: []string{"worktree clean " + examplePlan},
 		writes:   true,
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*worktree.Cleaned, error) {
 			return worktree.Clean(c.World, c.arg(0))
 		}),
 	},
@@ -177,7 +177,7 @@ var pipelineCommands = []*Command{
 			"If a hook refuses, it exits 1 with nothing staged, and the work goes on.",
 		examples: []string{"records commit " + examplePlan},
 		writes:   true,
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*records.Committed, error) {
 			return records.Commit(c.World, c.arg(0))
 		}),
 	},
@@ -187,7 +187,7 @@ var pipelineCommands = []*Command{
 			"takes a plan's folder or a spec's.",
 		examples: []string{"records restore " + examplePlan},
 		writes:   true,
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*records.Restored, error) {
 			return records.Restore(c.World, c.arg(0))
 		}),
 	},
@@ -199,7 +199,7 @@ var pipelineCommands = []*Command{
 		writes:   true, asks: "always",
 		decision: func(c *call) decision.Decision { return closing.Decision(c.World, c.arg(0)) },
 		hopeless: func(c *call) error { return closing.CloseRefusal(c.World, c.arg(0)) },
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*closing.Closed, error) {
 			return closing.Close(c.World, c.arg(0))
 		}),
 	},
@@ -209,7 +209,7 @@ var pipelineCommands = []*Command{
 			"coloured on a terminal unless `NO_COLOR` is set.",
 		flags:    []Flag{{name: "--brief", about: "at most 1,500 characters, and enough to resume from"}},
 		examples: []string{"status", "status " + examplePlan, "status --brief"},
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*status.Result, error) {
 			return status.Show(c.World, cmp.Or(c.arg(0), "."), c.has("--brief"))
 		}),
 	},
@@ -218,7 +218,7 @@ var pipelineCommands = []*Command{
 		about: "Shows the tasks by phase with their state, and the critical path of what is left in bold. The " +
 			"plan is its folder or its file.",
 		examples: []string{"graph " + examplePlan},
-		does: returns(func(c *call) (diag.Result, error) {
+		does: returns(func(c *call) (*status.Drawing, error) {
 			return status.Graph(c.World, c.arg(0))
 		}),
 	},

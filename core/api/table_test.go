@@ -1,6 +1,7 @@
 package api
 
 import (
+	"reflect"
 	"strings"
 	"testing"
 
@@ -33,10 +34,15 @@ func requestOf(t *testing.T, typed string) Request {
 	return request
 }
 
-func TestEveryCommandHasExamplesThatParse(t *testing.T) {
+func TestEveryCommandHasAResultAndExamplesThatParse(t *testing.T) {
 	for _, command := range Commands.All() {
 		if len(command.examples) == 0 || (command.decision == nil) != (command.asks == "") {
 			t.Errorf("%s lacks an example, or its help does not match its decision", command.name)
+		}
+		for _, result := range command.Results() {
+			if result.Kind() != reflect.Pointer {
+				t.Errorf("%s must declare the struct that it returns, not %s", command.name, result)
+			}
 		}
 		for _, example := range command.examples {
 			request := requestOf(t, example)

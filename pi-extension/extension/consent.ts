@@ -1,15 +1,10 @@
 // The user's decisions. Consent comes from a dialog or from Pi's command line, and from nowhere else.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { type Call, type Core, type Decision, type Output, refusal } from "./core.ts";
+import type { Call, Core, Output } from "./core.ts";
+import type { DecisionAsked, NextStep } from "./core-types.ts";
 import { oneLine } from "./draw.ts";
 
 const GRANT_FLAG = "pocketto-grant";
-// How the core's refusal begins, as text and as JSON.
-const ASKS = /^(Error: .*\[decision-required\](\n|$)|\{.*"code":"DECISION_REQUIRED")/;
-/** What a model is told after a refusal, and a user need not be. */
-export const ASK_INSTEAD = " Ask what they want instead.";
-/** A yes is only for the question that was asked. */
-export const CHANGED = "Not done: what the question was about changed while it was being asked. Ask again.";
 const NO = "No";
 const YES = "Yes";
 
@@ -30,8 +25,8 @@ export class Consent {
 
   /** Tells the user if the core does not know one of their grants, which any call shows. */
   async refusesGrants(ctx: ExtensionContext): Promise<boolean> {
-    if (this.#granted.length === 0) return false;
-    const { failed, text } = await this.#core.text({ args: ["--version"], dir: ctx.cwd, grants: this.#granted });
+    if (this.granted.length === 0) return false;
+    const { failed, text } = await this.#core.text({ args: ["--version"], dir: ctx.cwd, grants: this.granted });
     if (!failed) return false;
     const message = `Start Pi again with a correct --${GRANT_FLAG}.\n${text}`;
     if (ctx.hasUI) ctx.ui.notify(message, "error");
@@ -42,37 +37,49 @@ export class Consent {
     return true;
   }
 
-  get #granted(): string[] {
+  /** The kinds of decision that the user allowed when starting Pi. */
+  get granted(): string[] {
     return String(this.#pi.getFlag(GRANT_FLAG) ?? "").match(/[^\s,]+/g) ?? [];
   }
 
   /** Resolves to why the user's consent is missing, or to nothing when it is given. */
-  async withheld(ctx: ExtensionContext, decision: Decision, action: string, signal?: AbortSignal) {
-    if (this.#granted.includes(decision.id)) return undefined;
-    const question = oneLine(decision.question);
+  async withheld(
+    ctx: ExtensionContext,
+    asked: DecisionAsked,
+    action: string,
+    signal?: AbortSignal,
+  ): Promise<Output | undefined> {
+    const question = oneLine(asked.question);
     if (!ctx.hasUI) {
-      return `Not done: there is nobody to ask "${question}" Only the user can allow it, by starting Pi with --${GRANT_FLAG} ${decision.id}.`;
+      const remedy = `Only the user can allow it, by starting Pi with --${GRANT_FLAG} ${asked.id}.`;
+      return {
+        failed: true,
+        withheld: "nobody to ask",
+        text: `Not done: there is nobody to ask "${question}" ${remedy}`,
+      };
     }
     const title = `Pocketto: ${question}\n\n${oneLine(action)}`;
     const choice = await ctx.ui.select(title, [NO, YES], { signal, blockedKind: "permission" });
-    return choice === YES ? undefined : `Not done: the user declined "${question}"${ASK_INSTEAD}`;
+    if (choice === YES) return undefined;
+    return { failed: true, withheld: "declined", text: `Not done: the user declined "${question}"` };
   }
 
-  /** Runs a command, asking first if the core says that it is the user's decision. */
-  async run(ctx: ExtensionContext, call: Call): Promise<Output> {
-    const output = await this.#core.text({ ...call, grants: this.#granted });
-    if (!output.failed || !ASKS.test(output.text)) return output;
-    const decision = await this.#decisionOf(call);
-    if (!decision) return output;
-    const reason = await this.withheld(ctx, decision, `pocketto ${call.args.join(" ")}`, call.signal);
-    if (reason) return { failed: true, text: reason };
-    if ((await this.#decisionOf(call))?.question !== decision.question) return { failed: true, text: CHANGED };
-    return this.#core.text({ ...call, grants: [decision.id] });
+  /**
+   * Runs a command, asking first if the core says that it is the user's decision. The core refuses
+   * the grant if anything changed meanwhile. A step that offers the command may word the question more fully.
+   */
+  async run(ctx: ExtensionContext, call: Call, step?: NextStep): Promise<Output> {
+    const { asked, ...output } = await this.#core.text({ ...call, grants: this.granted });
+    if (!asked) return output;
+    const question = step?.decision?.question === asked.question ? step.summary : asked.question;
+    const refusal = await this.withheld(ctx, { ...asked, question }, `pocketto ${call.args.join(" ")}`, call.signal);
+    if (refusal) return refusal;
+    const { failed, text } = await this.#core.text({ ...call, grants: [...this.granted, asked.grant] });
+    return { failed, text };
   }
+}
 
-  // A refusal changes nothing, so the call can be repeated for its details.
-  async #decisionOf(call: Call): Promise<Decision | undefined> {
-    const details = refusal(await this.#core.data(call).catch((error: unknown) => error), "DECISION_REQUIRED");
-    return details && { id: details.decision, question: details.question };
-  }
+/** An output's text for a model, which must not look for a way round a no. */
+export function forModel({ text, withheld }: Output): string {
+  return withheld === "declined" ? `${text} Ask what they want instead.` : text;
 }

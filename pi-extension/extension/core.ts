@@ -1,5 +1,6 @@
 // The way to the core: every call is an agent's, on a warm instance off the main thread.
 import { Host } from "../host/host.js";
+import type { CliEnvelope, CliFailure, CliWarned, DecisionAsked, Results } from "./core-types.ts";
 
 export interface Call {
   args: string[];
@@ -13,31 +14,38 @@ export interface Call {
 export interface Output {
   failed: boolean;
   text: string;
+  /** Why the user's consent is missing, if that is what failed. */
+  withheld?: "declined" | "nobody to ask";
 }
 
-/** The details of a command's refusal, if the error is one with that code. */
-export function refusal(error: unknown, code: string): Record<string, string> | undefined {
+/** The data of a command's envelope. */
+export type Data<Command extends keyof Results> = Results[Command] & CliWarned;
+
+/** Whether an error is a command's refusal with that code. */
+export function isRefusal(error: unknown, code: string): boolean {
   // Pi evaluates a file once for each import of it, so an error class of ours would have no one identity.
-  const cause =
-    error instanceof Error ? (error.cause as { code?: string; details?: Record<string, string> }) : undefined;
-  return cause?.code === code ? cause.details : undefined;
+  return error instanceof Error && (error.cause as CliFailure | undefined)?.code === code;
 }
 
 export class Core {
   #host = new Host(new URL("../../wasm/pocketto.wasm", import.meta.url));
 
-  /** What the command line would print. */
-  async text(call: Call): Promise<Output> {
+  /** What the command line would print, and the question if it is the user's decision. */
+  async text(call: Call): Promise<Output & { asked?: DecisionAsked }> {
     const { status, stdout, stderr } = await this.#call(call);
-    return { failed: status !== 0, text: `${stdout}${stderr}`.trimEnd() };
+    const failed = status !== 0;
+    const failure = failed ? failureIn(String(stdout)) : undefined;
+    const { decision: id, question, grant } = failure?.details ?? {};
+    if (failure && id && question && grant) return { failed, text: failure.message, asked: { id, question, grant } };
+    return { failed, text: `${stdout}${stderr}`.trimEnd() };
   }
 
   /** The envelope's data. Rejects with the refusal when there is none. */
-  async data<Data>(call: Call): Promise<Data> {
+  async data<Command extends keyof Results>(call: Call): Promise<Data<Command>> {
     const { stdout } = await this.#call({ ...call, args: ["--json", ...call.args] });
-    const envelope = JSON.parse(String(stdout));
-    if (!envelope.ok) throw new Error(envelope.error.message, { cause: envelope.error });
-    return envelope.data;
+    const { data, error }: CliEnvelope = JSON.parse(String(stdout));
+    if (error) throw new Error(error.message, { cause: error });
+    return data as Data<Command>;
   }
 
   close(): Promise<void> {
@@ -49,26 +57,12 @@ export class Core {
   }
 }
 
-/** The data of `next`. */
-export interface Outlook {
-  planDir: string | null;
-  state: string;
-  phase: number | null;
-  group: string[];
-  steps: Step[];
-}
-
-export interface Step {
-  kind: string;
-  subject: string | null;
-  summary: string;
-  args: string[] | null;
-  role?: string;
-  then?: { args: string[] };
-  decision?: Decision;
-}
-
-export interface Decision {
-  id: string;
-  question: string;
+/** A question comes as an envelope even when the rest is text. */
+function failureIn(stdout: string): CliFailure | undefined {
+  try {
+    const envelope: CliEnvelope = JSON.parse(stdout);
+    return envelope.error ?? undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -1,9 +1,9 @@
 // Carries tool calls to the core's guard, and its verdicts back to Pi.
-import { isDeepStrictEqual } from "node:util";
 import type { ExtensionContext, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../host/errors.js";
-import { CHANGED, type Consent } from "./consent.ts";
-import type { Core, Decision } from "./core.ts";
+import { type Consent, forModel } from "./consent.ts";
+import type { Core, Output } from "./core.ts";
+import type { GuardResult } from "./core-types.ts";
 
 export type Role = "implementer" | "reviewer";
 
@@ -12,10 +12,10 @@ export interface ToolCall {
   input: Record<string, unknown>;
 }
 
-interface Verdict {
-  action: "allow" | "deny" | "ask";
-  reason: string;
-  decisions: Decision[];
+/** The kinds of decision that the user has given, or why the call may not go ahead. */
+export interface Admission {
+  grants: string[];
+  refusal?: Output;
 }
 
 // These change nothing, or meet the core's own checks, so they need not load the module.
@@ -33,42 +33,55 @@ export class Guard {
   /** Judges a call of the user's own agent. */
   async agent(call: ToolCall, ctx: ExtensionContext): Promise<ToolCallEventResult | undefined> {
     if (UNGUARDED.has(call.toolName)) return undefined;
-    let verdict: Verdict;
+    let verdict: GuardResult;
     try {
-      verdict = await this.#judge(call, ctx.cwd);
+      verdict = await this.#judge(call, ctx.cwd, { grants: this.#consent.granted });
     } catch (error) {
       // A broken module must not stop work that has nothing to do with Pocketto.
       if (!JSON.stringify([call.toolName, call.input]).includes("pocket")) return undefined;
       return { block: true, reason: `Pocketto could not check this call: ${messageOf(error)}` };
     }
-    if (verdict.action === "deny") return { block: true, reason: verdict.reason };
-    for (const decision of verdict.decisions) {
-      const action = `${call.toolName} ${call.input.command ?? call.input.path ?? ""}`;
-      const reason = await this.#consent.withheld(ctx, decision, action, ctx.signal);
-      if (reason) return { block: true, reason };
-    }
-    if (verdict.decisions.length === 0) return undefined;
-    return isDeepStrictEqual(await this.#judge(call, ctx.cwd), verdict) ? undefined : { block: true, reason: CHANGED };
+    const action = `${call.toolName} ${call.input.command ?? call.input.path ?? ""}`;
+    const { refusal } = await this.#settle(verdict, call, ctx, action, ctx.signal);
+    return refusal && { block: true, reason: forModel(refusal) };
   }
 
-  /** Asks what must be asked before a phase is developed. Resolves to the decisions given, and rejects without them. */
-  async admitRun(plan: string | undefined, ctx: ExtensionContext, signal: AbortSignal): Promise<string[]> {
-    const { decisions } = await this.#judge({ toolName: "pocketto_develop", input: { plan } }, ctx.cwd);
-    for (const decision of decisions) {
-      const reason = await this.#consent.withheld(ctx, decision, `develop ${plan || "the active plan"}`, signal);
-      if (reason) throw new Error(reason);
+  /** Asks what must be asked before a phase is developed. */
+  async admitRun(plan: string | undefined, ctx: ExtensionContext, signal: AbortSignal): Promise<Admission> {
+    const call = { toolName: "pocketto_develop", input: { plan } };
+    const verdict = await this.#judge(call, ctx.cwd, { grants: this.#consent.granted });
+    return this.#settle(verdict, call, ctx, `develop ${plan || "the active plan"}`, signal);
+  }
+
+  /** Puts a verdict's questions to the user, and their answers to the core, which has the last word. */
+  async #settle(
+    verdict: GuardResult,
+    call: ToolCall,
+    ctx: ExtensionContext,
+    action: string,
+    signal?: AbortSignal,
+  ): Promise<Admission> {
+    const { granted } = this.#consent;
+    const given = verdict.decisions;
+    for (const asked of given) {
+      const refusal = await this.#consent.withheld(ctx, asked, action, signal);
+      if (refusal) return { grants: [], refusal };
     }
-    return decisions.map(({ id }) => id);
+    const grants = [...granted, ...given.map(({ grant }) => grant)];
+    const last = verdict.action === "ask" ? await this.#judge(call, ctx.cwd, { grants }) : verdict;
+    if (last.action !== "allow") return { grants: [], refusal: { failed: true, text: last.reason ?? "" } };
+    return { grants: [...granted, ...given.map(({ id }) => id)] };
   }
 
   /** Judges a call of one of our subagents. Pi blocks the call if this rejects. */
   async subagent(call: ToolCall, dir: string, role: Role): Promise<ToolCallEventResult | undefined> {
     if (UNGUARDED.has(call.toolName)) return undefined;
-    const { action, reason } = await this.#judge(call, dir, role);
-    return action === "allow" ? undefined : { block: true, reason };
+    const { action, reason } = await this.#judge(call, dir, { role });
+    return action === "allow" ? undefined : { block: true, reason: reason ?? "" };
   }
 
-  #judge({ toolName, input }: ToolCall, dir: string, role?: Role) {
-    return this.#core.data<Verdict>({ args: ["guard"], dir, input: JSON.stringify({ tool: toolName, input, role }) });
+  #judge({ toolName, input }: ToolCall, dir: string, { role, grants }: { role?: Role; grants?: string[] }) {
+    const request = JSON.stringify({ tool: toolName, input, role });
+    return this.#core.data<"guard">({ args: ["guard"], dir, input: request, grants });
   }
 }

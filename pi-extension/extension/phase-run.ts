@@ -3,17 +3,18 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { messageOf } from "../host/errors.js";
 import type { Consent } from "./consent.ts";
-import { type Core, type Outlook, type Output, refusal, type Step } from "./core.ts";
+import { type Core, type Data, isRefusal, type Output } from "./core.ts";
+import type { NextResult, NextStep } from "./core-types.ts";
 import type { Guard } from "./guard.ts";
 import { newRow, type Progress, type Row, tokensOf, watch } from "./progress.ts";
 import type { Status } from "./status.ts";
+import { HANDLING } from "./steps.ts";
 import type { Ask, Subagents } from "./subagent.ts";
 
 // These two bound what a run can spend on a step that gets nowhere.
 const TRIES = 2;
 const SUBAGENTS_PER_SUBJECT = 12;
 const DEFAULT_LIMIT = 3;
-const FAILED = " failed";
 export const ABANDONED = "Stopped, since the plan was abandoned.";
 
 export interface Services {
@@ -34,22 +35,20 @@ export interface Order {
   onProgress(progress: Progress): void;
 }
 
-type Runnable = Step & { args: string[] };
+type Runnable = NextStep & { args: string[] };
 
 /** One subject's share of a run: a task, a phase's pass, or a chore such as opening worktrees. */
 interface Track {
   row: Row;
   chore: boolean;
   taken: Runnable[];
+  /** The last step ran, and found the work wanting. */
+  failed?: boolean;
   remark?: string;
 }
 
-interface Outcome {
-  warnings: { message: string }[];
-  status?: string;
-  merged?: boolean;
-  findings?: { severity: string }[];
-}
+/** The commands whose result can find work wanting. Of any other, only the warnings are read. */
+type Judging = "verify" | "review record" | "worktree merge";
 
 export class PhaseRun {
   #services: Services;
@@ -72,26 +71,26 @@ export class PhaseRun {
 
   get progress(): Progress {
     const tracks = [...this.#tracks.values()].filter(({ chore, row }) => !chore || row.state !== "finished");
-    const shown = (row: Row): Row =>
-      row.state === "finished" && row.trail.at(-1)?.endsWith(FAILED) ? { ...row, state: "halted" } : row;
-    return structuredClone({ title: this.#title, rows: tracks.map(({ row }) => shown(row)) });
+    const shown = ({ row, failed }: Track): Row =>
+      row.state === "finished" && failed ? { ...row, state: "halted" } : row;
+    return structuredClone({ title: this.#title, rows: tracks.map(shown) });
   }
 
   /** Never rejects, and leaves no subagent or program running. */
   async run(): Promise<Output> {
-    const problem = await this.#loop().catch(messageOf);
+    const problem = await this.#loop().catch((error): Output => ({ failed: true, text: messageOf(error) }));
     await Promise.all(this.#jobs.values());
     const { aborted, reason } = this.#order.signal;
     if (aborted) return { failed: true, text: reason === ABANDONED ? reason : "Interrupted. Develop again to resume." };
     const tracks = [...this.#tracks.values()];
-    const closing = problem ?? (await this.#whatIsLeft());
+    const closing = problem?.text ?? (await this.#whatIsLeft());
     const lines = [
       ...tracks.flatMap(({ row, remark }) => (remark ? [`${row.subject}: ${remark}`] : [])),
       ...this.#warnings,
       closing,
     ];
     const failed = problem !== undefined || tracks.some(({ row }) => row.state === "halted");
-    return { failed, text: lines.join("\n") };
+    return { failed, text: lines.join("\n"), withheld: problem?.withheld };
   }
 
   /** The run in a few words for each subject, for a reader who did not watch it. */
@@ -103,7 +102,7 @@ export class PhaseRun {
 
   /** Whether the plan has been given up since the run began. */
   async abandoned(): Promise<boolean> {
-    const outlook = await this.#services.core.data<Outlook>(this.#call(["next", ...this.#plan])).catch(() => undefined);
+    const outlook = await this.#services.core.data<"next">(this.#call(["next", ...this.#plan])).catch(() => undefined);
     return outlook?.state === "abandoned";
   }
 
@@ -113,17 +112,19 @@ export class PhaseRun {
   }
 
   /** Resolves to why the plan could not be started, if so. */
-  async #loop(): Promise<string | undefined> {
+  async #loop(): Promise<Output | undefined> {
     const { limit = DEFAULT_LIMIT, signal } = this.#order;
-    this.#grants = await this.#services.guard.admitRun(this.#order.plan, this.#ctx, signal);
+    const { grants, refusal } = await this.#services.guard.admitRun(this.#order.plan, this.#ctx, signal);
+    if (refusal) return refusal;
+    this.#grants = grants;
     while (!signal.aborted) {
       // A job that ends during `next` may have outdated the step offered for its subject.
       const busy = new Map(this.#jobs);
       const outlook = await this.#look(limit);
-      const start = outlook.steps.find((step) => step.kind === "start" && step.decision)?.args;
+      const start = outlook.steps.find((step) => HANDLING[step.kind] === "asked by a run" && step.decision)?.args;
       if (start) {
-        const { failed, text } = await this.#services.consent.run(this.#ctx, this.#call(start));
-        if (failed) return text;
+        const output = await this.#services.consent.run(this.#ctx, this.#call(start));
+        if (output.failed) return output;
       } else if (!(await this.#takeSteps(outlook, busy, limit))) {
         const jobs = [...busy.values(), ...this.#jobs.values()];
         if (jobs.length === 0) break;
@@ -135,7 +136,7 @@ export class PhaseRun {
 
   async #look(limit: number) {
     const args = ["next", ...this.#plan, ...(limit === 1 ? ["--serial"] : [])];
-    const outlook = await this.#services.core.data<Outlook>(this.#call(args));
+    const outlook = await this.#services.core.data<"next">(this.#call(args));
     await this.#services.status.refresh(this.#ctx);
     if (outlook.planDir) {
       this.#plan = [outlook.planDir];
@@ -148,12 +149,12 @@ export class PhaseRun {
    * Starts the long steps that have a worktree to themselves. Any other step is
    * awaited, which outdates the outlook: then it resolves to true.
    */
-  async #takeSteps({ steps, group }: Outlook, busy: Map<string, unknown>, limit: number) {
+  async #takeSteps({ steps, group }: NextResult, busy: Map<string, unknown>, limit: number) {
     for (const step of steps.filter(isRunnable)) {
       const key = step.subject ?? step.kind;
       const track = this.#tracks.get(key) ?? { row: newRow(key), chore: !step.subject, taken: [] };
       if (busy.has(key) || this.#jobs.has(key) || track.row.state === "halted") continue;
-      const long = step.role !== undefined || step.kind === "verify";
+      const long = step.role !== undefined || HANDLING[step.kind] === "long";
       if (long && group.includes(key)) {
         if (this.#jobs.size >= limit) continue;
         const job = this.#take(step, track).finally(() => this.#jobs.delete(key));
@@ -177,10 +178,11 @@ export class PhaseRun {
         throw new Error([`"${step.kind}" gets no further.`, track.remark ?? row.activity].join(" ").trim());
       }
       track.taken.push(step);
+      track.failed = false;
       row.trail.push(step.kind);
       Object.assign(row, { state: "running", activity: "" });
       this.#show();
-      await (step.role ? this.#delegate(step, track) : this.#command(step.args, row));
+      await (step.role ? this.#delegate(step, track) : this.#command(step.args, track));
       row.state = "finished";
     } catch (error) {
       row.state = "halted";
@@ -189,27 +191,29 @@ export class PhaseRun {
     this.#show();
   }
 
-  async #command(args: string[], row: Row, input?: string) {
+  async #command(args: string[], track: Track, input?: string) {
+    const { row } = track;
     const onProgress = watch(row, this.#show).onActivity;
-    const outcome = await this.#services.core.data<Outcome>({ ...this.#call(args), input, onProgress });
+    const outcome = await this.#services.core.data<Judging>({ ...this.#call(args), input, onProgress });
     for (const { message } of outcome.warnings) this.#warnings.add(`warning: ${message}`);
-    if (hasFailed(outcome)) row.trail.push(row.trail.pop() + FAILED);
+    track.failed = hasFailed(outcome);
+    if (track.failed) row.trail.push(`${row.trail.pop()} failed`);
   }
 
   async #delegate(step: Runnable, track: Track) {
     const { core, subagents } = this.#services;
-    const { prompt, dir } = await core.data<{ prompt: string; dir: string }>(this.#call(step.args));
+    const { prompt, dir } = await core.data<"packet">(this.#call(step.args));
     const { then } = step;
     const assignment = { dir, signal: this.#order.signal, ...watch(track.row, this.#show) };
     if (then) {
-      const review = (ask: Ask) => this.#review(ask, prompt, then.args, track.row);
+      const review = (ask: Ask) => this.#review(ask, prompt, then.args, track);
       return subagents.converse(this.#ctx, { ...assignment, role: "reviewer" }, review);
     }
     const notes = this.#order.notes ? `\n## NOTES\n\n${this.#order.notes}\n` : "";
     const answer = await subagents.converse(this.#ctx, { ...assignment, role: "implementer" }, (ask) =>
       ask(prompt + notes),
     );
-    const report = await core.data<{ summary: string; halts: boolean; noteworthy: boolean }>({
+    const report = await core.data<"report">({
       ...this.#call(["report", ...this.#plan, track.row.subject]),
       input: answer,
     });
@@ -219,13 +223,13 @@ export class PhaseRun {
   }
 
   /** Records the reviewer's answer as it is. One that the core cannot read goes back to the reviewer. */
-  async #review(ask: Ask, prompt: string, record: string[], row: Row) {
+  async #review(ask: Ask, prompt: string, record: string[], track: Track) {
     let message = prompt;
     for (let attempt = 1; ; attempt++) {
       try {
-        return await this.#command(record, row, await ask(message));
+        return await this.#command(record, track, await ask(message));
       } catch (error) {
-        if (!refusal(error, "BAD_REVIEW_INPUT") || attempt === TRIES) throw error;
+        if (!isRefusal(error, "BAD_REVIEW_INPUT") || attempt === TRIES) throw error;
         message = `${messageOf(error)}\nGive the same judgement again, as only that JSON.`;
       }
     }
@@ -238,7 +242,7 @@ export class PhaseRun {
   #show = () => this.#order.onProgress(this.progress);
 }
 
-function isRunnable(step: Step): step is Runnable {
+function isRunnable(step: NextStep): step is Runnable {
   return step.args !== null && step.decision === undefined;
 }
 
@@ -248,6 +252,8 @@ function getsNowhere(step: Runnable, taken: Runnable[]): boolean {
   return repeated || (step.role !== undefined && taken.filter((other) => other.role).length >= SUBAGENTS_PER_SUBJECT);
 }
 
-function hasFailed({ status, findings, merged }: Outcome): boolean {
-  return status === "failed" || merged === false || (findings ?? []).some(({ severity }) => severity !== "Minor");
+function hasFailed(result: Data<Judging>): boolean {
+  if ("merged" in result) return !result.merged;
+  if ("blocks" in result) return result.blocks === true;
+  return "status" in result && result.status === "failed";
 }

@@ -2,17 +2,16 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Box } from "@earendil-works/pi-tui";
 import { messageOf } from "../host/errors.js";
-import { ASK_INSTEAD, CHANGED, type Consent } from "./consent.ts";
-import type { Core, Outlook, Output } from "./core.ts";
+import type { Consent } from "./consent.ts";
+import type { Core, Output } from "./core.ts";
 import type { Developer } from "./develop.ts";
 import { component, drawRun, drawTitle, type RunView } from "./draw.ts";
 import type { Progress } from "./progress.ts";
 import { complete, VERBS } from "./slash-completion.ts";
 import type { Status } from "./status.ts";
+import { HANDLING } from "./steps.ts";
 
 const KEY = "pocketto";
-// The decisions that stand between a user who says "run" and more work.
-const UNSTICKING = ["approve", "checkpoint", "unblock"];
 const RUN_USAGE = "Use: /pocket run [<plan_dir>] [--limit <n>] [--notes <text>]";
 const HELP = [
   ...Object.entries(VERBS).map(([verb, does]) => `/pocket ${verb.padEnd(8)} ${does}`),
@@ -75,7 +74,7 @@ export function registerSlashCommand(pi: ExtensionAPI, parts: Parts) {
 
 /** Spells the commands that a result suggests as the user can type them here. */
 function forUser(text: string): string {
-  return text.replace(ASK_INSTEAD, "").replace(/(?<=^ +|^[^|{\n]*: |see `)pocketto (?=[a-z-])/gm, "/pocket ");
+  return text.replace(/(?<=^ +|^[^|{\n]*: |see `)pocketto (?=[a-z-])/gm, "/pocket ");
 }
 
 function words(text: string): string[] {
@@ -105,7 +104,7 @@ async function perform(typed: string, ctx: ExtensionContext, parts: Parts): Prom
 /** What a verb is about when the user names nothing. */
 async function implied(verb: string, dir: string, { core, status }: Parts): Promise<string[]> {
   if (!["graph", "close", "approve"].includes(verb)) return [];
-  const { planDir, steps } = await core.data<Outlook>({ args: ["next"], dir });
+  const { planDir, steps } = await core.data<"next">({ args: ["next"], dir });
   let operand = verb === "approve" ? steps.find(({ kind }) => kind === verb)?.args?.[1] : planDir;
   if (!operand && verb === "graph") operand = (await status.plans(dir)).at(-1)?.planDir;
   if (!operand) throw new Error(`There is no plan to ${verb}. Name a path, or see /pocket next.`);
@@ -114,12 +113,11 @@ async function implied(verb: string, dir: string, { core, status }: Parts): Prom
 
 /** Puts to the user the decisions that hold the plan up, and carries out those that they take. */
 async function unstick(plan: string, ctx: ExtensionContext, { core, consent }: Parts) {
-  const look = async () => (await core.data<Outlook>({ args: plan ? ["next", plan] : ["next"], dir: ctx.cwd })).steps;
-  for (const { kind, decision, summary, args } of await look()) {
-    if (!decision || !args || !UNSTICKING.includes(kind)) continue;
-    if (await consent.withheld(ctx, { ...decision, question: summary }, `pocketto ${args.join(" ")}`)) continue;
-    if (!(await look()).some((step) => step.summary === summary)) throw new Error(CHANGED);
-    await core.data({ args, dir: ctx.cwd, grants: [decision.id] });
+  const { steps } = await core.data<"next">({ args: plan ? ["next", plan] : ["next"], dir: ctx.cwd });
+  for (const step of steps) {
+    if (!step.decision || !step.args || HANDLING[step.kind] !== "asked by /pocket run") continue;
+    const { failed, withheld, text } = await consent.run(ctx, { args: step.args, dir: ctx.cwd }, step);
+    if (failed && !withheld) throw new Error(text);
   }
 }
 

@@ -1,27 +1,11 @@
 // Keeps the user and the model aware of an active plan.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Core } from "./core.ts";
+import type { StatusPlan } from "./core-types.ts";
 import { oneLine } from "./draw.ts";
 import { findArtifacts } from "./project.ts";
 
 const KEY = "pocketto";
-
-export interface Plan {
-  planId: string;
-  planDir: string;
-  stage: string;
-  active: boolean;
-  tasksDone: number;
-  taskCount: number;
-  phase: number | null;
-  phaseCount: number | null;
-  blockers: { subject: string }[];
-}
-
-interface Report {
-  plans: Plan[];
-  brief?: string;
-}
 
 export class Status {
   #core: Core;
@@ -53,7 +37,7 @@ export class Status {
     });
   }
 
-  async plans(dir: string): Promise<Plan[]> {
+  async plans(dir: string): Promise<StatusPlan[]> {
     return (await this.#read(dir))?.plans ?? [];
   }
 
@@ -67,18 +51,17 @@ export class Status {
 
   async #brief(ctx: ExtensionContext) {
     const report = await this.#read(ctx.cwd, "--brief");
-    const going = ({ active, stage }: Plan) => active || ["approved", "structured", "damaged"].includes(stage);
-    return report?.plans.some(going) ? report.brief?.trimEnd() : undefined;
+    return report?.resumable ? report.brief?.trimEnd() : undefined;
   }
 
   /** Nobody asked for this, so a failure is left for the next command to report. */
   async #read(dir: string, ...flags: string[]) {
     if (!findArtifacts(dir)) return undefined;
-    return this.#core.data<Report>({ args: ["status", ...flags], dir }).catch(() => undefined);
+    return this.#core.data<"status">({ args: ["status", ...flags], dir }).catch(() => undefined);
   }
 }
 
-function describe(plans: Plan[]): string | undefined {
+function describe(plans: StatusPlan[]): string | undefined {
   if (plans.length !== 1) return plans.length === 0 ? undefined : `pocket: ${plans.length} plans active`;
   const [{ planId, stage, tasksDone, taskCount, phase, phaseCount, blockers }] = plans;
   const parts = [

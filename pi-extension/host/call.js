@@ -55,7 +55,7 @@ export async function runCall(instance, request, signal) {
         return runProgram(args, signal, { mayStartGh: request.enterprise, attended: name === "attend" });
       case "delegate":
         if (request.enterprise) throw new Refusal("not-found", "there is no further module");
-        return (await import("./delegate.js")).delegate(args, request, signal);
+        return (await import("./delegate.js")).delegate(runCall, args, request, signal);
       case "sleep":
         return sleep(toNumber(args[0]), undefined, { signal });
       case "progress":

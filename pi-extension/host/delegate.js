@@ -1,20 +1,22 @@
 // The `delegate` primitive. It is loaded only when asked for, so Core's commands pay nothing for it.
 import { aborted, Trap } from "./errors.js";
 import { fs } from "./fs.js";
-import { Host } from "./host.js";
+import { compileFile } from "./guest.js";
+import { Instance } from "./instance.js";
 import { toNumber } from "./wire.js";
 
 const MODULE = new URL("../../wasm/enterprise.wasm", import.meta.url);
 
 /**
+ * @param {typeof import("./call.js").runCall} runCall What runs the call that asks, and so can run another.
  * @param {Buffer[]} fields
  * @param {import("./call.js").Request} request The call that asks.
  * @param {AbortSignal} signal
  * @returns {Promise<import("./wire.js").Field[]>}
  */
-export async function delegate([dir, timeout, ...args], { program, onProgress }, signal) {
+export async function delegate(runCall, [dir, timeout, ...args], { program, onProgress }, signal) {
   fs.accessSync(MODULE);
-  const host = new Host(MODULE);
+  const instance = new Instance(() => compileFile(MODULE));
   const controller = new AbortController();
   const stop = () => controller.abort();
   const timer = setTimeout(stop, toNumber(timeout));
@@ -22,7 +24,7 @@ export async function delegate([dir, timeout, ...args], { program, onProgress },
   try {
     if (signal.aborted) throw aborted();
     const request = { args: args.map(String), dir: String(dir), program, onProgress, enterprise: true };
-    const outcome = await host.call({ ...request, signal: controller.signal }).then(
+    const outcome = await runCall(instance, request, controller.signal).then(
       ({ status, stdout, stderr }) => ["exited", status, stdout, stderr],
       (error) => {
         if (error instanceof Trap) return ["signalled", 0, "", error.reason];
@@ -34,6 +36,6 @@ export async function delegate([dir, timeout, ...args], { program, onProgress },
   } finally {
     clearTimeout(timer);
     signal.removeEventListener("abort", stop);
-    await host.close();
+    instance.stop();
   }
 }

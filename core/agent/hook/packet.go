@@ -32,7 +32,7 @@ func withWholePacket(w *world.World, input *jsondoc.Object) *jsondoc.Object {
 	}
 	prompt += "\n\nDo not run the `packet` command: your shell would cut its output short. " +
 		"Here is all of it.\n\n" + text
-	return jsondoc.New("updatedInput", input.Set("prompt", prompt))
+	return input.Set("prompt", prompt)
 }
 
 // packetCommand finds the first `packet` command in prose.

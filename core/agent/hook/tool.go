@@ -35,7 +35,7 @@ func preToolUse(w *world.World, event *jsondoc.Object, decisionOf func(args []st
 	switch {
 	case verdict.Action == guard.Allow:
 		if whole := withWholePacket(w, input); whole != nil {
-			return &Output{UpdatedInput: whole.Child("updatedInput")}
+			return &Output{UpdatedInput: whole}
 		}
 		return nil
 	case verdict.Action == guard.Ask && !asksTheUser(event):

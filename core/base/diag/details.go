@@ -24,6 +24,3 @@ type Details struct {
 	WaitMS     int  `json:"wait_ms,omitempty"`    // it passes by itself, and costs no attempt
 	Final      bool `json:"final,omitempty"`      // repeating cannot cure it
 }
-
-// Texts is Paths.
-func (d Details) Texts(string) []string { return d.Paths }

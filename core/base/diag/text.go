@@ -4,23 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
-
-	"pocketto/core/base/jsondoc"
 )
-
-// Report is the result of a command that was not refused.
-type Report struct {
-	Data     *jsondoc.Object
-	Text     Text
-	Warnings List
-	Failed   bool // exit 1 although the command did its work
-}
-
-// Print gives the text.
-func (r *Report) Print(text *Text) { text.Append(r.Text) }
-
-// Ending gives the warnings and the exit status.
-func (r *Report) Ending() *Outcome { return &Outcome{Warnings: r.Warnings, Failed: r.Failed} }
 
 // Text builds output for a terminal, on which users' text stays text.
 type Text struct{ out []byte }

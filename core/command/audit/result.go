@@ -11,6 +11,7 @@ type Review struct {
 	Commit     string    `json:"reviewedSha"`
 	ByUser     string    `json:"byUser" empty:"null"` // the user's reason for passing it
 	Findings   []Finding `json:"findings"`
+	Blocks     bool      `json:"blocks,omitempty"` // a finding must be fixed first
 	RoundsLeft int       `json:"roundsLeft"`
 	Checkpoint bool      `json:"checkpoint"` // only the user can allow more rounds
 
@@ -35,6 +36,7 @@ func showReview(record review.Record, findings []review.Finding, budget review.B
 		Checkpoint: budget.Exhausted(),
 		budget:     budget,
 	}
+	shown.Blocks = len(review.Blocking(findings)) > 0
 	for _, f := range findings {
 		shown.Findings = append(shown.Findings, Finding{
 			ID:          f.ID(),

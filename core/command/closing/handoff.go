@@ -162,7 +162,7 @@ func (h *handoff) finish() *HandedOff {
 	}
 	if ignored := checkout.IgnoredRecords(h.Plan, h.phase.Key()); ignored != nil {
 		r.Warnings.Add(ignored)
-		for _, file := range ignored.Details.Texts("paths") {
+		for _, file := range ignored.Details.Paths {
 			r.Commit.Ignored = append(r.Commit.Ignored, h.Stored(file))
 		}
 	}

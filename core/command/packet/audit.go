@@ -32,7 +32,7 @@ func auditPrompt(s *load.Plan, work *snapshot.Work, packet *plan.Task, changes *
 	p.line("Commit: %s\nChanges: `%s`\nFiles: %s", changes.Head, changes.Command, files(changes.Files))
 	p.tests(work.Run)
 	if outside := gate.OutOfScope(s.Snapshot, work); outside != nil {
-		p.line("Not declared by the task: %s", files(outside.Details.Texts("paths")))
+		p.line("Not declared by the task: %s", files(outside.Details.Paths))
 	}
 	texts := packet.FieldTexts()
 	for _, field := range auditedFields {

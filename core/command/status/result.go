@@ -17,6 +17,8 @@ type Result struct {
 	diag.Outcome
 	Plans []*Plan `json:"plans"`
 	Brief string  `json:"brief,omitempty"` // with --brief: enough to go on from
+	// Resumable says, with --brief, that some plan is there to go on with.
+	Resumable bool `json:"resumable,omitempty"`
 
 	colours palette
 }

@@ -34,6 +34,7 @@ func Show(w *world.World, typed string, brief bool) (*Result, error) {
 			result.Warnings.Add(s.problem.AsWarning())
 		}
 	}
+	result.Resumable = brief && resumable(summaries) != nil
 	switch {
 	case brief && single:
 		result.Brief = resume(summaries)

@@ -47,11 +47,8 @@ func (e Envelope) line() string {
 }
 
 func resultEnvelope(response api.Response, warnings []diag.Shown) string {
-	data := jsondoc.From(response.Result)
-	if report, untyped := response.Result.(*diag.Report); untyped {
-		data = report.Data
-	}
-	return Envelope{Command: response.Name, Data: data.Merge(jsondoc.From(Warned{warnings}))}.line()
+	data := jsondoc.From(response.Result).Merge(jsondoc.From(Warned{warnings}))
+	return Envelope{Command: response.Name, Data: data}.line()
 }
 
 func refusalEnvelope(command string, response api.Response, show diag.Shower) string {

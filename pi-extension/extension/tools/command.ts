@@ -1,6 +1,6 @@
 import { defineTool, truncateHead } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
-import type { Consent } from "../consent.ts";
+import { type Consent, forModel } from "../consent.ts";
 import { component, drawOutput, drawTitle } from "../draw.ts";
 import { textOf, toolResult } from "./result.ts";
 
@@ -19,8 +19,8 @@ export function commandTool(consent: Consent) {
     executionMode: "sequential",
     async execute(_id, { args, input }, signal, onUpdate, ctx) {
       const onProgress = (text: string) => onUpdate?.(toolResult({ failed: false, text }, undefined));
-      const { failed, text } = await consent.run(ctx, { args, input, dir: ctx.cwd, signal, onProgress });
-      return toolResult({ failed, text: fitted(text) }, undefined);
+      const output = await consent.run(ctx, { args, input, dir: ctx.cwd, signal, onProgress });
+      return toolResult({ failed: output.failed, text: fitted(forModel(output)) }, undefined);
     },
     renderCall: ({ args }, theme) => component((width) => drawTitle("pocketto", [args].flat().join(" "), theme, width)),
     renderResult: (result, { expanded }, theme) =>

@@ -1,5 +1,6 @@
 import { defineTool } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
+import { forModel } from "../consent.ts";
 import type { Developer } from "../develop.ts";
 import { component, drawRun, drawTitle, type RunView } from "../draw.ts";
 import type { Progress } from "../progress.ts";
@@ -22,8 +23,9 @@ export function developTool(developer: Developer) {
     executionMode: "sequential",
     async execute(_id, order, signal, onUpdate, ctx) {
       const onProgress = (progress: Progress) => onUpdate?.({ content: [], details: { progress, text: "" } });
-      const { failed, text, progress, account } = await developer.develop(ctx, { ...order, onProgress }, signal);
-      return toolResult<RunView>({ failed, text: account + text }, { progress, text });
+      const result = await developer.develop(ctx, { ...order, onProgress }, signal);
+      const { failed, text, progress, account } = result;
+      return toolResult<RunView>({ failed, text: account + forModel(result) }, { progress, text });
     },
     renderCall: ({ plan }, theme) => component((width) => drawTitle(DEVELOP, plan ?? "", theme, width)),
     renderResult: (result, { expanded }, theme) =>
