@@ -45,7 +45,7 @@ func (p *prompt) worktree(work *snapshot.Work) {
 
 func (p *prompt) conflict(tree *snapshot.Worktree, head string) {
 	p.section("MERGE CONFLICT")
-	conflicting := tree.Note.Child("conflict").Texts("files")
+	conflicting := tree.Note.Conflict.Files
 	p.line("The work passed its audit, but conflicts with what was merged since, in %s.", files(conflicting))
 	p.line("Run `git merge %s` here, resolve it so that both sides' behaviour holds, and commit.", head)
 }

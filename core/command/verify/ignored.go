@@ -4,6 +4,7 @@ package verify
 // what a build made. No name tells which, so the commit is tested without it.
 
 import (
+	"maps"
 	"slices"
 
 	"pocketto/core/base/diag"
@@ -54,14 +55,10 @@ func (t *testSite) withheldNote() string {
 
 // provided lists what set-up left in a worktree that is neither committed nor among the ignored paths.
 func (t *testSite) provided(worktree *snapshot.Worktree, ignored []string) (names []string) {
-	provided := worktree.Note.Child("provided")
-	if provided == nil {
-		return nil
-	}
-	for _, member := range provided.Members {
-		committed, _ := t.W.Stat(world.Join(t.top(), member.Key))
-		if !committed.Exists() && !slices.Contains(ignored, member.Key) {
-			names = append(names, member.Key)
+	for _, name := range slices.Sorted(maps.Keys(worktree.Note.Provided)) {
+		committed, _ := t.W.Stat(world.Join(t.top(), name))
+		if !committed.Exists() && !slices.Contains(ignored, name) {
+			names = append(names, name)
 		}
 	}
 	return names

@@ -70,7 +70,7 @@ func Clean(w *world.World, planDir string) (*Cleaned, error) {
 func removeWorktrees(p *change.Locked, trees []*snapshot.Worktree, result *Cleaned) error {
 	var deletions []string
 	for _, tree := range trees {
-		if tree.Note == nil {
+		if !tree.HasNote {
 			if err := saveNote(p.Plan, tree); err != nil {
 				return err
 			}

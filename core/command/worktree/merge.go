@@ -125,7 +125,8 @@ func merge(p *change.Locked, work *snapshot.Work, warnings *diag.List) (*Conflic
 	if err != nil {
 		return nil, err
 	}
-	noteOf(p.Plan, tree).Delete("rejected").Set("merging", tree.Tip)
+	adopt(p.Plan, tree)
+	tree.Note.Merging, tree.Note.Rejected = tree.Tip, snapshot.Rejection{}
 	if err := saveNote(p.Plan, tree); err != nil {
 		return nil, err
 	}
@@ -165,7 +166,7 @@ func mergeFailed(p *change.Locked,
 		return recordConflict(p, work, conflicts)
 	}
 	failure := p.Git.Failure("GIT_MERGE_FAILED", "merge", git.Excerpt(outcome))
-	tree.Note.Set("rejected", jsondoc.New("tip", tree.Tip, "head", p.History.Head, "reason", failure.Message))
+	tree.Note.Rejected = snapshot.Rejection{Tip: tree.Tip, Head: p.History.Head, Reason: failure.Message}
 	// On a full disk the note may not be saved either, and git's words are the ones that help.
 	_ = saveNote(p.Plan, tree)
 	return nil, gate.MergeRejected(p.Snapshot, tree)
@@ -177,7 +178,7 @@ func recordConflict(p *change.Locked, work *snapshot.Work, conflicts []string) (
 	if err := p.Folder.Write(review.EvidenceFile(task.ID), jsondoc.Pretty(evidence)); err != nil {
 		return nil, err
 	}
-	tree.Note.Set("conflict", jsondoc.New("tip", tree.Tip, "files", conflicts))
+	tree.Note.Conflict = snapshot.Conflict{Tip: tree.Tip, Files: conflicts}
 	if err := saveNote(p.Plan, tree); err != nil {
 		return nil, err
 	}
@@ -201,9 +202,9 @@ func finishMerge(p *change.Locked, work *snapshot.Work, commit string, warnings 
 		return err
 	}
 	followMerge(p, tree, p.History.Resolve(commit), warnings)
-	if !tree.Note.Has("merging") {
+	if tree.Note.Merging == "" {
 		return nil
 	}
-	tree.Note.Delete("merging")
+	tree.Note.Merging = ""
 	return saveNote(p.Plan, tree)
 }

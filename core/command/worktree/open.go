@@ -7,7 +7,6 @@ import (
 
 	"pocketto/core/base/diag"
 	"pocketto/core/base/git"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/command/change"
@@ -15,7 +14,6 @@ import (
 	"pocketto/core/format/execlog"
 	"pocketto/core/model/checkout"
 	"pocketto/core/model/load"
-	"pocketto/core/model/snapshot"
 	"pocketto/core/rules/gate"
 )
 
@@ -143,18 +141,6 @@ func worktreeTasks(p *change.Locked, ids []string) ([]*execlog.Task, error) {
 	return tasks, findings.Err()
 }
 
-// noteOf starts a note for a worktree that pocketto-pi's skills made.
-func noteOf(s *load.Plan, tree *snapshot.Worktree) *jsondoc.Object {
-	if tree.Note == nil {
-		tree.Note = jsondoc.New("plan", s.FromTop(s.Dir), "ready", true)
-	}
-	return tree.Note
-}
-
-func saveNote(s *load.Plan, tree *snapshot.Worktree) error {
-	return store.WritePrivate(s.W, s.NotePath(tree.ID), jsondoc.Pretty(noteOf(s, tree)))
-}
-
 // startBranches starts afresh the branch of each task that has no work on one.
 // Such a branch holds nothing that is not merged.
 func startBranches(p *change.Locked, tasks []*execlog.Task) error {
@@ -177,9 +163,11 @@ func openWorktree(p *change.Locked, task *execlog.Task, ready bool, warnings *di
 	}
 	status := Reattached
 	if p.InWorktree(task) == nil {
-		status, tree.Note = Created, jsondoc.New("plan", p.FromTop(p.Dir))
+		status = Created
+		startNote(p.Plan, tree)
 	}
-	tree.Note.Set("ready", ready)
+	adopt(p.Plan, tree)
+	tree.Note.Ready = ready
 	if err := saveNote(p.Plan, tree); err != nil {
 		return "", err
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"pocketto/core/base/diag"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/model/checkout"
@@ -47,7 +46,7 @@ func (o *opening) setUp(tree *snapshot.Worktree) error {
 			return err
 		}
 	}
-	tree.Note.Set("ready", failure == nil)
+	tree.Note.Ready = failure == nil
 	return cmp.Or(saveNote(o.Plan, tree), failure)
 }
 
@@ -57,13 +56,12 @@ func noteProvided(s *load.Plan, tree *snapshot.Worktree, work []string) error {
 	if err != nil {
 		return err
 	}
-	provided := jsondoc.New()
+	tree.Note.Provided = map[string]string{}
 	for _, d := range dirt[:min(len(dirt), maxProvided)] {
 		if !slices.Contains(work, d.Path) {
-			provided.Set(d.Path, checkout.Stamp(s.W, world.Join(tree.Path, d.Path)))
+			tree.Note.Provided[d.Path] = checkout.Stamp(s.W, world.Join(tree.Path, d.Path))
 		}
 	}
-	tree.Note.Set("provided", provided)
 	return nil
 }
 
@@ -92,7 +90,7 @@ func noteMade(s *load.Plan, tree *snapshot.Worktree, before map[string]string) e
 		}
 	}
 	slices.Sort(made)
-	tree.Note.Set("made", made[:min(len(made), maxMade)])
+	tree.Note.Made = made[:min(len(made), maxMade)]
 	return err
 }
 

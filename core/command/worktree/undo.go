@@ -53,7 +53,7 @@ func undoInterrupted(p *change.Locked, warnings *diag.List) error {
 		if !interrupted {
 			continue
 		}
-		differs, err := p.Git.DifferingFrom(tree.Note.Text("merging"))
+		differs, err := p.Git.DifferingFrom(tree.Note.Merging)
 		if err != nil {
 			return err
 		}
@@ -70,7 +70,7 @@ func undoInterrupted(p *change.Locked, warnings *diag.List) error {
 
 // undoMerge leaves the saving of the note to its caller.
 func undoMerge(p *change.Locked, tree *snapshot.Worktree, mayBeEdited func(git.Dirt) bool, warnings *diag.List) error {
-	debris, err := mergeDebris(p, tree.Note.Text("merging"))
+	debris, err := mergeDebris(p, tree.Note.Merging)
 	if err != nil {
 		return err
 	}
@@ -91,7 +91,7 @@ func undoMerge(p *change.Locked, tree *snapshot.Worktree, mayBeEdited func(git.D
 	if err != nil {
 		return err
 	}
-	tree.Note.Delete("merging")
+	tree.Note.Merging = ""
 	return p.Git.UndoMerge(p.History.Head, paths)
 }
 

@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"pocketto/core/base/git"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/model/load"
@@ -29,15 +28,16 @@ func Stamp(w *world.World, file string) string {
 // but for what set-up provided.
 func Dirt(s *load.Plan, tree *snapshot.Worktree) ([]string, error) {
 	repo, status := s.Git, (*git.Repo).Status
-	var provided *jsondoc.Object
+	var provided map[string]string
 	if tree != nil {
-		repo, provided = RepoOf(tree, s.W), tree.Note.Child("provided")
+		repo, provided = RepoOf(tree, s.W), tree.Note.Provided
 		status = (*git.Repo).FullStatus
 	}
 	dirt, err := status(repo)
 	var paths []string
 	for _, d := range dirt {
-		if !provided.Has(d.Path) || provided.Text(d.Path) != Stamp(s.W, world.Join(repo.Top, d.Path)) {
+		stamp, isProvided := provided[d.Path]
+		if !isProvided || stamp != Stamp(s.W, world.Join(repo.Top, d.Path)) {
 			paths = append(paths, d.Path)
 		}
 	}

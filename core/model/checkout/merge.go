@@ -36,7 +36,7 @@ func GatherMerge(s *load.Plan, work *snapshot.Work) (merge snapshot.Merge, err e
 
 // Interrupted reports a merge of ours that was begun, and neither finished nor undone.
 func Interrupted(s *load.Plan, tree *snapshot.Worktree) (bool, error) {
-	task, merging := s.Log.Task(tree.ID), tree.Note.Text("merging")
+	task, merging := s.Log.Task(tree.ID), tree.Note.Merging
 	if merging == "" || task == nil || task.IsDone() {
 		return false, nil
 	}

@@ -17,9 +17,6 @@ import (
 	"pocketto/core/format/execlog"
 )
 
-// SharedKey marks a task that the user accepted with no commit of its own.
-const SharedKey = "duplicate_sha_allowed"
-
 // ownership divides the commits among tasks by ancestry, whatever the order of the log.
 type ownership struct {
 	order     []*execlog.Task // oldest commit first
@@ -68,7 +65,7 @@ func (h *History) taskTips() map[*execlog.Task]*git.Commit {
 
 // orderTasks puts the oldest commit first. Of tasks that share one, its author comes before those that borrow it.
 func (h *History) orderTasks(tips map[*execlog.Task]*git.Commit, reviews Reviewed) {
-	borrows := func(task *execlog.Task) bool { return task.Bool(SharedKey) || reviews.Verdict(task).Stub() }
+	borrows := func(task *execlog.Task) bool { return task.Bool(execlog.SharedKey) || reviews.Verdict(task).Stub() }
 	sort.SliceStable(h.order, func(a, b int) bool {
 		if first, second := tips[h.order[a]], tips[h.order[b]]; first != second {
 			return first.Age > second.Age

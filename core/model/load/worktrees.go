@@ -40,7 +40,7 @@ func (s *Plan) findWorktrees() error {
 			tree.Occupied = slices.ContainsFunc(folders, func(e world.Entry) bool { return e.Name == id })
 			if slices.ContainsFunc(notes, func(e world.Entry) bool { return e.Name == id+".json" }) {
 				if note, _ := store.ReadJSON(s.W, s.NotePath(id), "", ""); note != nil {
-					tree.Note = note.Object
+					tree.HasNote, tree.Note = true, snapshot.DecodeNote(note.Object)
 				}
 			}
 			s.Trees[id] = tree

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"pocketto/core/base/git"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/format/execlog"
 )
 
@@ -28,9 +27,8 @@ type Worktree struct {
 	Occupied  bool   // the folder is there, and is something else
 	Elsewhere bool   // the branch is checked out in another folder
 	Stranded  bool   // the project has moved, and git cannot find the folder until it is reconnected
-	// Note is what we remember of it, in git's own folder: the plan, whether set-up is
-	// done, the files that set-up made, and a merge that was begun, conflicted or was rejected.
-	Note *jsondoc.Object
+	HasNote   bool   // false for one that pocketto-pi's skills made
+	Note      Note
 }
 
 // Present reports that the folder is the branch's checkout, or will be once it is reconnected.
@@ -39,7 +37,7 @@ func (tree *Worktree) Present() bool { return tree.Open || tree.Stranded }
 // Made is the fingerprint of each file and folder as set-up left it, ignored or not.
 func (tree *Worktree) Made() map[string]string {
 	made := map[string]string{}
-	for _, item := range tree.Note.Texts("made") {
+	for _, item := range tree.Note.Made {
 		fingerprint, name, _ := strings.Cut(item, " ")
 		made[name] = fingerprint
 	}
@@ -48,7 +46,11 @@ func (tree *Worktree) Made() map[string]string {
 
 // Foreign reports a worktree or branch that another plan made for a task of the same id.
 func (s *Snapshot) Foreign(tree *Worktree) bool {
-	return tree.Note != nil && tree.Note.Text("plan") != s.FromTop(s.Dir) && tree.Tip != "" && (tree.Open || !s.History.Live(tree.Tip))
+	anotherPlans := tree.HasNote && tree.Note.Plan != s.FromTop(s.Dir)
+	if !anotherPlans || tree.Tip == "" {
+		return false
+	}
+	return tree.Open || !s.History.Live(tree.Tip)
 }
 
 // Worktree is a gathered task's worktree.
@@ -58,8 +60,8 @@ func (s *Snapshot) Worktree(id string) *Worktree { return s.Trees[id] }
 func (s *Snapshot) Worktrees() []*Worktree {
 	var trees []*Worktree
 	for _, tree := range s.Trees {
-		ours := tree.Note.Text("plan") == s.FromTop(s.Dir) || tree.Note == nil && tree.Present() && s.Log.Task(tree.ID) != nil
-		if ours {
+		adoptable := !tree.HasNote && tree.Present() && s.Log.Task(tree.ID) != nil
+		if adoptable || tree.Note.Plan == s.FromTop(s.Dir) {
 			trees = append(trees, tree)
 		}
 	}
@@ -73,7 +75,7 @@ func (s *Snapshot) InWorktree(task *execlog.Task) *Worktree {
 	if tree == nil || task.IsDone() || s.Foreign(tree) {
 		return nil
 	}
-	branchHoldsWork := tree.Note != nil && tree.Tip != "" && !s.History.Live(tree.Tip)
+	branchHoldsWork := tree.HasNote && tree.Tip != "" && !s.History.Live(tree.Tip)
 	if !tree.Present() && !branchHoldsWork {
 		return nil
 	}

@@ -80,7 +80,7 @@ func borrowedCommits(s *snapshot.Snapshot) map[*execlog.Task]*diag.Finding {
 	sharing := map[string][]*execlog.Task{}
 	for _, task := range s.Log.Tasks {
 		commit := task.Commit()
-		if len(commit) < prefix || task.Bool(history.SharedKey) || s.Verdict(task).Stub() {
+		if len(commit) < prefix || task.Bool(execlog.SharedKey) || s.Verdict(task).Stub() {
 			continue
 		}
 		others := sharing[commit[:prefix]]

@@ -9,11 +9,11 @@ import (
 
 // MergeRejected says why git last failed at this very merge, or is nil. Asking again unchanged would not help.
 func MergeRejected(s *snapshot.Snapshot, tree *snapshot.Worktree) *diag.Finding {
-	rejected := tree.Note.Child("rejected")
-	if rejected.Text("tip") != tree.Tip || rejected.Text("head") != s.History.Head {
+	rejected := tree.Note.Rejected
+	if rejected.Tip != tree.Tip || rejected.Head != s.History.Head {
 		return nil
 	}
-	reason, log, _ := strings.Cut(rejected.Text("reason"), "\n")
+	reason, log, _ := strings.Cut(rejected.Reason, "\n")
 	repeat := s.Command("worktree", "merge", s.Arg(), tree.ID)
 	remedy := []string{
 		"remove the cause, and then: " + repeat,

@@ -10,7 +10,7 @@ import (
 
 // SetUp reports whether a worktree can be worked in. One that pocketto-pi's skills made has no note.
 func SetUp(tree *snapshot.Worktree) bool {
-	return tree.Open && (tree.Note == nil || tree.Note.Bool("ready"))
+	return tree.Open && (!tree.HasNote || tree.Note.Ready)
 }
 
 func worktreeReady(s *snapshot.Snapshot, work *snapshot.Work) *diag.Finding {
@@ -34,7 +34,7 @@ func WorktreeOpen(s *snapshot.Snapshot, task *execlog.Task) diag.List {
 		return findings
 	}
 	h, tree := s.History, s.Worktree(task.ID)
-	holdsOtherWork := tree.Note == nil && !tree.Present() && tree.Tip != "" && !h.Live(tree.Tip)
+	holdsOtherWork := !tree.HasNote && !tree.Present() && tree.Tip != "" && !h.Live(tree.Tip)
 	switch {
 	case tree.Occupied:
 		findings.Add(diag.Fail("WORKTREE_PATH_OCCUPIED", "this is not a worktree on the branch %s", tree.Branch).
@@ -42,7 +42,7 @@ func WorktreeOpen(s *snapshot.Snapshot, task *execlog.Task) diag.List {
 			Remedy("check that branch out there, or take the folder away: " +
 				"`git worktree move`, `git worktree remove`, or for a plain folder `mv`"))
 	case s.Foreign(tree):
-		other := s.Show(world.Join(s.Top, tree.Note.Text("plan")))
+		other := s.Show(world.Join(s.Top, tree.Note.Plan))
 		findings.Add(diag.Fail("WORKTREE_BRANCH_TAKEN", "the branch %s is that of another plan", tree.Branch).
 			In(tree.Path).
 			Remedy("finish or abandon that plan, and then: %s", s.Command("worktree", "clean", other)))
@@ -58,7 +58,7 @@ func WorktreeOpen(s *snapshot.Snapshot, task *execlog.Task) diag.List {
 
 // Conflicted reports that the worktree's tip is one that failed to merge.
 func Conflicted(tree *snapshot.Worktree) bool {
-	return tree != nil && tree.Note.Child("conflict").Text("tip") == tree.Tip
+	return tree != nil && tree.Note.Conflict.Tip == tree.Tip
 }
 
 // WorktreeMerge judges merging a task's branch.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"pocketto/core/base/git"
-	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/model/snapshot"
 )
@@ -34,7 +33,8 @@ func (b *Builder) OnBranch(branch string) *Builder {
 // Worktree opens a task's worktree at HEAD, and sets it up.
 func (b *Builder) Worktree(task string) *Builder {
 	tree := worktreeOf(task)
-	tree.Open, tree.Tip, tree.Note = true, b.repo.head, jsondoc.New("plan", PlanDir, "ready", true)
+	tree.Open, tree.Tip = true, b.repo.head
+	tree.HasNote, tree.Note = true, snapshot.Note{Plan: PlanDir, Ready: true}
 	b.Trees[task] = tree
 	return b
 }
