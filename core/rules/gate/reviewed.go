@@ -12,7 +12,7 @@ import (
 var phaseRules = []rule[reviewed]{
 	{judge: tasksAreDone},
 	{judge: earlierPhasesAreDone, onlyMoves: true}, // `check` says so of each task
-	{judge: passIsCurrent, reportedAs: "phase-pass", excused: passWasRunAgain},
+	{judge: passIsCurrent, reportedAs: "phase-pass", excused: passWasOvertaken},
 	{judge: branchIsCheckedOut, onlyMoves: true},
 	{judge: verdictsAreFresh, onlyMoves: true}, // `check` asks these of each task
 	{judge: correctionsReviewed, reportedAs: "verdict-stale", excused: stillOpenOrGone},
@@ -45,19 +45,19 @@ func tasksAreDone(r reviewed) diag.List {
 
 func earlierPhasesAreDone(r reviewed) diag.List { return listOf(earlierPhases(r.Ledger, r.phase)) }
 
-// passIsCurrent is asked on the way into REVIEW. After that, each correction has its own review.
+// passIsCurrent is not asked of closing, since each correction in REVIEW has its own audit.
 func passIsCurrent(r reviewed) diag.List {
 	switch {
-	case r.entering(execlog.Review):
+	case r.entering(execlog.Done), r.logged && len(r.phase.Unfinished()) > 0:
+		return nil
+	case r.entering(execlog.Review), stillOpen(r) && len(r.phase.Corrections) > 0 && r.hasHistory():
 		return listOf(PassCurrent(r.Snapshot, r.phase))
-	case r.logged && len(r.phase.Unfinished()) == 0:
-		return listOf(passComplete(r.Snapshot, r.phase))
 	}
-	return nil
+	return listOf(passComplete(r.Snapshot, r.phase))
 }
 
-// passWasRunAgain knows a pass that was repeated in REVIEW, and found something.
-func passWasRunAgain(r reviewed) bool {
+// passWasOvertaken knows a pass that a correction followed, or that was repeated and found something.
+func passWasOvertaken(r reviewed) bool {
 	pass := r.Pass(r.phase)
 	return !pass.Missing() && pass.Problem == nil
 }
