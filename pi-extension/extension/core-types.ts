@@ -788,6 +788,7 @@ export type ProgressStarted = {
   phases: Record<string, unknown>[];
   phase_branches: ProgressBranchStrategy;
   branch: ChangeBranch | null;
+  warnings: DiagShown[];
   next_actions: EmitNextAction[];
 };
 

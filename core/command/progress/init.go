@@ -29,6 +29,7 @@ type Started struct {
 	Phases      []*jsondoc.Object `json:"phases"`
 	Strategy    BranchStrategy    `json:"phase_branches"`
 	Branch      *change.Branch    `json:"branch"`
+	Shown       []diag.Shown      `json:"warnings"` // the envelope fills it; it holds the key's place
 	NextActions emit.NextActions  `json:"next_actions"`
 
 	log *execlog.Log
