@@ -38,7 +38,7 @@ func TestEveryLinkResolvesAndEveryPageIsListed(t *testing.T) {
 	pages, err := filepath.Glob(filepath.Join(root, "docs", "*.md"))
 	story.Check(t, err)
 	link, notInAnchor := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`), regexp.MustCompile(`[^\w -]`)
-	for _, page := range append(pages, filepath.Join(root, "README.md"), filepath.Join(root, "CHANGELOG.md")) {
+	for _, page := range append(pages, filepath.Join(root, "README.md"), filepath.Join(root, "CHANGELOG.md"), filepath.Join(root, "CONTRIBUTING.md")) {
 		if filepath.Base(filepath.Dir(page)) == "docs" && !strings.Contains(read(t, root, "README.md"), "(docs/"+filepath.Base(page)+")") {
 			t.Errorf("the README does not list %s", page)
 		}

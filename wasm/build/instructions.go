@@ -14,6 +14,13 @@ const (
 	memoryFill     = 11
 )
 
+var (
+	withNoOperand = []byte{
+		format.OpUnreachable, format.OpNop, format.OpElse, format.OpEnd, format.OpReturn, format.OpDrop, format.OpSelect,
+	}
+	withOneOperand = []byte{format.OpBlock, format.OpLoop, format.OpIf, format.OpBr, format.OpBrIf, format.OpCall}
+)
+
 type instruction struct {
 	op       byte
 	operands []uint64
@@ -26,8 +33,10 @@ func readInstruction(r *format.Reader) instruction {
 	in := instruction{op: r.Take(1)[0]}
 	var operands uint64
 	switch op := in.op; {
-	case slices.Contains([]byte{format.OpUnreachable, format.OpNop, format.OpElse, format.OpEnd, format.OpReturn, format.OpDrop, format.OpSelect}, op), format.OpFirstNumeric <= op && op <= format.OpLastNumeric:
-	case slices.Contains([]byte{format.OpBlock, format.OpLoop, format.OpIf, format.OpBr, format.OpBrIf, format.OpCall}, op), format.OpLocalGet <= op && op <= format.OpGlobalSet, format.OpMemorySize <= op && op <= format.OpI32Const:
+	case slices.Contains(withNoOperand, op), format.OpFirstNumeric <= op && op <= format.OpLastNumeric:
+	case slices.Contains(withOneOperand, op),
+		format.OpLocalGet <= op && op <= format.OpGlobalSet,
+		format.OpMemorySize <= op && op <= format.OpI32Const:
 		operands = 1
 	case op == format.OpCallIndirect, format.OpFirstLoad <= op && op <= format.OpLastStore:
 		operands = 2
@@ -64,5 +73,6 @@ func branch(op byte, label uint64) instruction {
 }
 
 func endsWith(code []instruction, ops ...byte) bool {
-	return len(code) >= len(ops) && slices.EqualFunc(code[len(code)-len(ops):], ops, func(in instruction, op byte) bool { return in.op == op })
+	is := func(in instruction, op byte) bool { return in.op == op }
+	return len(code) >= len(ops) && slices.EqualFunc(code[len(code)-len(ops):], ops, is)
 }

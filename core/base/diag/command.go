@@ -35,6 +35,7 @@ func (s Shell) Quote(word string) string {
 }
 
 func special(r rune) bool {
-	alphanumeric := r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z'
-	return !alphanumeric && !strings.ContainsRune("-_./:=+", r)
+	isDigit := r >= '0' && r <= '9'
+	isLetter := r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z'
+	return !isDigit && !isLetter && !strings.ContainsRune("-_./:=+", r)
 }

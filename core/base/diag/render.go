@@ -103,7 +103,8 @@ func (t *Text) Findings(l List, show Shower) {
 }
 
 func (t *Text) source(p Place) {
-	if p = excerpt(p); p.Source != "" {
+	p = excerpt(p)
+	if p.Source != "" {
 		t.Line("%6d | %s", p.Line, p.Source)
 		t.Line("       | %s^", strings.Repeat(" ", max(p.Column-1, 0)))
 	}

@@ -53,7 +53,8 @@ func WithoutColour(output string) string {
 	var out strings.Builder
 	for {
 		before, sequence, found := strings.Cut(output, "\x1b[")
-		if out.WriteString(before); !found {
+		out.WriteString(before)
+		if !found {
 			return out.String()
 		}
 		output = strings.TrimPrefix(strings.TrimLeft(sequence, "0123456789;"), "m")
