@@ -284,6 +284,7 @@ export type ClosingHandedOff = {
   branch: ChangeBranch;
   commit: ClosingHandoffCommit;
   next_phase: ClosingNextPhase | null;
+  warnings: DiagShown[];
   next_actions: EmitNextAction[];
 };
 
@@ -323,6 +324,7 @@ export type ClosingLogClosed = {
   event: EmitEventSummary | null;
   dispatch: EmitDispatch;
   next_actions: EmitNextAction[];
+  warnings: DiagShown[];
   branch?: ChangeBranch;
 };
 

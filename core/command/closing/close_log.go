@@ -18,6 +18,7 @@ type LogClosed struct {
 	diag.Outcome
 	PlanEnd
 	NextActions emit.NextActions `json:"next_actions"`
+	Shown       []diag.Shown     `json:"warnings"`         // the envelope fills it; it holds the key's place
 	Branch      *change.Branch   `json:"branch,omitempty"` // of a stacked plan
 }
 

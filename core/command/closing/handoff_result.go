@@ -13,6 +13,7 @@ import (
 type HandedOff struct {
 	diag.Outcome
 	Handover
+	Shown       []diag.Shown     `json:"warnings"` // the envelope fills it; it holds the key's place
 	NextActions emit.NextActions `json:"next_actions"`
 }
 

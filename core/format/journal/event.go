@@ -83,15 +83,6 @@ func (e *Event) Evidence() string {
 	return ""
 }
 
-// Summary is the event as a command's result shows it; that of nil is null.
-func (e *Event) Summary() *jsondoc.Object {
-	if e == nil {
-		return nil
-	}
-	return jsondoc.New("event_id", e.ID(), "plan_id", e.Get("plan_id"), "type", e.Type(),
-		"revision", e.Revision(), "status", e.Status())
-}
-
 // The kinds of artifact that we write.
 const (
 	SpecDocument     = "spec-doc"
