@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"pocketto/conformance/native"
-	"pocketto/core/base/jsondoc"
 	"pocketto/host"
 )
 
@@ -100,8 +99,4 @@ func expect(t *testing.T, got []string, want ...string) {
 
 func text(p *native.Project, args ...string) string {
 	return p.Call(host.Request{Args: append([]string{"check"}, args...)}, nil).Stdout
-}
-
-func byRule(data *jsondoc.Object, rule string) []*jsondoc.Object {
-	return slices.DeleteFunc(data.Children("findings"), func(f *jsondoc.Object) bool { return f.Text("rule") != rule })
 }

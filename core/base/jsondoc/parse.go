@@ -103,8 +103,9 @@ func (p *parser) value(raw []byte, kind jsonparser.ValueType, at, depth int) any
 		return Number(raw)
 	case jsonparser.Boolean:
 		return raw[0] == 't'
+	default:
+		return nil
 	}
-	return nil
 }
 
 func (p *parser) array(raw []byte, at, depth int) []any {

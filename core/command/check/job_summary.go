@@ -59,7 +59,8 @@ func (r *run) findingsTable(text *diag.Text) {
 	text.Line("| Severity | Rule | Where | Finding | Fix |\n|---|---|---|---|---|")
 	for listed, f := range errorsFirst {
 		row := strings.Join([]string{level(f), f.Rule, cell(where(f, show)), cell(f.Message), cell(f.Fix)}, " | ")
-		if room -= len(row); room < 0 {
+		room -= len(row)
+		if room < 0 {
 			text.Line("\nThe log of this step has the other %s.", diag.Count(len(errorsFirst)-listed, "finding"))
 			break
 		}

@@ -62,7 +62,7 @@ func handOff(p *change.Locked, phase *execlog.Phase) (*HandedOff, error) {
 
 // recall reports a handoff that an earlier command took to its end.
 func (h *handoff) recall() {
-	h.event = h.Handoff.Journal.Closing(h.phase.Key())
+	h.event = h.Journal.Closing(h.phase.Key())
 	if h.event != nil {
 		h.result.Steps.Event = StepReplayed
 	}

@@ -51,7 +51,7 @@ func auditPrompt(s *load.Plan, work *snapshot.Work, packet *plan.Task, changes *
 func (p *prompt) tests(run review.Run) {
 	const longestCommand = 200
 	p.line("Tests: %s", runWords[run.Status()])
-	for _, result := range run.Tried() {
+	for _, result := range run.Results() {
 		p.line("  %s: %s", result.Summary, diag.Shorten(diag.Printable(result.Command), longestCommand))
 	}
 }

@@ -36,6 +36,7 @@ func (r Reason) Why() string {
 		return "it commits or publishes"
 	case Stray:
 		return "its section is part of no task"
+	case Vague, NoTest:
 	}
 	return "neither its label nor its program says that it is a test"
 }

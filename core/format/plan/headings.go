@@ -136,7 +136,7 @@ func (p *Plan) judge(s stray, tasks map[string]*Task, suspects map[int]bool) *di
 				Remedy("delete the task, or take it out of the comment")
 		}
 		return nil
-	case !unknown && !(inSection && s.isPlainlyTask()):
+	case !unknown && (!inSection || !s.isPlainlyTask()):
 		return nil
 	case line.Kind == markdown.Comment || line.Kind == markdown.HTML:
 		return lost("this task is swallowed by an HTML block").See(opener, "the block opens here").

@@ -62,24 +62,9 @@ func (r Run) Commit() string { return r.Text("sha") }
 // Status is empty when there was no run.
 func (r Run) Status() string { return r.Text("status") }
 
-// Tried is one command of a run, and how it ended.
-type Tried struct {
-	Command string
-	Summary string // completes "This command …"
-	Passed  bool
-}
-
-// Tried lists the run's commands.
-func (r Run) Tried() (tried []Tried) {
-	for _, result := range r.Children("commands") {
-		tried = append(tried, Tried{result.Text("command"), result.Text("summary"), result.Bool("passed")})
-	}
-	return tried
-}
-
 // Failures lists the commands that failed.
-func (r Run) Failures() []Tried {
-	return slices.DeleteFunc(r.Tried(), func(tried Tried) bool { return tried.Passed })
+func (r Run) Failures() []CommandResult {
+	return slices.DeleteFunc(r.Results(), func(result CommandResult) bool { return result.Passed })
 }
 
 func (e *Evidence) orNew(id string) *jsondoc.Object {

@@ -37,8 +37,8 @@ func reviewFile(w *world.World, path string) (review.Stored, error) {
 	if err == nil {
 		return review.Stored{Path: path, Raw: raw, Found: found}, nil
 	}
-	if problem := diag.Of(err).Lead(); problem != nil {
-		return review.Stored{Path: path, Problem: problem}, nil
+	if refusals := diag.Of(err); len(refusals) > 0 {
+		return review.Stored{Path: path, Problem: refusals.Lead()}, nil
 	}
 	return review.Stored{Path: path}, err
 }

@@ -75,7 +75,8 @@ func failedAfterwards(d done) bool {
 	verdict, tested := d.Verdict(d.task), d.standingRun().Commit()
 	ofAuditedCommit := verdict.Passes() && git.SameID(tested, verdict.Commit())
 	canBeRunAgain := d.task.Phase.Status() != execlog.Done
-	return !passedOver(d) && !(ofAuditedCommit && canBeRunAgain)
+	mustBeCleared := ofAuditedCommit && canBeRunAgain
+	return !passedOver(d) && !mustBeCleared
 }
 
 // Standing is the run that a pass of some work must answer to.

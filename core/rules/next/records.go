@@ -82,7 +82,7 @@ func (p *planner) timeToCommit() (bool, error) {
 		return false, nil
 	case closed && len(p.outlook.Steps) == 0:
 		return p.facts.Resting.get(Need{Topic: Resting})
-	case p.Snapshot == nil || gate.NeedCommit(p.Snapshot) != nil:
+	case p.Snapshot == nil || p.History.Head == "":
 		return false, nil
 	case p.handingOff: // which makes the commit itself
 		return false, nil

@@ -78,7 +78,7 @@ func (p *planner) reviewedCommit(task *execlog.Task) string {
 // reopen is for a worktree that is missing, or not set up.
 func (p *planner) reopen(task *execlog.Task) error {
 	findings := gate.WorktreeOpen(p.Snapshot, task)
-	if findings.Err() != nil {
+	if refused := findings.Err() != nil; refused {
 		p.refuse(task.ID, findings...)
 		return nil
 	}
@@ -122,7 +122,7 @@ func (p *planner) verify(work *snapshot.Work) error {
 	}
 	id := work.Task.ID
 	implementers := !work.Task.IsDone() && !p.Manual(work.Task)
-	if implementers && gate.Uncommitted(dirt) != nil {
+	if implementers && len(dirt) > 0 {
 		return p.dispatch(work, tidyUp("finish "+id+"; uncommitted: "+diag.Some(dirt)))
 	}
 	args := []string{"verify", p.Arg(), id}

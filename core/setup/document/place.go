@@ -37,6 +37,7 @@ func (d *draft) place(kind Kind) error {
 	case Learning:
 		d.file, d.template = d.under(learningFolder, folder+".md"), template.Learning
 		return nil
+	case Pitch, Spec, Plan:
 	}
 	latest, err := d.latestSpecFolder()
 	if err != nil {
