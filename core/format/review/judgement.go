@@ -68,11 +68,38 @@ func ParseJudgement(source *store.Source) (*Judgement, error) {
 	for _, member := range r.Members[:min(len(r.Members), 20)] {
 		r.otherKey(member, j)
 	}
-	if line := objection(r.prose + "\n" + j.Notes.Text("text")); line != "" && j.Passes() {
-		r.refuse(r.Object, "findings", "no finding forces a fix, but the answer also says "+diag.Quoted(secret.Redact(line)))
+	j.addRemark(secret.Redact(withoutFences(r.prose)))
+	if line := objection(j.Notes.Text("text")); line != "" && j.Passes() {
+		r.problems.Add(diag.Fail(badInput, "no finding forces a fix, but the answer also says %s", diag.Quoted(line)).
+			At(r.Where(r.Object, "findings")).
+			Remedy("give each objection as a Critical or Important finding, or take it out; " +
+				"if the work was not reviewed, review it first"))
 	}
 	return j, r.problems.Err()
 }
+
+func (j *Judgement) addRemark(text string) {
+	j.Notes.SetText("text", strings.TrimSpace(j.Notes.Text("text")+"\n"+text))
+}
+
+var emptyFences = strings.NewReplacer("```json\n\n\n```", "", "```\n\n\n```", "")
+
+// withoutFences drops the code fence that held the answer.
+func withoutFences(prose string) string { return strings.TrimSpace(emptyFences.Replace(prose)) }
+
+// claimsToBlock is the key with which a finding says that it must be fixed, or empty.
+func claimsToBlock(finding *jsondoc.Object) string {
+	for _, member := range finding.Members {
+		key := strings.ReplaceAll(wordsOf(member.Key), " ", "")
+		isSet := slices.Contains([]string{"true", "yes"}, wordsOf(jsondoc.Compact(member.Value)))
+		if isSet && slices.Contains(blockingKeys, key) {
+			return member.Key
+		}
+	}
+	return ""
+}
+
+var blockingKeys = []string{"blocking", "isblocking", "blocker", "blocks", "blocksmerge", "mustfix", "required"}
 
 // reading collects all that is wrong with an answer.
 type reading struct {
@@ -110,6 +137,9 @@ func (r *reading) findings() []Finding {
 		}
 		r.need(f.Severity != "", object, "severity", `"severity" must be Critical, Important or Minor`)
 		r.need(f.Description != "", object, "description", `a finding needs a "description"`)
+		if key := claimsToBlock(object); key != "" && f.Severity == Minor {
+			r.refuse(object, key, "a Minor finding never blocks: make it Important, or take out "+diag.Quoted(key))
+		}
 		f.Description += extras(object, f)
 		findings = append(findings, f)
 	}
@@ -123,7 +153,7 @@ func (r *reading) otherKey(member jsondoc.Member, j *Judgement) {
 	switch {
 	case slices.Contains([]string{"findings", "resolved", "strengths", "notes"}, key):
 	case slices.Contains(remarkKeys, key) && (isText || member.Value == nil):
-		j.Notes.SetText("text", strings.TrimSpace(j.Notes.Text("text")+"\n"+text))
+		j.addRemark(text)
 	case slices.Contains(verdictKeys, key):
 		passes, known := verdictWords[wordsOf(jsondoc.Compact(member.Value))]
 		r.need(known && passes == j.Passes(), r.Object, key, diag.Quoted(key)+" does not say what the findings do")

@@ -82,3 +82,33 @@ func TestAStoredSeverityThatIsUnknownBlocks(t *testing.T) {
 		t.Errorf("got %v", findings)
 	}
 }
+
+func TestProseThatObjectsIsNoPass(t *testing.T) {
+	for prose, passes := range map[string]bool{
+		"I found a critical bug: no input is checked.": false, "It leaks. Do not merge.": false,
+		"Not ready to merge: it leaks.": false, "I could not read the diff, so I did not review.": false,
+		"This shouldn’t be merged yet.": false, "No typos, but there is a serious security flaw.": false,
+		"The critical bug is not fixed.": false, "The leak must be fixed before release.": false,
+		"No critical issues found": true, "Looks good; nothing blocks the merge": true,
+		"The earlier critical bug is fixed.": true, "Critical issues: none": true, "One non-blocking issue.": true,
+		"I didn't find any major problems.": true, "The loaders do not merge arrays.": true, "Ready to merge.": true,
+	} {
+		for _, answer := range []string{prose + "\n```json\n" + none + "\n```", `{"findings": [], "summary": "` + prose + `"}`} {
+			j, err := judged(answer)
+			if (err == nil) != passes {
+				t.Errorf("%s\ngave %v", answer, err)
+			} else if passes && j.Notes.Text("text") != prose {
+				t.Errorf("%s\nkept %q", answer, j.Notes.Text("text"))
+			}
+		}
+	}
+}
+
+func TestAMinorFindingCannotBlock(t *testing.T) {
+	for blocking, passes := range map[string]bool{"true": false, `"yes"`: false, "false": true} {
+		_, err := judged(`{"findings": [{"severity": "Minor", "description": "x", "blocking": ` + blocking + `}]}`)
+		if (err == nil) != passes {
+			t.Errorf("%s gave %v", blocking, err)
+		}
+	}
+}

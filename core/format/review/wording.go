@@ -46,7 +46,7 @@ func objection(prose string) string {
 			return strings.TrimSpace(line)
 		}
 	}
-	return ""
+	return objectingClause(prose)
 }
 
 func rejects(label, value string) bool {
