@@ -142,3 +142,23 @@ func TestALearnersProfilePassesPrettier(t *testing.T) {
 		t.Error(output)
 	}
 }
+
+func TestBiomeAsACommitHookTakesTheRecords(t *testing.T) {
+	const earlier = "// Written by Pocketto: Biome leaves the files below this folder as they are.\n" +
+		`{ "root": false, "files": { "includes": ["!**"] } }` + "\n"
+	for _, args := range []string{"--staged", "--write $(git diff --cached --name-only)"} {
+		t.Run(args[:7], func(t *testing.T) {
+			program := installedFormatter(t, biomeProgram)
+			f := startIn(t, ".", map[string]string{"biome.json": "{}\n", "docs/pocket/biome.jsonc": earlier}, Task{})
+			f.Git("add", "--all")
+			f.Git("commit", "--quiet", "--allow-empty", "-m", "Plan")
+			f.Commit(File("T1"), "try good\n")
+			f.Must("verify", PlanDir, "T1")
+			f.Write(".git/hooks/pre-commit", "#!/bin/sh\n'"+program+"' check "+args+"\n")
+			f.must(os.Chmod(f.Path(".git/hooks/pre-commit"), 0o755))
+			f.Must("records", "commit", PlanDir)
+			f.has(f.Git("show", "--name-only", "HEAD"), "reviews/T1")
+			f.is(f.Git("status", "--porcelain"), `""`)
+		})
+	}
+}

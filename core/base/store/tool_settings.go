@@ -28,10 +28,22 @@ meanings.json linguist-generated=true
 requirePragma: true
 parser: markdown
 `},
-	{"biome.jsonc", `// Written by Pocketto: Biome leaves the files below this folder as they are.
-{ "root": false, "files": { "includes": ["!**"] } }
+	// Biome fails when it has nothing to do, as in a hook on a commit of records, so it may lint their JSON.
+	{"biome.jsonc", biomeHeader + `{
+  "root": false,
+  "formatter": { "enabled": false },
+  "linter": { "includes": ["**/*.json", "**/*.jsonc"] },
+  "assist": { "enabled": false }
+}
 `},
 }
+
+const (
+	biomeHeader = "// Written by Pocketto: Biome leaves the files below this folder as they are.\n"
+
+	// Earlier versions wrote this, which fails such a hook.
+	biomeExcluding = biomeHeader + `{ "root": false, "files": { "includes": ["!**"] } }` + "\n"
+)
 
 // The adapter's registration is the one record outside docs/pocket. Its folder needs only the formatters' settings.
 var (
@@ -84,12 +96,12 @@ func (f *Folder) addToolSettings() error {
 	return addSettings(f.w, world.Join(home, Artifacts), f.Temporary(), toolSettings)
 }
 
-// addSettings writes those that are missing. One that is there is the user's to change.
+// addSettings writes those that are missing or outdated. Any other is the user's to change.
 func addSettings(w *world.World, dir, temporary string, settings []toolSetting) error {
 	for _, setting := range settings {
 		target := world.Join(dir, setting.name)
 		info, err := w.Stat(target)
-		if err == nil && !info.Exists() {
+		if err == nil && (!info.Exists() || isOutdated(w, target, info)) {
 			err = w.Replace(target, temporary, setting.content, world.SharedFile, true)
 		}
 		// A sandbox may let us write only the locked folder, and the records matter more.
@@ -98,4 +110,12 @@ func addSettings(w *world.World, dir, temporary string, settings []toolSetting) 
 		}
 	}
 	return nil
+}
+
+func isOutdated(w *world.World, file string, info world.Info) bool {
+	if int(info.Size) != len(biomeExcluding) {
+		return false
+	}
+	content, _ := w.Read(file, len(biomeExcluding)+1)
+	return content == biomeExcluding
 }
