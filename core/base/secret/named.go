@@ -9,7 +9,13 @@ import (
 	"sync"
 )
 
-const secretWords = `password|passwd|passphrase|secret|token|(?:api|access|secret|private|signing|encryption)[_-]?key`
+const secretWords = `password|passwd|passphrase|secret|token|` +
+	`(?:api|access|account|secret|private|signing|encryption)[_-]?key`
+
+const (
+	typedEquals = `:[ \t]*&?[A-Za-z][A-Za-z.\[\]]*(?: \| [A-Za-z]+)? +=` // as in `password: str = `
+	valueForm   = `(["']?)([^\s"'\x60\\,;&(){}\[\]<>]+)([(\[<]?)`
+)
 
 func lazily(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
@@ -17,7 +23,9 @@ func lazily(pattern string) func() *regexp.Regexp {
 
 var (
 	assignment = lazily(`(?i)([\w-]*(?:` + secretWords + `|_pass|_pwd))` +
-		`(["']?[ \t]*(?::=|=>|[=:])[ \t]*)(["']?)([^\s"'\x60\\,;&(){}\[\]<>]+)([(\[<]?)`)
+		`((?:["']\]?)?[ \t]*(?:` + typedEquals + `|:=|=>|[=:])[ \t]*)` + valueForm)
+	option        = lazily(`(?i)(\B--[\w-]*(?:` + secretWords + `))( +)` + valueForm)
+	login         = lazily(`(\bcurl\b[^\n|;]*? (?:-[a-zA-Z]*u *|--(?:proxy-)?user[ =])["']?[^\s:"']*:)([^\s"'\x60]+)`)
 	authorization = lazily(`(?i)(authorization["']?[ \t]*[=:][ \t]*["']?(?:basic|bearer|token) +|\bbearer +)` +
 		`([\w.~+/-]{12,}=*)`)
 	memberPath   = lazily(`^[A-Za-z_]\w*(?:(?:\??\.|::)[A-Za-z_]\w*)+[!?]?$`)
@@ -42,8 +50,20 @@ func redactNamed(text string) string {
 		}
 		return scheme + mark
 	})
-	return assignment().ReplaceAllStringFunc(text, func(match string) string {
-		parts := assignment().FindStringSubmatch(match)
+	text = login().ReplaceAllStringFunc(text, func(match string) string {
+		parts := login().FindStringSubmatch(match)
+		if placeholder().MatchString(parts[2]) || strings.ContainsAny(parts[2][:1], "<{[") {
+			return match
+		}
+		return parts[1] + mark
+	})
+	return redactValues(option(), redactValues(assignment(), text))
+}
+
+// redactValues takes a pattern of a name, a sign and a valueForm.
+func redactValues(named *regexp.Regexp, text string) string {
+	return named.ReplaceAllStringFunc(text, func(match string) string {
+		parts := named.FindStringSubmatch(match)
 		name, sign, quote, opener := parts[1], parts[2], parts[3], parts[5]
 		value := strings.TrimRight(parts[4], ".")
 		if opener != "" && quote == "" || !isLiteral(name, sign, value, quote != "") {
@@ -65,8 +85,11 @@ func isLiteral(name, sign, value string, quoted bool) bool {
 		return hasDigit || strings.Contains(sign, "=")
 	case memberPath().MatchString(value):
 		return false
-	case inEnvironment:
+	case inEnvironment, sign == "=" && strings.HasSuffix(value, "=="):
 		return true
+	}
+	if isOption := strings.TrimSpace(sign) == ""; isOption {
+		return hasDigit && !commitID().MatchString(value)
 	}
 	return hasDigit && !variableName().MatchString(value) && !commitID().MatchString(value)
 }
