@@ -37,7 +37,6 @@ type Lesson struct {
 // field is a labelled line, with its reader and an example of it.
 type field struct {
 	label, example string
-	optional       bool
 	read           func(l *Lesson, value string) (understood bool)
 }
 
@@ -46,7 +45,7 @@ var fields = []field{
 	{label: "outcome", example: "`Outcome: completed`, or `handed-over` or `paused`", read: (*Lesson).readOutcome},
 	{label: "skill", example: "`Skills: testing (guided), git (foundation)`", read: (*Lesson).readSkills},
 	{label: "deepest", example: "`Deepest hint: testing=2, git=none`, a rung for each skill", read: (*Lesson).readHints},
-	{label: "solution", example: "`Solution revealed: no`, or `yes`", read: (*Lesson).readRevealed, optional: true},
+	{label: "solution", example: "`Solution revealed: no`, or `yes`", read: (*Lesson).readRevealed},
 }
 
 // ReadLesson reads an entry of the journal.
@@ -57,11 +56,9 @@ func ReadLesson(doc *markdown.Document) Lesson {
 		lesson.Unreadable.Add(warning.At(doc.At(line, 0)).Remedy("write it as in %s", f.example))
 	}
 	for _, f := range fields {
-		lines := labelled(doc, f.label)
+		lines := labelled(doc, f)
 		if len(lines) == 0 {
-			if !f.optional {
-				report(0, "a line is missing", f)
-			}
+			report(0, "a line is missing", f)
 			continue
 		}
 		first := lines[0]
@@ -87,22 +84,44 @@ func plain(line string) string {
 }
 
 // labelled lists the lines whose label starts with a word, in the first section that has any.
-func labelled(doc *markdown.Document, word string) []labelledLine {
+// Later sections are free text, where only a second answer counts.
+func labelled(doc *markdown.Document, f field) []labelledLine {
 	var found []labelledLine
+	inFreeText := false
 	for i, line := range doc.Lines {
 		if line.Literal() {
 			continue
 		}
 		if level, _ := markdown.SplitHeading(line.Text); level > 0 && found != nil {
-			break
+			inFreeText = true
 		}
-		label, value, hasLabel := strings.Cut(plain(line.Text), ":")
-		if hasLabel && strings.HasPrefix(strings.TrimLeft(label, "_"), word) && len(strings.Fields(label)) <= 2 {
-			value = strings.Trim(value+continuation(doc.Lines[i:]), " ._")
+		label, value := cutLabel(plain(line.Text))
+		if !strings.HasPrefix(label, f.label) || len(strings.Fields(label)) > 2 {
+			continue
+		}
+		value = strings.Trim(value+continuation(doc.Lines[i:]), " ._")
+		if !inFreeText || f.repeats(label, value) {
 			found = append(found, labelledLine{i, value})
 		}
 	}
 	return found
+}
+
+// repeats tells a second answer from a sentence that starts with the same word.
+func (f field) repeats(label, value string) bool {
+	isOurs := label == "deepest hint" || label == "solution revealed"
+	return isOurs || f.label != "deepest" && f.read(&Lesson{}, value)
+}
+
+// cutLabel divides a line at its first separator. Without one, it has no label.
+func cutLabel(line string) (label, value string) {
+	for _, separator := range []string{":", "?", "=", " - ", "—", "–"} {
+		before, after, found := strings.Cut(line, separator)
+		if found && (label == "" || len(before) < len(label)) {
+			label, value = before, after
+		}
+	}
+	return strings.Trim(label, "_ "), strings.TrimLeft(value, ": ")
 }
 
 // continuation is what stands indented below the first line: its wrapped end, or a list of its parts.
