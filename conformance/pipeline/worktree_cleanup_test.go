@@ -107,6 +107,7 @@ func TestCopyKeepsTheExecutableBit(t *testing.T) {
 
 func TestARenamedProjectGetsItsWorktreesBack(t *testing.T) {
 	ways := map[string][]string{"by following next": nil, "by any command": mergeFirst, "with a link": nil}
+	ways["pruned, by following next"], ways["pruned, by opening"] = nil, []string{"worktree", "open", PlanDir, "T2"}
 	for name, first := range ways {
 		t.Run(name, func(t *testing.T) {
 			f := twoWorktrees(t, nil)
@@ -117,7 +118,11 @@ func TestARenamedProjectGetsItsWorktreesBack(t *testing.T) {
 			if name == "with a link" {
 				f.must(os.Symlink(renamed, f.Dir))
 			}
-			if f.Dir = renamed; first != nil {
+			f.Dir = renamed
+			if strings.HasPrefix(name, "pruned") {
+				f.Git("worktree", "prune")
+			}
+			if first != nil {
 				f.Must(first...)
 			}
 			f.until("implement T2")

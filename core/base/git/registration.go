@@ -6,6 +6,7 @@
 package git
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -54,6 +55,20 @@ func (registration Registration) Pointers(dir string) [][2]string {
 		{world.Join(dir, ".git"), "gitdir: " + registration.Dir + "\n"},
 		{world.Join(registration.Dir, "gitdir"), world.Join(dir, ".git") + "\n"},
 	}
+}
+
+// Pruned reports a worktree in dir whose registration is gone, and gives the name that it had.
+func (r *Repo) Pruned(dir string) (name string, pruned bool) {
+	text, _ := r.W.Read(world.Join(dir, ".git"), 8192)
+	target, isPointer := strings.CutPrefix(r.W.Slashed(strings.TrimSpace(text)), "gitdir: ")
+	if !isPointer || path.Base(path.Dir(target)) != "worktrees" {
+		return "", false
+	}
+	if !world.IsAbs(target) {
+		target = world.Join(dir, target)
+	}
+	info, err := r.W.Stat(target)
+	return path.Base(target), err == nil && !info.Exists()
 }
 
 // Modules lists the git folders that `git submodule` has made for a linked worktree.

@@ -2,11 +2,13 @@ package load
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"pocketto/core/base/git"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
+	"pocketto/core/model/snapshot"
 )
 
 // findStranded notices the worktrees whose project was renamed, moved or copied.
@@ -30,13 +32,63 @@ func (s *Plan) findStranded() error {
 			tree.Stranded, tree.Occupied = true, false
 			continue
 		}
-		for _, pointer := range registration.Pointers(place) {
-			if err := store.WritePrivate(s.W, pointer[0], pointer[1]); err != nil {
-				return err
-			}
+		if err := s.writeEach(registration.Pointers(place)); err != nil {
+			return err
 		}
 	}
 	return err
+}
+
+// findPruned notices the worktrees that `git worktree prune` forgot while they were stranded.
+func (s *Plan) findPruned(top string) error {
+	for _, tree := range s.Trees {
+		if !tree.Occupied || tree.Elsewhere || !tree.HasNote || tree.Tip == "" {
+			continue
+		}
+		place := world.Join(top, store.WorktreeDir, tree.ID)
+		name, pruned := s.Git.Pruned(place)
+		if !pruned {
+			continue
+		}
+		if s.W.MayWrite {
+			if err := s.register(tree, place, name); err != nil {
+				return err
+			}
+		}
+		tree.Open, tree.Stranded, tree.Occupied = s.W.MayWrite, !s.W.MayWrite, false
+	}
+	return nil
+}
+
+// register touches none of the worktree's files. Its pointer is written last, so that a repeat finishes the job.
+func (s *Plan) register(tree *snapshot.Worktree, place, name string) error {
+	_, common := s.Git.Dirs()
+	dir := world.Join(common, "worktrees", name)
+	if taken, _ := s.W.Stat(world.Join(dir, "gitdir")); taken.Exists() {
+		dir += "-" + store.NewID()
+	}
+	err := s.writeEach([][2]string{
+		{world.Join(dir, "commondir"), "../..\n"},
+		{world.Join(dir, "HEAD"), "ref: " + git.BranchRef(tree.Branch) + "\n"},
+	})
+	if err != nil {
+		return err
+	}
+	if err := s.Git.Change("GIT_WORKTREE_FAILED", "--git-dir="+dir, "read-tree", tree.Tip); err != nil {
+		return err
+	}
+	pointers := git.Registration{Dir: dir}.Pointers(place)
+	slices.Reverse(pointers)
+	return s.writeEach(pointers)
+}
+
+func (s *Plan) writeEach(files [][2]string) error {
+	for _, file := range files {
+		if err := store.WritePrivate(s.W, file[0], file[1]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // leftBehind reports that a registration is that of the worktree at place, and says that it is somewhere else.

@@ -71,6 +71,9 @@ func (s *Plan) findCheckouts() error {
 		return err
 	}
 	top, err := s.W.Resolve(s.Top)
+	if err != nil {
+		return err
+	}
 	for _, checkout := range checkouts {
 		tree := s.Trees[strings.TrimPrefix(checkout.Branch, "task/")]
 		if tree != nil && !tree.Present() && checkout.Branch == tree.Branch && !checkout.Gone {
@@ -78,5 +81,5 @@ func (s *Plan) findCheckouts() error {
 			tree.Occupied, tree.Elsewhere = tree.Occupied && !tree.Open, !tree.Open
 		}
 	}
-	return err
+	return s.findPruned(top)
 }
