@@ -22,9 +22,11 @@ func TestAReviewersShellOnlyReads(t *testing.T) {
 		"ls -la lib", `grep -rn "a\|b$" --include=*.sh . 2>/dev/null | head -20`,
 		"cd lib && find . -name '*.sh' | sort | uniq -c",
 		"sed -n 1,20p README.md; wc -l < README.md", "git --no-pager -C lib diff a..b -- ':/' 2>&1 | tail", "rg -n x",
+		"git branch --show-current", "find . -name '*.sh' | xargs grep -n x", "find . -print0 | xargs -0 wc -l",
 		"pocketto packet PLAN T1 --role auditor", "node '/a b/pi-extension/cli.js' packet PLAN T1")
 	expect(t, p, "deny", "reviewer", "Bash", "command",
 		"touch x", "ls > x", "ls; rm x", "cat $(touch x)", "cat <(touch x)", "./ls", "sh test.sh", "ls | xargs rm",
+		"git branch x", "git branch -D x", "ls | xargs sort", "ls | ./xargs grep x", "ls | xargs -rE grep rm",
 		"env ls", "ls '",
 		"find . -delete", "find . -exec touch x ;", "find . -fprint x", "sed -i p x", "sed -n 'w x' y",
 		"sed -n 1p -i x", "sort -uo x", "uniq a b",

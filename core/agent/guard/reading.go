@@ -24,13 +24,17 @@ func onlyReads(script string) bool {
 		return false
 	}
 	commands, err := shell.Commands(script)
-	return err == nil && !slices.ContainsFunc(commands, func(command *shell.Command) bool { return !reads(command) })
+	mayChange := func(command *shell.Command) bool { return !reads(script, command) }
+	return err == nil && !slices.ContainsFunc(commands, mayChange)
 }
 
-func reads(command *shell.Command) bool {
+func reads(script string, command *shell.Command) bool {
 	writes := slices.ContainsFunc(command.Outputs, func(file string) bool { return file != "/dev/null" })
-	if writes || command.Wrappers != nil || len(command.Words) == 0 {
+	if writes || len(command.Words) == 0 {
 		return false
+	}
+	if command.Wrappers != nil {
+		return readsThroughXargs(script[command.Start:command.End])
 	}
 	// A path could lead to any program, so only the bare name counts.
 	program, args := command.Words[0], command.Args()
@@ -45,6 +49,20 @@ func reads(command *shell.Command) bool {
 		return !configures && gitOnlyReads(append([]string{call.Subcommand}, call.Args...))
 	}
 	return among(program, readers) && !optionsWrite(program, args)
+}
+
+// readsThroughXargs allows only programs that no option makes write, since the input may hold options.
+func readsThroughXargs(typed string) bool {
+	words := strings.Fields(typed)
+	if len(words) == 0 || words[0] != "xargs" {
+		return false
+	}
+	for _, word := range words[1:] {
+		if !among(word, "-0 -r -0r -r0 -n1 --null --no-run-if-empty") {
+			return among(word, "grep egrep fgrep cat head tail wc ls stat")
+		}
+	}
+	return false
 }
 
 // optionsWrite knows the options with which a reader writes a file or starts a program.
@@ -72,6 +90,9 @@ func optionsWrite(program string, args []string) bool {
 // gitOnlyReads judges the arguments of a reviewer's git. It also refuses the options
 // that write a file or start a program, which git accepts abbreviated.
 func gitOnlyReads(args []string) bool {
+	if len(args) > 0 && args[0] == "branch" {
+		return len(onlyOptions(args, "--show-current --list -a --all -r --remotes -v -vv")) == len(args)-1
+	}
 	if len(args) == 0 || !slices.Contains(readingGit, args[0]) {
 		return false
 	}
