@@ -80,7 +80,7 @@ func TestALearnersWorkIsNotChangedCommittedOrPushedUnasked(t *testing.T) {
 		"gofmt -w .", "gofmt -l -w tally.sh", "go fmt ./...", "cargo fmt", "npx prettier --write .",
 		"pnpm prettier -w .", "black .",
 		"uv run ruff format", "ruff check --fix", "npm run lint:fix", "npm run lint -- --fix", "make fmt",
-		"clang-format -i tally.sh",
+		"clang-format -i tally.sh", "go mod tidy", "npx vitest -u", "npm test -- -u", "curl -o a.py x", "wget -O a.py x",
 		"find . -name '*.sh' -exec sed -i s/a/b/ {} +", "git ls-files | xargs shfmt -w",
 		"grep -rl mine . | xargs sed -i s/a/b/", "cat <<E | python3\nopen('a.py', 'w')\nE",
 		`python3 -c "open('tally.sh', 'w')"`,
@@ -90,7 +90,7 @@ func TestALearnersWorkIsNotChangedCommittedOrPushedUnasked(t *testing.T) {
 	p.Write("docs/pocket/learning/today.md", "Done.\n")
 	expect(t, p, "allow", "", "bash", "command",
 		"git status", "git diff HEAD", "git log -p", "git stash list", "git apply --check x", "git fetch",
-		"git switch -c try",
+		"git switch -c try", "rm -rf __pycache__", "npx vitest run", "curl -o /dev/null x", "go mod tidy -diff",
 		"git add docs/pocket && git commit -m 'Record the lesson'", "gofmt -l .", "go test ./...", "cargo fmt --check",
 		"npx prettier --check .", "prettier --write README.md", "npm run format:check", "npm test fix",
 		"grep -w -e --fix tally.sh")

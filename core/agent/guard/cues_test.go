@@ -17,6 +17,7 @@ func cues() string {
 	words := strings.Fields(strings.Join([]string{
 		writers, rewriters, editors, removers, sweepers, copiers, movers, interpreters, "dd find pocketto for eval",
 		rewritesAlways, rewritesWithW, rewritesWithI, rewritesWithA, rewritingOptions, rewritingTasks,
+		fetchers, rewritingGo, snapshotRunners, snapshotOptions,
 	}, " "))
 	return strings.Join([]string{
 		"(?<![a-z])(" + strings.Join(words, "|") + ")(?![a-z])",

@@ -5,6 +5,7 @@ import (
 
 	"pocketto/core/base/world"
 	"pocketto/core/rules/decision"
+	"pocketto/core/rules/gate"
 	"pocketto/core/setup/education"
 )
 
@@ -17,7 +18,8 @@ func handOver(what string) decision.Decision {
 func (j *judge) isCode(file string) bool {
 	// A variable's value is unknown, and most often a temporary file.
 	isUnknown := strings.HasPrefix(j.w.Show(file), "$")
-	return education.IsCode(file) && !isUnknown
+	isCache := gate.Cache(j.w.Show(file))
+	return education.IsCode(file) && !isUnknown && !isCache
 }
 
 // edit asks before an agent changes a learner's code.

@@ -14,12 +14,18 @@ const (
 	rewritesWithA  = "rubocop"
 
 	rewritingOptions = "--write --fix --fix-only --in-place --apply --autocorrect"
-	checkingOptions  = "--check --check-only -check --diff --dry-run --verify-no-changes --version --help"
+	checkingOptions  = "--check --check-only -check --diff -diff --dry-run --verify-no-changes --version --help"
 
 	// These rewrite when a subcommand, script or target has such a word, as in `cargo fmt` or `npm run lint:fix`.
 	taskRunners = "go cargo deno dotnet mix terraform dart zig ruff biome golangci-lint " +
 		"make just task npm pnpm yarn bun gradle gradlew mvn mvnw"
 	rewritingTasks = "fmt format fix prettify spotlessapply apply"
+
+	rewritingGo = "tidy get generate edit vendor" // after `go` or `go mod`
+
+	// These rewrite snapshots, which may stand in the tests, when given -u.
+	snapshotRunners = "vitest jest playwright"
+	snapshotOptions = "-u --update --updateSnapshot --update-snapshots"
 )
 
 func isFormatter(program string) bool {
@@ -35,6 +41,8 @@ func rewritesCode(program string, args, operands []string) bool {
 		return false
 	case hasOption(args, "", rewritingOptions), among(program, rewritesAlways):
 		return true
+	case updatesSnapshots(program, args, operands), program == "go" && rewritesModule(operands):
+		return true
 	case among(program, rewritesWithW):
 		return hasOption(args, "w", "")
 	case among(program, rewritesWithI):
@@ -46,6 +54,18 @@ func rewritesCode(program string, args, operands []string) bool {
 		operands = operands[1:]
 	}
 	return among(program, taskRunners) && len(operands) > 0 && isRewritingTask(operands[0])
+}
+
+func updatesSnapshots(program string, args, operands []string) bool {
+	runsTests := among(program, "npm pnpm yarn bun") && slices.Contains(operands, "test")
+	return (runsTests || among(program, snapshotRunners)) && hasOption(args, "", snapshotOptions)
+}
+
+func rewritesModule(operands []string) bool {
+	if len(operands) > 0 && operands[0] == "mod" {
+		operands = operands[1:]
+	}
+	return len(operands) > 0 && among(operands[0], rewritingGo)
 }
 
 func isRewritingTask(name string) bool {

@@ -18,6 +18,7 @@ const (
 	sweepers  = "rimraf trash trash-put rd" // these take a folder without being told
 	copiers   = "cp install ln rsync copy-item"
 	movers    = "mv move-item rename-item"
+	fetchers  = "curl wget"
 )
 
 // program judges what the command's program does.
@@ -38,6 +39,8 @@ func (c invocation) program() {
 	case name == "dd":
 		_, outputs := cutValues(c.Args(), "", "of")
 		c.each(outputs, c.write)
+	case among(name, fetchers):
+		c.each(c.downloads(), c.write)
 	case name == "find":
 		c.find()
 	case name == "git":
@@ -46,6 +49,16 @@ func (c invocation) program() {
 		c.inline()
 		c.formatter()
 	}
+}
+
+// downloads lists the files that curl or wget is told to write.
+func (c invocation) downloads() []string {
+	letter := "o"
+	if c.Program() == "wget" {
+		letter = "O"
+	}
+	_, files := cutValues(c.Args(), letter, "--output --output-document")
+	return slices.DeleteFunc(files, func(file string) bool { return file == "-" || file == "/dev/null" })
 }
 
 // rewrite passes over an operand that is no file, such as a script for sed.
