@@ -48,6 +48,10 @@ func ruleName(line string) string {
 	if !found || strings.Trim(label, " 0123456789.*") != "" {
 		return ""
 	}
+	// A formatter that wraps prose joins the next line to this one.
+	for _, next := range []string{"✓", "✗", " Given ", " Create:", " Modify:", " Test:"} {
+		name, _, _ = strings.Cut(name, next)
+	}
 	return strings.ToLower(markdown.Squeeze(strings.Trim(name, "*` .")))
 }
 
@@ -87,7 +91,7 @@ func coverage(p *plan.Plan, spec *markdown.Document) diag.List {
 		covered[name] = true
 		searched += len(p.Doc.Text)
 		if text == "" {
-			text = strings.ToLower(p.Doc.Text)
+			text = strings.Join(strings.Fields(strings.ToLower(p.Doc.Text)), " ")
 		}
 		if !strings.Contains(text, name) {
 			const message = "no task or file-map entry of %s names the rule %s"
