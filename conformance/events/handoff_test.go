@@ -259,3 +259,19 @@ func TestIgnoredRecordsAreNamedWithCommandsThatWork(t *testing.T) {
 	command, _, _ := strings.Cut(at(data, "warnings.0.fix"), "\n")
 	p.equal(p.shell("my app/docs", command+" && git diff --cached --name-only"), "my app/"+story.Log+"\n")
 }
+
+const researchReport = "docs/pocket/research/2026-03-02-idea/research-report.md"
+
+func TestAResearchReportStopsNoStack(t *testing.T) {
+	p := open(t, story.Structured)
+	p.Write(researchReport, "# Idea\n")
+	p.Must(stack...)
+	p.on(story.Branch1)
+}
+
+func TestAResearchReportStopsNoHandoff(t *testing.T) {
+	p := open(t, story.PhaseDone)
+	p.Write(researchReport, "# Idea\n")
+	p.Must(handoff...)
+	p.says(p.Git("status", "--porcelain"), "?? docs/pocket/research/")
+}

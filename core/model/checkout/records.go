@@ -15,6 +15,7 @@ import (
 	"pocketto/core/format/review"
 	"pocketto/core/model/load"
 	"pocketto/core/model/locate"
+	"pocketto/core/model/snapshot"
 )
 
 // IgnoredRecords warns of this plan's records that git would leave behind, or is nil.
@@ -72,7 +73,7 @@ type Uncommitted struct {
 	Foreign    []string
 }
 
-// SortDirt divides what `git status` found. Locks and the adapter's registration are in no list.
+// SortDirt divides what `git status` found. Locks, notes and the adapter's registration are in no list.
 func SortDirt(s *load.Plan, dirt []git.Dirt) (sorted Uncommitted, err error) {
 	records, err := recordFiles(s)
 	if err != nil {
@@ -93,7 +94,7 @@ func SortDirt(s *load.Plan, dirt []git.Dirt) (sorted Uncommitted, err error) {
 			}
 		case s.Own(d.Path):
 			sorted.Unexpected = append(sorted.Unexpected, d.Path)
-		default:
+		case !snapshot.IsNote(d.Path):
 			sorted.Foreign = append(sorted.Foreign, d.Path)
 		}
 		seen[d.Path] = true

@@ -52,6 +52,12 @@ func (s *Ledger) Generated(rel string) bool {
 // recordFolders are those of docs/pocket that never hold work.
 var recordFolders = []string{"plans", "spec", "learning", "research"}
 
+// IsNote reports a research report or a lesson, which belongs to no plan and is never work.
+func IsNote(file string) bool {
+	inFolder := func(folder string) bool { return strings.Contains("/"+file, "/"+store.Artifacts+"/"+folder+"/") }
+	return inFolder("research") || inFolder("learning")
+}
+
 // IsCode reports whether a path from the repository's top is work.
 func (s *Snapshot) IsCode(file string) bool { return !s.isRecord(file) && !s.isProfile(file) }
 

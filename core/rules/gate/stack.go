@@ -34,7 +34,9 @@ func IsRegistration(s *snapshot.Ledger, file string) bool {
 
 // ForeignDirt refuses uncommitted changes that a change of branch would carry along.
 func ForeignDirt(s *snapshot.Ledger, dirt []git.Dirt) *diag.Finding {
-	paths := dirtyPaths(dirt, func(d git.Dirt) bool { return !s.Own(d.Path) && !IsRegistration(s, d.Path) })
+	paths := dirtyPaths(dirt, func(d git.Dirt) bool {
+		return !s.Own(d.Path) && !IsRegistration(s, d.Path) && !snapshot.IsNote(d.Path)
+	})
 	if paths == nil {
 		return nil
 	}
