@@ -220,7 +220,8 @@ func TestTheJournalSuggestsLevels(t *testing.T) {
 			for day, entry := range c.entries {
 				facts := strings.Fields(entry)
 				p.Write(fmt.Sprintf("docs/pocket/learning/2026-03-%02d-task.md", day+1),
-					fmt.Sprintf("- **Outcome:** %s\r\n- Skills: css (guided), `git` (%s)\r\n- Deepest hint: css=4, git = %s\r\n", facts[0], facts[1], facts[2]))
+					fmt.Sprintf("- **Outcome:** %s\r\n- Skills: css (guided), `git` (%s)\r\n"+
+						"- Deepest hint: css=4, git = %s\r\n- Solution revealed: no\r\n", facts[0], facts[1], facts[2]))
 			}
 			to := ""
 			for _, suggestion := range p.Must("edu").Children("suggestions") {
