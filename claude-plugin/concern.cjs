@@ -37,7 +37,8 @@ function mayBeGuarded(file) {
   const dirs = upwardsFrom(path.resolve(file));
   const existing = dirs.find((dir) => fs.existsSync(dir)) ?? file;
   const names = [file, fs.realpathSync(existing)].join("\n");
-  return /pocket|execution-plan|log\.json|lifecycle|(agents|claude)\.md/i.test(names) || dirs.some(teaches);
+  const ours = /\.pocket|[\\/]pocket(to)?([\\/]|$)|execution-plan|log\.json|lifecycle|(agents|claude)\.md/im;
+  return ours.test(names) || dirs.some(teaches);
 }
 
 /**
