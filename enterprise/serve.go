@@ -6,11 +6,12 @@ import (
 	"cmp"
 	"slices"
 
+	"pocketto/core/base/diag"
+	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/secret"
-	"pocketto/core/delegate"
-	"pocketto/core/diag"
-	"pocketto/core/jsondoc"
-	"pocketto/core/world"
+	"pocketto/core/base/world"
+	"pocketto/core/events/delegate"
+	"pocketto/core/format/adapter"
 	"pocketto/enterprise/events"
 	"pocketto/enterprise/format"
 	"pocketto/enterprise/mode"
@@ -25,7 +26,7 @@ func Serve(host world.Host, request []string) {
 	switch {
 	case err != nil || len(w.Args) < 3 || w.Args[0] != delegate.Protocol:
 		w.Finish(delegate.Incompatible, "", "")
-	case w.Args[1] == delegate.Adapter && len(w.Args) > 3:
+	case w.Args[1] == adapter.Reserved && len(w.Args) > 3:
 		w.MayWrite = true
 		if response, err := events.Deliver(w, w.Args[2], w.Args[3]); err != nil {
 			w.Finish(1, "", err.Error())
@@ -35,23 +36,25 @@ func Serve(host world.Host, request []string) {
 	default:
 		value, _ := jsondoc.Parse(w.Args[2])
 		input, _ := value.(*jsondoc.Object)
-		report, err := run(w, w.Args[1], input)
+		result, err := run(w, w.Args[1], input)
 		// What git or gh said may hold a remote's password.
 		for _, finding := range diag.Of(err) {
 			finding.Message = secret.Redact(finding.Message)
 		}
-		w.Finish(0, delegate.Answer(report, err), "")
+		w.Finish(0, delegate.Answer(result, err), "")
 	}
 }
 
-func run(w *world.World, command string, input *jsondoc.Object) (*diag.Report, error) {
+func run(w *world.World, command string, input *jsondoc.Object) (diag.Result, error) {
 	args := append(input.Texts("args"), "", "", "")
 	dir := cmp.Or(args[0], ".")
 	w.MayWrite = !slices.Contains([]string{"enterprise preflight", "mode"}, command)
 	switch command {
 	case "enterprise install":
 		return setup.Install(w, dir, setup.Options{
-			PhaseBranches: input.Text("--phase-branches"), PushConsent: input.Text("--push-consent"), Replace: input.Has("--replace"),
+			PhaseBranches: input.Text("--phase-branches"),
+			PushConsent:   input.Text("--push-consent"),
+			Replace:       input.Has("--replace"),
 		})
 	case "enterprise uninstall":
 		return setup.Uninstall(w, dir)
@@ -72,5 +75,6 @@ func run(w *world.World, command string, input *jsondoc.Object) (*diag.Report, e
 	case "format":
 		return format.Write(w, args[0], args[1], input.Text("--input"))
 	}
-	return nil, diag.Fail(delegate.Unavailable, "this Enterprise module has no `%s`", command).Remedy("install Core and Enterprise from one release")
+	return nil, diag.Fail(delegate.Unavailable, "this Enterprise module has no `%s`", command).
+		Remedy("install Core and Enterprise from one release")
 }

@@ -15,8 +15,8 @@ import (
 
 	"pocketto/conformance/native"
 	"pocketto/conformance/story"
-	"pocketto/core/store"
-	"pocketto/core/world"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
 	"pocketto/host"
 )
 
@@ -34,6 +34,7 @@ type trial struct {
 	twice    story.Tree // after a second undisturbed run, where that may differ
 	status   string
 	calls    int
+	writes   []write
 	stops    []stop
 	versions map[string]bool // each name and content that an undisturbed run shows
 	repeated []story.Tree
@@ -55,10 +56,14 @@ func begin(t *testing.T, s scenario) *trial {
 	r.old = r.look()
 	r.stops = []stop{{"the start", r.old}}
 	result := r.run(deadPID, func(real world.Host, call []string) []string {
-		r.calls++
 		before := r.current
 		reply := real(call...)
-		if slices.Contains([]string{"replace", "claim", "release", "remove", "mkdir", "run"}, call[0]) && !maps.Equal(before, r.look()) {
+		r.calls++
+		if !mayWrite(call) {
+			return reply
+		}
+		r.writes = append(r.writes, write{slices.Clone(call), slices.Clone(reply), before, r.look()})
+		if !maps.Equal(before, r.current) {
 			if call[0] == "replace" || call[0] == "claim" {
 				r.stops = append(r.stops, stop{"inside " + r.describe(call), r.with(before, call[2], call[3][:len(call[3])/2])})
 			}
@@ -179,12 +184,14 @@ func (r *trial) failEachCall() int64 {
 	for point := range r.calls {
 		r.restore(r.old)
 		calls, when := 0, ""
+		replay := &replay{r, r.writes}
 		result := r.run("", func(real world.Host, call []string) []string {
-			if calls++; calls-1 != point {
-				return real(call...)
+			calls++
+			if calls-1 != point {
+				return replay.serve(real, call)
 			}
 			when = fmt.Sprintf("an I/O error at call %d, %s", point, r.describe(call))
-			return []string{"io", "input/output error"}
+			return replay.fail(call)
 		})
 		left := r.state(r.look())
 		switch {

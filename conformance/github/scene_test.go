@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -15,10 +14,11 @@ import (
 	"time"
 
 	"pocketto/conformance/native"
-	"pocketto/core/delegate"
-	"pocketto/core/jsondoc"
-	"pocketto/core/store"
-	"pocketto/core/world"
+	"pocketto/conformance/testbed"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
+	"pocketto/core/format/adapter"
 	"pocketto/enterprise"
 	"pocketto/host"
 	"pocketto/host/system"
@@ -42,8 +42,6 @@ const (
 	handedOff1, handedOff2, stackedAndClosed = 3, 5, 6
 )
 
-var scratch string
-
 // scene is the example project, its bare origin and a fake GitHub.
 type scene struct {
 	*native.Project
@@ -59,11 +57,15 @@ type scene struct {
 
 func needGH(t *testing.T) {
 	t.Helper()
-	if _, err := exec.LookPath("gh"); err != nil {
-		t.Skip("gh is not on PATH; `.ci/install-program gh` prints a folder that has it")
-	}
+	needDescriptions(t)
+	testbed.Need(t, "gh")
+}
+
+func needDescriptions(t *testing.T) {
+	t.Helper()
+	testbed.Long(t)
 	if _, err := os.Stat("../tools/node_modules"); err != nil {
-		t.Skip("GitHub's API descriptions are not installed; run `npm run pretest`")
+		t.Skip("needs GitHub's API descriptions, from `npm run pretest`")
 	}
 }
 
@@ -147,7 +149,7 @@ var templates = map[string]*sync.Once{"stacked": {}, "none": {}}
 // finished is a copy of the closed plan, with the adapter installed and nothing delivered.
 func finished(t *testing.T, branches string, install ...string) *scene {
 	needGH(t)
-	template := filepath.Join(scratch, branches)
+	template := filepath.Join(os.TempDir(), branches)
 	templates[branches].Do(func() {
 		s := fresh(t)
 		s.work(branches)
@@ -185,7 +187,7 @@ type killed struct{}
 // delegate links the Enterprise module natively, where a host would run its bytes.
 func (s *scene) delegate(fields []string) (reply []string) {
 	args := fields[3:]
-	if args[1] == delegate.Adapter && s.last > 0 {
+	if args[1] == adapter.Reserved && s.last > 0 {
 		if event := s.parse(args[3]); event.Int("revision") > s.last {
 			return []string{"", world.Exited, "0", fmt.Sprintf(`{"event_id": %q, "status": "retryable", "wait_ms": 1}`, event.Text("event_id")), ""}
 		}

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"pocketto/conformance/story"
+	"pocketto/conformance/testbed"
 )
 
 const root = "../.."
@@ -23,10 +24,11 @@ func read(t *testing.T, parts ...string) string {
 }
 
 func TestTheReadmesCommandPrintsWhatItShows(t *testing.T) {
+	testbed.Long(t)
 	shown := regexp.MustCompile("(?s)```console\n\\$ (.*?)\n(.*?)```").FindStringSubmatch(read(t, root, "README.md"))
 	here := strings.NewReplacer("/tmp/tally", filepath.Join(t.TempDir(), "tally"))
 	command := exec.Command("sh", "-c", here.Replace(shown[1]))
-	command.Dir = root
+	command.Dir, command.Env = root, append(os.Environ(), "GIT_CEILING_DIRECTORIES="+os.TempDir())
 	if output, err := command.CombinedOutput(); err != nil || string(output) != here.Replace(shown[2]) {
 		t.Errorf("it ended with %v and printed:\n%s", err, output)
 	}
@@ -36,7 +38,7 @@ func TestEveryLinkResolvesAndEveryPageIsListed(t *testing.T) {
 	pages, err := filepath.Glob(filepath.Join(root, "docs", "*.md"))
 	story.Check(t, err)
 	link, notInAnchor := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`), regexp.MustCompile(`[^\w -]`)
-	for _, page := range append(pages, filepath.Join(root, "README.md"), filepath.Join(root, "CHANGELOG.md")) {
+	for _, page := range append(pages, filepath.Join(root, "README.md"), filepath.Join(root, "CHANGELOG.md"), filepath.Join(root, "CONTRIBUTING.md")) {
 		if filepath.Base(filepath.Dir(page)) == "docs" && !strings.Contains(read(t, root, "README.md"), "(docs/"+filepath.Base(page)+")") {
 			t.Errorf("the README does not list %s", page)
 		}

@@ -10,9 +10,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"pocketto/core/cli"
-	"pocketto/core/jsondoc"
-	"pocketto/core/world"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/world"
+	"pocketto/core/front/cli"
 	"pocketto/host"
 	"pocketto/host/system"
 )

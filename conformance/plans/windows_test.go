@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"pocketto/core/cli"
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/front/cli"
 )
 
 // windows is an in-memory host. Its files are keyed in lower case, as names there ignore case.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"pocketto/conformance/native"
-	"pocketto/core/jsondoc"
+	"pocketto/core/base/jsondoc"
 )
 
 const lightLesson = "# Learning summary\n\n- Outcome: completed\n- Skills: git (guided)\n- Deepest hint: git=1\n" +
@@ -45,6 +45,11 @@ func TestAJournalLineIsReadOrNamed(t *testing.T) {
 		"the deeper of two":             {"git=1", "git=3, git=1", "", ""},
 		"the solution revealed":         {"revealed: no", "revealed: **Yes** (on request)", "", ""},
 		"the solution shown":            {"revealed: no", "shown: yes", "", ""},
+		"a question mark":               {"revealed: no", "revealed? yes", "", ""},
+		"a dash":                        {"revealed: no", "revealed - yes", "", ""},
+		"a dash before no":              {"revealed: no", "revealed - no", promoted, ""},
+		"no word of the solution":       {"- Solution revealed: no\n", "", "", "1"},
+		"a later section":               {"clean.\n", "clean.\n\nDeepest hint: 4\nSolution revealed: yes\n", "", "1213"},
 		"handed over":                   {"completed", "Handed over", "", ""},
 		"a rung alone for two skills":   {oneSkill, twoSkills + "1", "", "5"},
 		"a skill with no rung":          {oneSkill, twoSkills + "git=1", "", "5"},

@@ -3,16 +3,16 @@ package events
 import (
 	"strings"
 
-	"pocketto/core/diag"
-	"pocketto/core/execlog"
-	"pocketto/core/git"
-	"pocketto/core/state"
+	"pocketto/core/base/diag"
+	"pocketto/core/base/git"
+	"pocketto/core/format/execlog"
+	"pocketto/core/model/history"
 	"pocketto/enterprise/github"
 	"pocketto/enterprise/setback"
 )
 
 // holds reports that a pull request has all of a phase's commits, or their rewritten selves.
-func (d *delivery) holds(pull *github.Pull, p plan, phase *execlog.Phase) (bool, error) {
+func (d *deliverer) holds(pull *github.Pull, p plan, phase *execlog.Phase) (bool, error) {
 	ref := git.BranchRef(pull.Head)
 	local, err := d.Git.Commits(ref, pull.HeadSHA)
 	if err != nil {
@@ -27,7 +27,7 @@ func (d *delivery) holds(pull *github.Pull, p plan, phase *execlog.Phase) (bool,
 		// Someone else has pushed since this clone last fetched.
 		contains = func(commit string) (bool, error) { return d.hub.Contains(pull, commit) }
 	}
-	for _, record := range state.PhaseRecords(phase) {
+	for _, record := range history.PhaseRecords(phase) {
 		found := !git.IsID(record.Stored)
 		for _, commit := range aliases(p.Log, record.Stored) {
 			if !found && err == nil && git.IsID(commit) {
@@ -53,12 +53,14 @@ func aliases(log *execlog.Log, stored string) []string {
 }
 
 // applied reports that tip has every change that leads up to a commit, rebased or not.
-func (d *delivery) applied(commit, tip string) bool {
-	outcome, err := d.Git.Attempt(0, "", "rev-list", "--count", "--cherry-pick", "--right-only", "--no-merges", tip+"..."+commit, "--")
+func (d *deliverer) applied(commit, tip string) bool {
+	outcome, err := d.Git.Attempt(0, "", "rev-list", "--count", "--cherry-pick", "--right-only",
+		"--no-merges", tip+"..."+commit, "--")
 	return err == nil && outcome.Succeeded() && strings.TrimSpace(outcome.Stdout) == "0"
 }
 
-func (d *delivery) pushFirst(pull *github.Pull, phase *execlog.Phase) error {
+func (d *deliverer) pushFirst(pull *github.Pull, phase *execlog.Phase) error {
 	return setback.Waiting(diag.Fail("PUSH_REQUIRED", "%s lacks commits of %s", pull.URL, phase.Key()).
-		Remedy("push first: %s; if origin's branch has moved, pull before that", d.Words("git", "push", "origin", pull.Head)))
+		Remedy("push first: %s; if origin's branch has moved, pull before that",
+			d.Words("git", "push", "origin", pull.Head)))
 }

@@ -1,14 +1,16 @@
 package setup
 
 import (
-	"pocketto/core/adapter"
-	"pocketto/core/delivery"
-	"pocketto/core/diag"
-	"pocketto/core/execlog"
-	"pocketto/core/jsondoc"
-	"pocketto/core/state"
-	"pocketto/core/store"
-	"pocketto/core/world"
+	"pocketto/core/base/diag"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
+	"pocketto/core/events/delivery"
+	"pocketto/core/format/adapter"
+	"pocketto/core/format/execlog"
+	"pocketto/core/model/load"
+	"pocketto/core/model/locate"
+	"pocketto/core/model/read"
 	"pocketto/enterprise/consent"
 	"pocketto/enterprise/github"
 )
@@ -16,18 +18,21 @@ import (
 const notInstalled = "ENTERPRISE_NOT_INSTALLED"
 
 // Installed refuses a project in which this user has not installed the adapter.
-func Installed(site *state.Site) error {
-	registered, problem := adapter.ReadRegistration(site.W, site.Root)
-	install, file := site.Command("enterprise", "install", site.W.Show(site.Root)), world.Join(site.Root, store.Registration)
+func Installed(site *locate.Site) error {
+	registered, problem := read.Registration(site.W, site.Root)
+	install := site.Command("enterprise", "install", site.W.Show(site.Root))
+	file := world.Join(site.Root, store.Registration)
 	switch {
 	case problem != nil:
 		return problem
 	case registered == nil:
 		return diag.Fail(notInstalled, "the GitHub adapter is not registered").Remedy("%s", install)
 	case adapter.IsOriginal(registered.Argv):
-		return diag.Fail("ENTERPRISE_ORIGINAL_ADAPTER", "this registers pocketto-pi's adapter").In(file).Remedy("switch, keeping all that was synced: %s", install)
+		return diag.Fail("ENTERPRISE_ORIGINAL_ADAPTER", "this registers pocketto-pi's adapter").In(file).
+			Remedy("switch, keeping all that was synced: %s", install)
 	case !adapter.IsEnterprise(registered.Argv):
-		return diag.Fail(notInstalled, "this registers another adapter").In(file).Remedy("to give that one up: %s --replace", install)
+		return diag.Fail(notInstalled, "this registers another adapter").In(file).
+			Remedy("to give that one up: %s --replace", install)
 	}
 	if problem := delivery.Obstacle(site); problem != nil {
 		return problem
@@ -35,8 +40,26 @@ func Installed(site *state.Site) error {
 	return nil
 }
 
+// Ready is the result of `enterprise preflight`.
+type Ready struct {
+	diag.Outcome
+	Path            string          `json:"path"`
+	Record          *jsondoc.Object `json:"record"`
+	Repository      string          `json:"repository"`
+	Login           string          `json:"login" empty:"null"` // not known offline
+	StandingConsent bool            `json:"standing_consent"`
+}
+
+// Print says where events go, and as whom.
+func (r *Ready) Print(text *diag.Text) {
+	text.Line("Events go to %s. Pushes: %s.", r.Repository, pushes(r.StandingConsent))
+	if r.Login != "" {
+		text.Line("gh is logged in as %s, and the label exists.", r.Login)
+	}
+}
+
 // Preflight reports the first thing that would keep events from GitHub.
-func Preflight(w *world.World, root string, offline bool) (*diag.Report, error) {
+func Preflight(w *world.World, root string, offline bool) (*Ready, error) {
 	site, err := findRoot(w, root, "NOT_FOUND")
 	if err == nil {
 		err = Installed(site)
@@ -51,8 +74,7 @@ func Preflight(w *world.World, root string, offline bool) (*diag.Report, error) 
 	file := site.Path(store.Registration)
 	record, _ := store.ReadRecord(w, file)
 	standing := consent.For(site.Git, origin).Has(consent.Standing, consent.Standing)
-	report := &diag.Report{Data: jsondoc.New("path", file, "record", record, "repository", origin.String(), "login", nil, "standing_consent", standing)}
-	report.Text.Line("Events go to %s. Pushes: %s.", origin.String(), pushes(standing))
+	result := &Ready{Path: file, Record: record, Repository: origin.String(), StandingConsent: standing}
 	if !offline {
 		hub, err := github.Connect(site.Git)
 		if err == nil {
@@ -61,25 +83,24 @@ func Preflight(w *world.World, root string, offline bool) (*diag.Report, error) 
 		if err != nil {
 			return nil, err
 		}
-		report.Data.Set("login", hub.Viewer)
-		report.Text.Line("gh is logged in as %s, and the label exists.", hub.Viewer)
+		result.Login = hub.Viewer
 	}
-	report.Warnings.Add(site.IgnoredAmong(folders(site, "plans"), folders(site, "spec"), "phase-1"))
+	result.Warnings.Add(site.IgnoredAmong(folders(site, "plans"), folders(site, "spec"), "phase-1"))
 	for _, dir := range folders(site, "plans") {
-		report.Warnings.Add(unheard(w, dir))
+		result.Warnings.Add(unheard(w, dir))
 	}
-	return report, nil
+	return result, nil
 }
 
 // unheard warns of a running plan that raises no events, or is nil. A plan that cannot be opened is for `check`.
 func unheard(w *world.World, planDir string) (why *diag.Finding) {
-	if plan, err := state.Open(w, planDir); err == nil && plan.Log.Status() != execlog.Done {
+	if plan, err := load.Open(w, planDir); err == nil && plan.Log.Status() != execlog.Done {
 		_, why, _ = plan.Journal()
 	}
 	return why
 }
 
-func folders(site *state.Site, kind string) []string {
+func folders(site *locate.Site, kind string) []string {
 	var dirs []string
 	parent := world.Join(site.Home, store.Artifacts, kind)
 	entries, _ := site.W.List(parent)

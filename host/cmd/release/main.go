@@ -14,7 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"pocketto/core/cli"
+	"pocketto/core/api"
 )
 
 func main() {
@@ -38,12 +38,13 @@ func main() {
 }
 
 func build(dir, system, architecture string) (name string, sum [sha256.Size]byte, err error) {
-	name = "pocketto-" + cli.Version + "-" + system + "-" + architecture
+	name = "pocketto-" + api.Version + "-" + system + "-" + architecture
 	if system == "windows" {
 		name += ".exe"
 	}
 	file := filepath.Join(dir, name)
-	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=", "-o", file, "./host/cmd/pocketto")
+	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w -buildid=",
+		"-o", file, "./host/cmd/pocketto")
 	cmd.Env, cmd.Stderr = append(os.Environ(), "GOOS="+system, "GOARCH="+architecture, "CGO_ENABLED=0"), os.Stderr
 	if err := cmd.Run(); err != nil {
 		return name, sum, err

@@ -4,7 +4,7 @@
 package main
 
 import (
-	"pocketto/core/cli"
+	"pocketto/core/front/cli"
 	"pocketto/wasm/guest"
 )
 

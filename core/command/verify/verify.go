@@ -1,0 +1,142 @@
+// Package verify runs a task's tests, and records the results against its commit.
+package verify
+
+import (
+	"slices"
+
+	"pocketto/core/base/diag"
+	"pocketto/core/base/git"
+	"pocketto/core/base/jsondoc"
+	"pocketto/core/base/store"
+	"pocketto/core/base/world"
+	"pocketto/core/command/usershell"
+	"pocketto/core/format/plan"
+	"pocketto/core/format/review"
+	"pocketto/core/model/checkout"
+	"pocketto/core/model/load"
+	"pocketto/core/model/snapshot"
+	"pocketto/core/rules/gate"
+)
+
+// Run runs a task's test commands in its own tree, and records the results
+// against the commit. The lock is free while they run.
+func Run(w *world.World, planDir, id string, runner usershell.Runner) (*Verified, error) {
+	s, work, err := load.OpenWork(w, planDir, id)
+	if err != nil {
+		return nil, err
+	}
+	if err := mayTest(s, work); err != nil {
+		return nil, err
+	}
+	packet, err := testedPacket(s, work)
+	if err != nil {
+		return nil, err
+	}
+	tests, err := runTests(s, work, packet, runner)
+	if err != nil {
+		return nil, err
+	}
+	if err := recordRun(s, work, tests); err != nil {
+		return nil, err
+	}
+	status := statusOf(tests)
+	result := &Verified{
+		Outcome: diag.Outcome{Failed: status == review.RunFailed},
+		PlanDir: s.Typed,
+		TaskID:  work.Task.ID,
+		Commit:  work.Head,
+		Dir:     s.WorkDir(work.Worktree),
+		Status:  status,
+		Passed:  status == review.RunPassed,
+		Tests:   tests,
+		LeftOut: leftOutOf(packet),
+	}
+	if status == review.NoCommand {
+		const message = "no test command was found in the packet of %s, so nothing was checked"
+		result.Warnings.Add(diag.Warn("no-test-command", message, work.Task.ID).
+			At(packet.Place).
+			Remedy("in the plan, put the command in backticks after `Verify:`"))
+	}
+	result.Warnings.Add(packet.NeverRun(), gate.OutOfScope(s.Snapshot, work))
+	return result, nil
+}
+
+// mayTest refuses a tree that is not just the task's commit.
+func mayTest(s *load.Plan, work *snapshot.Work) (err error) {
+	var dirt []string
+	if work.Worktree == nil || work.Worktree.Open {
+		dirt, err = checkout.CodeDirt(s, work.Worktree)
+		if err != nil {
+			return err
+		}
+	}
+	overlooked, err := checkout.Overlooked(s, work, dirt)
+	if err != nil {
+		return err
+	}
+	if refusal := gate.Overlooked(s.Snapshot, work, overlooked); refusal != nil {
+		return refusal
+	}
+	return gate.Verify(s.Snapshot, work, dirt).Err()
+}
+
+// testedPacket is the task as it stands in the plan. Its own file cannot tell whether it came last there.
+func testedPacket(s *load.Plan, work *snapshot.Work) (*plan.Task, error) {
+	packet, err := s.CurrentPacket(work.Task)
+	if err != nil {
+		return nil, err
+	}
+	if source, _ := s.Source(); source != nil && s.Index != nil {
+		if p, _ := plan.Parse(source); p != nil && p.Task(packet.ID) != nil {
+			return p.Task(packet.ID), nil
+		}
+	}
+	return packet, nil
+}
+
+func statusOf(tests []TestResult) string {
+	switch {
+	case len(tests) == 0:
+		return review.NoCommand
+	case slices.ContainsFunc(tests, func(test TestResult) bool { return !test.Passed }):
+		return review.RunFailed
+	}
+	return review.RunPassed
+}
+
+func recordRun(s *load.Plan, work *snapshot.Work, tests []TestResult) error {
+	tree, id := s.Git, work.Task.ID
+	if work.Worktree != nil {
+		tree = &git.Repo{W: s.W, Top: work.Worktree.Path}
+	}
+	head, err := tree.Commits("HEAD")
+	if err != nil {
+		return err
+	}
+	if head["HEAD"] != work.Head {
+		return diag.Fail("COMMIT_MOVED", "HEAD moved while the tests ran, so the results belong to no commit").
+			Remedy("run them again")
+	}
+	folder, err := s.Lock()
+	if err != nil {
+		return err
+	}
+	defer folder.Unlock()
+	// Another run may have been recorded while these tests ran.
+	s.Reviews, err = s.ReadReviews()
+	if err != nil {
+		return err
+	}
+	_, now, err := store.Clock(s.W)
+	if err != nil {
+		return err
+	}
+	run := review.NewRun{Commit: work.Head, Timestamp: now, Status: statusOf(tests), ByLearner: s.ByLearner()}
+	for _, test := range tests {
+		run.Results = append(run.Results, test.CommandResult)
+	}
+	failedBeforeStart := run.Status == review.RunFailed && gate.Unbegun(s.Snapshot, work)
+	run.NoChanges = gate.Empty(work) || failedBeforeStart
+	evidence := s.Evidence(work.Task).WithRun(id, s.Verdict(work.Task), jsondoc.From(run))
+	return folder.Write(review.EvidenceFile(id), jsondoc.Pretty(evidence))
+}
