@@ -31,3 +31,20 @@ func TestTheContributorsExamplesAreRealCode(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryKindOfStepAndEveryDecisionIsInTheManual(t *testing.T) {
+	for _, list := range []struct{ source, pattern, page string }{
+		{"core/rules/step/kind.go", `\sKind = "([a-z-]+)"`, "docs/pipeline.md"},
+		{"core/rules/decision/id.go", `declare\("([a-z-]+)"\)`, "docs/pi.md"},
+	} {
+		declared := regexp.MustCompile(list.pattern).FindAllStringSubmatch(read(t, root, list.source), -1)
+		if len(declared) == 0 {
+			t.Errorf("%s declares nothing", list.source)
+		}
+		for _, name := range declared {
+			if !strings.Contains(read(t, root, list.page), "`"+name[1]+"`") {
+				t.Errorf("%s lacks %s", list.page, name[1])
+			}
+		}
+	}
+}

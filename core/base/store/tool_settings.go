@@ -113,7 +113,7 @@ func addSettings(w *world.World, dir, temporary string, settings []toolSetting) 
 }
 
 func isOutdated(w *world.World, file string, info world.Info) bool {
-	if int(info.Size) != len(biomeExcluding) {
+	if info.Size != len(biomeExcluding) {
 		return false
 	}
 	content, _ := w.Read(file, len(biomeExcluding)+1)

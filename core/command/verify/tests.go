@@ -87,7 +87,8 @@ func declaredButIgnored(s *load.Plan, files []string) TestResult {
 
 // run runs one test command, which also fails by a failure that its exit status hides.
 func (t *testSite) run(test plan.Test, runner usershell.Runner) (result review.CommandResult, output string, err error) {
-	if unreadable := test.Problem != nil; unreadable {
+	if test.Problem != nil {
+		//nolint:nilerr // A command that cannot be read fails its test, and not the whole run.
 		return notRun(test, "was not run, and must be corrected in the plan", test.Problem), "", nil
 	}
 	watch, err := shell.NewWatch(shell.Relocate(test.Command, t.moved))

@@ -78,11 +78,11 @@ func (p *planner) reviewedCommit(task *execlog.Task) string {
 // reopen is for a worktree that is missing, or not set up.
 func (p *planner) reopen(task *execlog.Task) error {
 	findings := gate.WorktreeOpen(p.Snapshot, task)
-	if refused := findings.Err() != nil; refused {
-		p.refuse(task.ID, findings...)
-		return nil
+	if findings.Err() == nil {
+		return p.open(task.ID)
 	}
-	return p.open(task.ID)
+	p.refuse(task.ID, findings...)
+	return nil
 }
 
 func (p *planner) outOfRounds(work *snapshot.Work) {
