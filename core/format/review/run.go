@@ -13,6 +13,8 @@ type NewRun struct {
 	Results   []CommandResult `json:"commands"`
 	NoChanges bool            `json:"no_changes,omitempty"` // the task had not begun, so a failure costs no round
 	ByLearner bool            `json:"learner,omitempty"`    // see LearnerKey
+	Trial     *Trial          `json:"trial,omitempty"`
+	Questions []Question      `json:"questions,omitempty"`
 }
 
 // CommandResult is what one command of a run came to. Its output may hold secrets, and is never stored.
@@ -22,6 +24,7 @@ type CommandResult struct {
 	Outcome string `json:"outcome"` // how its process ended, or why none was started
 	Exit    *int   `json:"exit"`
 	Summary string `json:"summary"` // follows "this command" in a sentence
+	Tests   *Tally `json:"tests,omitempty"`
 }
 
 // Results lists the run's commands.
