@@ -94,17 +94,12 @@ func TestThePathOfTheProjectMeansTheTasksWorktree(t *testing.T) {
 	f.replan(strings.NewReplacer("ROOT", f.Dir, "LINK", link).Replace)
 	f.Must("worktree", "open", PlanDir, "T1", "T2")
 	tree := f.In(".worktree/T1")
-	for _, attempt := range []string{"broken", "good"} {
-		tree.Write(File("T1"), "try "+attempt+"\n")
-		tree.Git("commit", "--quiet", "--all", "-m", "Try")
-		results := f.Must("verify", PlanDir, "T1").Children("commands")
-		f.is(len(results), fmt.Sprint(len(commands)))
-		for _, result := range results {
-			if result.Bool("passed") != (attempt == "good") {
-				t.Errorf("%s work: %s %s", attempt, result.Text("command"), result.Text("summary"))
-			}
-		}
-	}
+	// The main checkout's file is broken, so a command that strays there fails.
+	f.Write(File("T1"), "broken\n")
+	tree.Write(File("T1"), "try good\n")
+	tree.Git("commit", "--quiet", "--all", "-m", "Try")
+	f.verifies("passed")
+	f.is(len(f.review("T1-evidence").Children("runs")[0].Children("commands")), fmt.Sprint(len(commands)))
 }
 
 func TestVitestInTheMainCheckoutSeesNoWorktree(t *testing.T) {

@@ -6,10 +6,11 @@ func TestVerifyShowsEachCommandAndTheLatestRunCounts(t *testing.T) {
 	f := start(t, Task{Steps: "1. Verify: `cat ../switch`\n2. Verify: `true`"})
 	commit := f.Commit(File("T1"), "try good\n")
 	f.Write("../switch", "")
-	f.is(f.Must("verify", PlanDir, "T1").Get("passed"), "true")
+	f.has(f.text("verify", PlanDir, "T1"), "$ cat ../switch\n  passed", "$ true\n  passed")
 
 	remove(t, f.Path("../switch"))
-	f.has(f.text("verify", PlanDir, "T1"), "$ cat ../switch\n  | cat: ", "FAILED", "$ true\n  passed")
+	f.has(f.text("verify", PlanDir, "T1"), "$ cat ../switch\n  | cat: ", "FAILED")
+	f.is(len(f.review("T1-evidence").Children("runs")[1].Children("commands")), "1")
 	f.is(f.Run("verify", PlanDir, "T1").Status, "1")
 	f.is(f.review("T1-evidence").Children("runs")[1].Get("sha"), `"`+commit+`"`)
 	f.lacks(f.Read(PlanDir+"/reviews/T1-evidence.json"), "cat: ")

@@ -61,11 +61,11 @@ var pipelineCommands = []*Command{
 	},
 	{
 		name: "verify", args: "<plan_dir> [<task>]", summary: "Run a task's test commands and record the results",
-		about: "Runs the packet's commands in the task's own tree, and exits 1 if one fails. The code must be " +
-			"committed. " +
-			"No other command runs a plan's commands.",
+		about: "Runs the packet's commands in the task's own tree, and exits 1 at the first that fails. " +
+			"The code must be committed. No other command runs a plan's commands.",
 		flags: []Flag{
 			timeoutFlag,
+			{name: "--reuse", about: "do not run a command that has passed, and never failed, on the same code"},
 			{name: "--dry-run", about: "list what would run and what is left out; with no task, for the whole plan"},
 		},
 		examples: []string{"verify " + examplePlan + " T2", "verify " + examplePlan + " --dry-run"},
@@ -82,7 +82,7 @@ var pipelineCommands = []*Command{
 				return verify.ListTests(c.World, c.arg(0), c.arg(1))
 			}),
 			otherwise: returns(func(c *call) (*verify.Verified, error) {
-				return verify.Run(c.World, c.arg(0), c.arg(1), c.shell())
+				return verify.Run(c.World, c.arg(0), c.arg(1), verify.Options{Runner: c.shell(), Reuse: c.has("--reuse")})
 			}),
 		},
 	},

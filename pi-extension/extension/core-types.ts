@@ -834,6 +834,13 @@ export type ReportResult = {
   noteworthy: boolean;
 };
 
+export type ReviewTally = {
+  runner: string;
+  run: number;
+  skipped: number;
+  failed: number;
+};
+
 export type ScaffoldTemplates = {
   dir: string;
   dryRun: boolean;
@@ -970,6 +977,8 @@ export type VerifyTestResult = {
   outcome: string;
   exit: number | null;
   summary: string;
+  tests?: ReviewTally;
+  reused?: boolean;
   output?: string;
 };
 

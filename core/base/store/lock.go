@@ -13,22 +13,30 @@ import (
 const (
 	lockWait  = 10 * time.Second
 	lockRetry = 10 * time.Millisecond
+	testWait  = time.Hour
+	testRetry = 200 * time.Millisecond
 	maxChain  = 100
 )
 
 // Guard is one kind of lock. Names and protocol are pocketto-pi's, so that the
 // two programs exclude each other.
 type Guard struct {
-	file      string
-	temporary string // prefix of the temporary files written under it
-	code      string
+	file        string
+	temporary   string // prefix of the temporary files written under it
+	code        string
+	wait, retry time.Duration
 }
 
 // The lock of a plan's folder, and that of a spec's. Take them in this order.
 var (
-	PlanGuard = Guard{"log.json.projection-lock.guard", ".log.json.tmp-", "LOG_PROJECTION_LOCK_FAILED"}
-	SpecGuard = Guard{".lifecycle.lock.guard", ".lifecycle.json.tmp-", "LIFECYCLE_MUTATION_LOCK_FAILED"}
+	PlanGuard = Guard{"log.json.projection-lock.guard", ".log.json.tmp-", "LOG_PROJECTION_LOCK_FAILED",
+		lockWait, lockRetry}
+	SpecGuard = Guard{".lifecycle.lock.guard", ".lifecycle.json.tmp-", "LIFECYCLE_MUTATION_LOCK_FAILED",
+		lockWait, lockRetry}
 )
+
+// TestGuard is held while a test command runs, in a project whose tests run one at a time.
+var TestGuard = Guard{"lock", ".tmp-", "TEST_LOCK_FAILED", testWait, testRetry}
 
 // IsScratch reports whether a file name is a lock, claim or temporary file.
 func IsScratch(name string) bool {
@@ -49,6 +57,11 @@ type Folder struct {
 
 // Lock waits for the directory's lock, then clears what killed runs left.
 func (g Guard) Lock(w *world.World, dir string) (*Folder, error) {
+	return g.LockSaying(w, dir, func() {})
+}
+
+// LockSaying is Lock, and calls waiting once if the lock is taken.
+func (g Guard) LockSaying(w *world.World, dir string, waiting func()) (*Folder, error) {
 	f := &Folder{Dir: dir, Owner: NewOwner(w), w: w, guard: g, made: map[string]bool{dir: true}}
 	var deadline time.Time
 	for {
@@ -65,11 +78,12 @@ func (g Guard) Lock(w *world.World, dir string) (*Folder, error) {
 			return nil, err
 		}
 		if deadline.IsZero() {
-			deadline = now.Add(lockWait)
+			deadline = now.Add(g.wait)
+			waiting()
 		} else if now.After(deadline) {
 			return nil, f.timedOut(blocker)
 		}
-		if err := w.Sleep(lockRetry); err != nil {
+		if err := w.Sleep(g.retry); err != nil {
 			return nil, err
 		}
 	}
@@ -177,6 +191,7 @@ func (f *Folder) timedOut(blocker string) error {
 			holder += " on " + name
 		}
 	}
-	return f.failure("waited the limit of 10 s for this lock, which is held by %s", holder).In(blocker).
+	seconds := int(f.guard.wait / time.Second)
+	return f.failure("waited the limit of %d s for this lock, which is held by %s", seconds, holder).In(blocker).
 		Remedy("try again; if no Pocketto command is running there, delete the file")
 }

@@ -7,6 +7,7 @@ import (
 	"pocketto/core/base/git"
 	"pocketto/core/format/plan"
 	"pocketto/core/format/review"
+	"pocketto/core/format/testoutput"
 )
 
 // Verified is the result of `verify`.
@@ -22,10 +23,11 @@ type Verified struct {
 	LeftOut []LeftOut    `json:"leftOut"`
 }
 
-// TestResult is a command's stored result and, if it failed, the end of its output.
+// TestResult is a command's stored result and, if it failed, the lines that say why.
 type TestResult struct {
 	review.CommandResult
-	Output *string `json:"output,omitempty"`
+	Output *string           `json:"output,omitempty"`
+	Report testoutput.Report `json:"-"`
 }
 
 // TaskCommand is a command in a task's packet.
@@ -43,16 +45,23 @@ type LeftOut struct {
 // Print gives the text.
 func (r *Verified) Print(text *diag.Text) {
 	for _, test := range r.Tests {
-		text.Indented("$ ", test.Command)
-		if test.Passed {
-			text.Line("  passed")
-			continue
-		}
-		text.Indented("  | ", *test.Output)
-		text.Line("  FAILED: it %s", test.Summary)
+		test.print(text)
 	}
 	printLeftOut(text, r.LeftOut)
 	text.Line("%s at %s: %s", r.TaskID, git.Short(r.Commit), strings.ReplaceAll(r.Status, "-", " "))
+}
+
+func (r TestResult) print(text *diag.Text) {
+	text.Indented("$ ", r.Command)
+	switch {
+	case r.Reused:
+		text.Line("  %s", r.Summary)
+	case r.Passed:
+		text.Line("  passed")
+	default:
+		text.Indented("  | ", *r.Output)
+		text.Line("  FAILED: it %s", r.Summary)
+	}
 }
 
 func leftOutOf(task *plan.Task) []LeftOut {

@@ -131,6 +131,8 @@ func (t *testSite) top() string {
 	return t.tree.Path
 }
 
+func (t *testSite) repo() *git.Repo { return &git.Repo{W: t.W, Top: t.top()} }
+
 func (t *testSite) dir() string { return t.WorkDir(t.tree) }
 
 func (t *testSite) confinement() string {
@@ -184,7 +186,7 @@ func (t *testSite) altered() ([]string, error) {
 	if len(dirt) == 0 || err != nil {
 		return nil, err
 	}
-	status, err := (&git.Repo{W: t.W, Top: t.top()}).FullStatus()
+	status, err := t.repo().FullStatus()
 	tracked := map[string]bool{}
 	for _, entry := range status {
 		tracked[entry.Path] = tracked[entry.Path] || !entry.Untracked

@@ -5,11 +5,9 @@ import (
 	"slices"
 
 	"pocketto/core/base/diag"
-	"pocketto/core/base/git"
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
-	"pocketto/core/command/usershell"
 	"pocketto/core/format/plan"
 	"pocketto/core/format/review"
 	"pocketto/core/model/checkout"
@@ -20,7 +18,7 @@ import (
 
 // Run runs a task's test commands in its own tree, and records the results
 // against the commit. The lock is free while they run.
-func Run(w *world.World, planDir, id string, runner usershell.Runner) (*Verified, error) {
+func Run(w *world.World, planDir, id string, options Options) (*Verified, error) {
 	s, work, err := load.OpenWork(w, planDir, id)
 	if err != nil {
 		return nil, err
@@ -32,7 +30,7 @@ func Run(w *world.World, planDir, id string, runner usershell.Runner) (*Verified
 	if err != nil {
 		return nil, err
 	}
-	tests, err := runTests(s, work, packet, runner)
+	tests, err := runTests(s, work, packet, options)
 	if err != nil {
 		return nil, err
 	}
@@ -105,18 +103,7 @@ func statusOf(tests []TestResult) string {
 }
 
 func recordRun(s *load.Plan, work *snapshot.Work, tests []TestResult) error {
-	tree, id := s.Git, work.Task.ID
-	if work.Worktree != nil {
-		tree = &git.Repo{W: s.W, Top: work.Worktree.Path}
-	}
-	head, err := tree.Commits("HEAD")
-	if err != nil {
-		return err
-	}
-	if head["HEAD"] != work.Head {
-		return diag.Fail("COMMIT_MOVED", "HEAD moved while the tests ran, so the results belong to no commit").
-			Remedy("run them again")
-	}
+	id := work.Task.ID
 	folder, err := s.Lock()
 	if err != nil {
 		return err

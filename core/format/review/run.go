@@ -25,6 +25,7 @@ type CommandResult struct {
 	Exit    *int   `json:"exit"`
 	Summary string `json:"summary"` // follows "this command" in a sentence
 	Tests   *Tally `json:"tests,omitempty"`
+	Reused  bool   `json:"reused,omitempty"` // it passed earlier on the same code, and was not run again
 }
 
 // Results lists the run's commands.
@@ -36,6 +37,11 @@ func (r Run) Results() []CommandResult {
 			Passed:  stored.Bool("passed"),
 			Outcome: stored.Text("outcome"),
 			Summary: stored.Text("summary"),
+			Reused:  stored.Bool("reused"),
+		}
+		if tally := stored.Child("tests"); tally != nil {
+			result.Tests = &Tally{}
+			tally.Into(result.Tests)
 		}
 		if exit, exited := stored.Integer("exit"); exited {
 			result.Exit = &exit

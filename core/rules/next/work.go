@@ -125,7 +125,7 @@ func (p *planner) verify(work *snapshot.Work) error {
 	if implementers && len(dirt) > 0 {
 		return p.dispatch(work, tidyUp("finish "+id+"; uncommitted: "+diag.Some(dirt)))
 	}
-	args := []string{"verify", p.Arg(), id}
+	args := []string{"verify", p.Arg(), id, "--reuse"}
 	offered := step.Step{Kind: step.Verify, Subject: id, Summary: "Run the tests of " + id, Args: args}
 	if implementers && gate.Unbegun(p.Snapshot, work) {
 		when := "the change to " + diag.Some(work.Files) + " was not this task's work"
