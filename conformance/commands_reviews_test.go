@@ -3,11 +3,14 @@ package conformance
 import (
 	"encoding/json"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"pocketto/conformance/story"
 )
 
 type object = map[string]any
@@ -45,6 +48,14 @@ func verdict(ts *testscript.TestScript, args []string) {
 		record["fix_instructions"] = "ESCALATE: empty input is still not handled."
 	}
 	writeJSON(ts, file, record)
+	tested(ts, planDir, task, args[2])
+}
+
+// tested writes what `verify` would after a passing run.
+func tested(ts *testscript.TestScript, planDir, subject, commit string) {
+	file := filepath.Join(planDir, "reviews", subject+"-evidence.json")
+	before, _ := os.ReadFile(ts.MkAbs(file))
+	writeFile(ts, file, story.WithPassingRun(string(before), subject, commit))
 }
 
 // phasePass writes what an agent would after reviewing a phase as a whole.
@@ -65,6 +76,10 @@ func phasePass(ts *testscript.TestScript, args []string) {
 		"loop_info":     loopInfo(cycle),
 		"status":        status,
 	})
+	// Some scripts have no repository.
+	if head, err := exec.Command("git", "-C", ts.MkAbs(planDir), "rev-parse", "HEAD").Output(); err == nil {
+		tested(ts, planDir, key, strings.TrimSpace(string(head)))
+	}
 }
 
 func loopInfo(cycle int) object {

@@ -51,9 +51,10 @@
 //		Replace the first old, which must occur.
 //	verdict plan_dir task sha [overall]
 //		Write reviews/<task>-review.json, by default a REVIEW_PASS. Its cycle
-//		follows that of the verdict it overwrites.
+//		follows that of the verdict it overwrites. Add a passing test run of sha.
 //	phasepass plan_dir order [status]
 //		Write reviews/phase-pass-phase-<order>.json, by default PHASE_PASS_CLEAN.
+//		Add a passing run of the phase's tests at HEAD.
 //
 // In the texts of commit, write and replace, variables are expanded even inside
 // quotes, and then \n, \r, \t, \\ and \xNN. Write a dollar sign as \x24.

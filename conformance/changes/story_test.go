@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pocketto/conformance/native"
+	example "pocketto/conformance/story"
 	"pocketto/core/base/jsondoc"
 )
 
@@ -161,10 +162,17 @@ func (s *story) head() string { return s.Git("rev-parse", "HEAD") }
 
 func (s *story) work(number int) string { return s.Commit(file(number), id(number)+"\n") }
 
+// pass records a passing test run of a task or a phase at HEAD, and a review that found nothing.
+func (s *story) pass(subject string) {
+	s.t.Helper()
+	example.Tested(s.Project, planDir, subject, "HEAD")
+	s.Must("review", "record", planDir, subject, "--no-findings")
+}
+
 // accept audits a task and logs it at HEAD.
 func (s *story) accept(number int) {
 	s.t.Helper()
-	s.Must("review", "record", planDir, id(number), "--no-findings")
+	s.pass(id(number))
 	s.update(number, "DONE", "--task", id(number), "--sha", "HEAD")
 }
 
@@ -185,7 +193,7 @@ func (s *story) correct(number int, name string) []string {
 
 func (s *story) review(order int) {
 	s.t.Helper()
-	s.Must("review", "record", planDir, fmt.Sprintf("phase-%d", order), "--no-findings")
+	s.pass(fmt.Sprintf("phase-%d", order))
 	s.Must("log", "update", planDir, s.phases()[order-1].Text("file"), "REVIEW")
 }
 

@@ -2,12 +2,14 @@
 package checking
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"pocketto/conformance/native"
+	"pocketto/conformance/story"
 	"pocketto/host"
 )
 
@@ -51,11 +53,13 @@ func running(t *testing.T, last string) (p *native.Project, commits map[string]s
 		for _, task := range phase.Children("tasks") {
 			id := task.Text("id")
 			commits[id] = p.Commit(id+".txt", id)
+			story.Tested(p, planDir, id, "HEAD")
 			p.Must("review", "record", planDir, id, "--no-findings")
 			if p.Must("log", "update", planDir, phase.Text("file"), "DONE", "--task", id, "--sha", "HEAD"); id == last {
 				return p, commits
 			}
 		}
+		story.Tested(p, planDir, fmt.Sprint("phase-", phase.Int("order")), "HEAD")
 		p.Must("review", "record", planDir, phase.Text("file"), "--no-findings")
 		p.Must("log", "update", planDir, phase.Text("file"), "REVIEW")
 		p.Must("close", planDir)

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"pocketto/conformance/native"
+	"pocketto/conformance/story"
 	"pocketto/conformance/testbed"
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
@@ -136,9 +137,11 @@ func (s *scene) workPhase(number int) {
 	file := "execution-plan/" + key + ".md"
 	for _, task := range [][]string{{"T1", "T2", "T3"}, {"T4", "T5", "T6", "T7", "T8"}}[number-1] {
 		s.Commit("src/"+task+".sh", "one\ntwo\nthree\n")
+		story.Tested(s.Project, planDir, task, "HEAD")
 		review(task)
 		s.must("log", "update", planDir, file, "DONE", "--task", task, "--sha", s.Git("rev-parse", "HEAD"))
 	}
+	story.Tested(s.Project, planDir, key, "HEAD")
 	review(key)
 	s.must("log", "update", planDir, file, "REVIEW")
 	s.must("close", planDir)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"pocketto/conformance/native"
+	"pocketto/conformance/story"
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/world"
 	"pocketto/host"
@@ -119,10 +120,12 @@ func TestSpawns(t *testing.T) {
 	for _, id := range []string{"T1", "T2", "T3"} {
 		packet(id, "implementer")
 		commit := p.Commit("lib/"+id, id)
+		story.Tested(p, planDir, id, commit)
 		packet(id, "auditor")
 		p.Must("review", "record", planDir, id, "--no-findings")
 		p.Must("log", "update", planDir, "phase-1.md", "DONE", "--task", id, "--sha", commit)
 	}
+	story.Tested(p, planDir, "phase-1", "HEAD")
 	packet("phase-1", "phase-pass")
 	p.Must("review", "record", planDir, "phase-1", "--finding", "Important: they do not fit")
 	packet("phase-1", "implementer")

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"pocketto/conformance/native"
+	"pocketto/conformance/story"
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/format/plan"
 )
@@ -168,8 +169,9 @@ func passFile(phase int) string {
 	return fmt.Sprintf("%s/reviews/phase-pass-phase-%d.json", dir, phase)
 }
 
-// approve writes a passing verdict, as an agent does.
+// approve writes a passing test run, and a passing verdict as an agent does.
 func (f fixture) approve(id, commit string) {
+	story.Tested(f.Project, dir, id, commit)
 	f.Write(verdictFile(id), `{
   "task_id": "`+id+`",
   "cycle": 1,
@@ -183,7 +185,10 @@ func (f fixture) approve(id, commit string) {
 `)
 }
 
+func (f fixture) tested(phase int) { story.Tested(f.Project, dir, fmt.Sprint("phase-", phase), "HEAD") }
+
 func (f fixture) pass(phase int) {
+	f.tested(phase)
 	f.Write(passFile(phase), fmt.Sprintf(`{"phase_key": "phase-%d", "findings": [], "status": "PHASE_PASS_CLEAN"}`, phase))
 }
 

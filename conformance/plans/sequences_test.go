@@ -161,6 +161,7 @@ func TestPropertyNoSequenceOfCommandsReachesAForbiddenStateOrADeadEnd(t *testing
 				for _, task := range r.log().Children("phases")[i].Children("tasks") {
 					r.audit(task.Text("id"), r.commits[len(r.commits)-1])
 				}
+				r.tested(i + 1)
 				r.Write(passFile(i+1), `{"status": "PHASE_PASS_RESOLVED", "reviewed_sha": "`+r.commits[len(r.commits)-1]+`"}`)
 				r.try(update(phase.Text("file"), "REVIEW")...)
 				return update(phase.Text("file"), "DONE")

@@ -103,6 +103,7 @@ func work(p *native.Project, phase string, tasks ...string) {
 	for _, task := range tasks {
 		Finish(p, phase, task)
 	}
+	Tested(p, Plan, phase, "HEAD")
 	p.Write(Plan+"/reviews/phase-pass-"+phase+".json", `{"phase_key":"`+phase+`","phase_file":"execution-plan/`+phase+`.md",`+
 		`"timestamp":"2026-03-02T09:00:00.000Z","reviewer_mode":"read-only","findings":[],`+firstCycle+`,"status":"PHASE_PASS_CLEAN"}`)
 }
@@ -116,8 +117,9 @@ func Finish(p *native.Project, phase, task string) {
 	p.Must("log", "update", Plan, phase+".md", "DONE", "--task", task, "--sha", commit)
 }
 
-// Pass writes the verdict of an auditor who found nothing.
+// Pass writes a passing test run, and the verdict of an auditor who found nothing.
 func Pass(p *native.Project, task, commit string) {
+	Tested(p, Plan, task, commit)
 	p.Write(Plan+"/reviews/"+task+"-review.json", `{"task_id":"`+task+`","task_name":"","cycle":1,"timestamp":"2026-03-02T09:00:00.000Z",`+
 		`"stage_1":{"status":"PASS","issues":[]},"stage_2":{"status":"PASS","issues":[],"assessment":"Approved"},`+
 		`"overall":"REVIEW_PASS","fix_instructions":"",`+firstCycle+`,"reviewed_sha":"`+commit+`"}`)

@@ -89,7 +89,7 @@ func (p *Phase) Move(status, reason string) {
 	inReview := p.Status() == Review
 	switch {
 	case !inReview && status == Review:
-		p.Delete(LeftReviewKey)
+		p.Delete(LeftReviewKey).Set(proofKey, proofRules)
 	case inReview && status == Blocked:
 		p.Set(LeftReviewKey, true)
 	}
@@ -121,7 +121,7 @@ func (t *Task) Move(status, reason string) { move(t.Object, status, reason) }
 
 // SetCommit records where the task was finished. A shared commit is not the task's own.
 func (t *Task) SetCommit(commit string, shared bool) {
-	t.Set("done_sha", commit)
+	t.Set("done_sha", commit, proofKey, proofRules)
 	if shared {
 		t.Set(SharedKey, true)
 	}

@@ -1,6 +1,8 @@
 package given
 
 import (
+	"cmp"
+
 	"pocketto/core/base/diag"
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/format/review"
@@ -60,8 +62,22 @@ func (b *Builder) verdict(subject review.Subject, j *review.Judgement) *Builder 
 	return b
 }
 
-// Pass records a judgement of a phase, counted from 1.
+// PhaseTested records a run of the tests of a phase, counted from 1.
+func (b *Builder) PhaseTested(number int, commit, status string) *Builder {
+	key := b.Log.Phases[number-1].Key()
+	evidence := cmp.Or(b.Reviews.Evidences[key], &review.Evidence{})
+	evidence.Object = evidence.WithRun(key, &review.Verdict{}, jsondoc.New("sha", ID(commit), "status", status))
+	b.Reviews.Evidences[key] = evidence
+	return b
+}
+
+// Pass records a passing run of a phase's tests, and a judgement of the phase.
 func (b *Builder) Pass(number int, commit string, j *review.Judgement) *Builder {
+	return b.PhaseTested(number, commit, review.RunPassed).UntestedPass(number, commit, j)
+}
+
+// UntestedPass records a judgement of a phase, counted from 1.
+func (b *Builder) UntestedPass(number int, commit string, j *review.Judgement) *Builder {
 	phase := b.Log.Phases[number-1]
 	pass := b.Reviews.Pass(phase)
 	pass.Object = pass.Next(review.Subject{ID: phase.Key(), Name: phase.File(), Commit: ID(commit)}, j)

@@ -51,6 +51,7 @@ func (p *project) timeHandoff() {
 	for _, task := range first.Tasks {
 		p.complete(first.File, task.ID)
 	}
+	p.do("verify DIR phase-1")
 	p.do("review record DIR phase-1 --no-findings")
 	p.do("log update DIR " + first.File + " REVIEW")
 	p.do("log update DIR " + first.File + " DONE")

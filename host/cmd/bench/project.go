@@ -71,6 +71,7 @@ func (p *project) implement(tree, task string) {
 // complete takes a task to DONE, untimed.
 func (p *project) complete(phaseFile, task string) {
 	p.implement(".", task)
+	p.do("verify DIR " + task)
 	p.do("review record DIR " + task + " --no-findings")
 	p.do("log update DIR " + phaseFile + " DONE --sha HEAD --task " + task)
 }

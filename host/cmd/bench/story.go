@@ -39,6 +39,7 @@ func (p *project) finish(tasks int) {
 		if i < len(phases)-1 {
 			step = func(_, line string) { p.do(line) }
 		}
+		step("verify (phase)", fmt.Sprintf("verify DIR phase-%d", i+1))
 		if len(phase.Tasks) > 1 {
 			step("review record (phase)", fmt.Sprintf("review record DIR phase-%d --no-findings", i+1))
 		}
@@ -82,6 +83,7 @@ func (p *project) timeGroup(tasks ...string) {
 	p.time("worktree open", "worktree open DIR "+strings.Join(tasks, " "))
 	for _, task := range tasks {
 		p.implement(".worktree/"+task, task)
+		p.do("verify DIR " + task)
 		p.do("review record DIR " + task + " --no-findings")
 	}
 	for _, task := range tasks {
