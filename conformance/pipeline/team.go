@@ -156,7 +156,7 @@ func (t *Team) Review(packet *jsondoc.Object) string {
 			jsondoc.New("severity", "Important", "description", "the last line is flawed"),
 			jsondoc.New("severity", "Minor", "description", "the name could be clearer"))
 	}
-	return jsondoc.Compact(jsondoc.New("findings", findings))
+	return jsondoc.Compact(jsondoc.New("findings", findings, "answers", native.Answers(packet)))
 }
 
 // Unfinished says what is amiss with a project whose plan should be closed, or is empty.

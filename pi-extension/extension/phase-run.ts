@@ -222,15 +222,19 @@ export class PhaseRun {
     track.row.activity = report.summary;
   }
 
-  /** Records the reviewer's answer as it is. One that the core cannot read goes back to the reviewer. */
+  /** Records the reviewer's answer as it is. One that the core cannot read, or that is incomplete, goes back. */
   async #review(ask: Ask, prompt: string, record: string[], track: Track) {
     let message = prompt;
     for (let attempt = 1; ; attempt++) {
       try {
         return await this.#command(record, track, await ask(message));
       } catch (error) {
-        if (!isRefusal(error, "BAD_REVIEW_INPUT") || attempt === TRIES) throw error;
-        message = `${messageOf(error)}\nGive the same judgement again, as only that JSON.`;
+        const incomplete = isRefusal(error, "QUESTIONS_UNANSWERED");
+        if (!(incomplete || isRefusal(error, "BAD_REVIEW_INPUT")) || attempt === TRIES) throw error;
+        const request = incomplete
+          ? "Look into these, then give your whole judgement again, as only JSON."
+          : "Give the same judgement again, as only that JSON.";
+        message = `${messageOf(error)}\n${request}`;
       }
     }
   }

@@ -56,8 +56,8 @@ func recordPass(
 
 func writePass(p *change.Locked, phase *execlog.Phase, j *review.Judgement, now string) (*review.Pass, error) {
 	subject := review.Subject{ID: phase.Key(), Name: phase.File(), Commit: p.History.Head, Timestamp: now}
-	old := p.Pass(phase)
-	pass := &review.Pass{Record: review.Record{Object: old.Next(subject, j)}}
+	old, answered := p.Pass(phase), j.Answering(gate.PassQuestions(p.Snapshot, phase))
+	pass := &review.Pass{Record: review.Record{Object: old.Next(subject, answered)}}
 	// The notes come first, so that a final pass always has them.
 	if pass.Passes() {
 		if err := writeNotes(p, phase, subject, pass); err != nil {

@@ -58,7 +58,8 @@ func nextVerdict(p *change.Locked, work *snapshot.Work, j *review.Judgement, now
 		Timestamp: now,
 		Unchanged: gate.Empty(work),
 	}
-	next := p.Verdict(task).Next(subject, j, gate.Budget(p.Snapshot, task))
+	answered := j.Answering(gate.OpenQuestions(p.Snapshot, work))
+	next := p.Verdict(task).Next(subject, answered, gate.Budget(p.Snapshot, task))
 	verdict := &review.Verdict{Record: review.Record{Object: next}}
 	if p.ByLearner() {
 		verdict.MarkLearner()

@@ -20,8 +20,9 @@ var runWords = map[string]string{
 	review.RunFailed: "FAILED",
 }
 
-func auditPrompt(s *load.Plan, work *snapshot.Work, packet *plan.Task, changes *Range) string {
+func auditPrompt(s *load.Plan, work *snapshot.Work, packet *plan.Task, audit *Result) string {
 	var p prompt
+	changes := audit.Range
 	p.line("Audit one task of %q. You did not write it, and you change nothing. "+
 		"Read the code in %s; trust no report of it.", s.Feature(), s.WorkDir(work.Worktree))
 	p.line("\n%s", packet.Heading())
@@ -40,11 +41,12 @@ func auditPrompt(s *load.Plan, work *snapshot.Work, packet *plan.Task, changes *
 		p.line("%s", texts[field])
 	}
 	p.openFindings(s.Verdict(work.Task).Findings())
+	p.questions(audit.Questions)
 	p.section("ANSWER")
 	p.line("First check that the change does what the packet asks and no more; " +
 		`give such a finding a "type" of missing, extra or misunderstanding. ` +
 		"Then judge its quality: correctness, tests that can fail, clarity, duplication.")
-	p.answer("")
+	p.answer("", audit.Questions)
 	return p.String()
 }
 

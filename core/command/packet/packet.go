@@ -7,6 +7,7 @@ import (
 	"pocketto/core/base/diag"
 	"pocketto/core/base/world"
 	"pocketto/core/format/execlog"
+	"pocketto/core/format/review"
 	"pocketto/core/model/checkout"
 	"pocketto/core/model/load"
 	"pocketto/core/rules/gate"
@@ -24,6 +25,8 @@ type Result struct {
 	Commit   string    `json:"sha,omitempty"`   // what a review is of
 	Range    *Range    `json:"range,omitempty"` // for an auditor
 	Prompt   string    `json:"prompt"`
+
+	Questions []review.Question `json:"questions"` // that a reviewer must answer to pass the work
 }
 
 // Print gives the prompt alone.
@@ -61,7 +64,8 @@ func forTask(s *load.Plan, id string, role step.Role) (*Result, error) {
 			return nil, err
 		}
 		result.Commit, result.Range = work.Commit, rangeOf(s, work)
-		result.Prompt = auditPrompt(s, work, packet, result.Range)
+		result.Questions = gate.OpenQuestions(s.Snapshot, work)
+		result.Prompt = auditPrompt(s, work, packet, result)
 		return result, nil
 	}
 	if err := gate.Dispatch(s.Snapshot, work, packet).Err(); err != nil {
@@ -90,7 +94,8 @@ func forPhase(s *load.Plan, phase *execlog.Phase, role step.Role) (result *Resul
 		result.Role = step.Implementer
 		result.Prompt, err = phaseFixPrompt(s, phase)
 	} else {
-		result.Prompt, err = passPrompt(s, phase)
+		result.Questions = gate.PassQuestions(s.Snapshot, phase)
+		result.Prompt, err = passPrompt(s, phase, result.Questions)
 	}
 	return result, err
 }

@@ -3,11 +3,12 @@ package packet
 import (
 	"pocketto/core/base/git"
 	"pocketto/core/format/execlog"
+	"pocketto/core/format/review"
 	"pocketto/core/model/load"
 	"pocketto/core/rules/gate"
 )
 
-func passPrompt(s *load.Plan, phase *execlog.Phase) (string, error) {
+func passPrompt(s *load.Plan, phase *execlog.Phase, questions []review.Question) (string, error) {
 	var p prompt
 	p.line("Review phase %d of %q as a whole, at %s in %s. You change nothing.",
 		phase.Order(), s.Feature(), s.History.Head, s.Home)
@@ -17,9 +18,10 @@ func passPrompt(s *load.Plan, phase *execlog.Phase) (string, error) {
 		return "", err
 	}
 	p.openFindings(s.Pass(phase).Findings())
+	p.questions(questions)
 	p.section("ANSWER")
-	p.answer(`; "task_id" in a finding, for the task at fault; ` +
-		`"notes", with arrays of strings for the closeout under "obstacles", "decisions" and "recommendations"`)
+	p.answer(`; "task_id" in a finding, for the task at fault; `+
+		`"notes", with arrays of strings for the closeout under "obstacles", "decisions" and "recommendations"`, questions)
 	return p.String(), nil
 }
 

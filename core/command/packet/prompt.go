@@ -40,21 +40,36 @@ func (p *prompt) report() {
 		"or BLOCKED (the decision or access that a person must give).")
 }
 
+// openFindings lists the Minor ones; the others are among the questions.
 func (p *prompt) openFindings(findings []review.Finding) {
-	if len(findings) == 0 {
+	minors := review.Minors(findings)
+	if len(minors) == 0 {
 		return
 	}
 	p.section("OPEN FINDINGS")
-	p.findings(findings)
-	p.line("\nReport again any Critical or Important one that still holds. " +
-		`A Minor one stays open unless you list its id in "resolved".`)
+	p.findings(minors)
+	p.line("\n%s", `Each stays open unless you list its id in "resolved".`)
+}
+
+func (p *prompt) questions(questions []review.Question) {
+	if len(questions) == 0 {
+		return
+	}
+	p.section("QUESTIONS")
+	p.line("Check each in the code. If it is a fault, report a finding. If not, answer with what you saw.\n")
+	for _, question := range questions {
+		p.line("%s", question.Listed())
+	}
 }
 
 // answer ends a reviewer's prompt.
-func (p *prompt) answer(moreKeys string) {
+func (p *prompt) answer(moreKeys string, questions []review.Question) {
 	p.line("Critical (data loss, a security hole, a crash) and Important (wrong behaviour; " +
 		"something asked for that is missing or untested) force a fix round. Minor is safe to merge as it is. " +
 		"Answer with only this JSON, with no findings if there are none:\n")
 	p.line("%s\n", review.InputForm)
+	if len(questions) > 0 {
+		p.line("To pass the work, add an answer to every question: %s", review.AnswersForm(questions))
+	}
 	p.line(`Optional keys: "resolved" and "strengths", arrays of strings%s.`, moreKeys)
 }

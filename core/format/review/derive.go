@@ -27,7 +27,7 @@ func (r Record) history() []any {
 		return nil
 	}
 	round := &jsondoc.Object{Members: slices.Clone(r.Members)}
-	return append(r.List("history"), round.Delete("history").Delete("windows"))
+	return append(r.List("history"), round.Delete("history").Delete("windows").Delete("answers"))
 }
 
 func reviewerMode(j *Judgement) string {
@@ -82,6 +82,9 @@ func (r Record) sign(next *jsondoc.Object, subject Subject, j *Judgement) *jsond
 	next.Set("reviewed_sha", subject.Commit)
 	if j != nil {
 		next.SetText("by_user", j.ByUser).Set("judgement", j.Fingerprint())
+	}
+	if answers := r.answersAfter(j); answers != nil {
+		next.Set("answers", answers)
 	}
 	if r.Has("windows") {
 		next.Set("windows", r.Get("windows"))

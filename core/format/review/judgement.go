@@ -25,6 +25,9 @@ type Judgement struct {
 	Strengths []string
 	Notes     *jsondoc.Object // by NoteKinds, and free "text"
 	ByUser    string          // the user's reason for passing it themselves
+	Answers   []Question      // as given: only the ids and the answers
+
+	answered []Question // see Answering
 }
 
 // Passes reports that nothing forces a fix round.
@@ -32,7 +35,11 @@ func (j *Judgement) Passes() bool { return len(Blocking(j.Findings)) == 0 }
 
 // Fingerprint tells a repeat of the same judgement.
 func (j *Judgement) Fingerprint() string {
-	return store.Hash(jsondoc.Compact([]any{objects(j.Findings), j.Resolved, j.Strengths, j.Notes, j.ByUser}))[:16]
+	parts := []any{objects(j.Findings), j.Resolved, j.Strengths, j.Notes, j.ByUser}
+	for _, given := range j.Answers {
+		parts = append(parts, given.ID, given.Answer)
+	}
+	return store.Hash(jsondoc.Compact(parts))[:16]
 }
 
 // ParseFinding reads "Important: the text".
@@ -46,7 +53,7 @@ func ParseFinding(text string) (Finding, error) {
 	return f, nil
 }
 
-const maxFindings = 200
+const maxFindings, maxAnswered = 200, 1000
 
 // Keys whose text is kept among the notes.
 var remarkKeys = []string{"summary", "comment", "comments", "conclusion", "reasoning"}
@@ -63,6 +70,7 @@ func ParseJudgement(source *store.Source) (*Judgement, error) {
 	j := &Judgement{
 		Findings: r.findings(), Resolved: r.texts("resolved"), Strengths: r.texts("strengths"), Notes: jsondoc.New(),
 	}
+	r.answers(j)
 	r.need(j.readNotes(r.Object), r.Object, "notes",
 		`"notes" must be text, or an object of obstacles, decisions and recommendations, each an array`)
 	for _, member := range r.Members[:min(len(r.Members), 20)] {
@@ -146,12 +154,31 @@ func (r *reading) findings() []Finding {
 	return findings
 }
 
+func (r *reading) answers(j *Judgement) {
+	const form = `"answers" must be an object with a string for each question's id`
+	answers := r.Child("answers")
+	if answers == nil {
+		isEmpty := r.Get("answers") == nil || r.IsList("answers") && len(r.List("answers")) == 0
+		r.need(isEmpty, r.Object, "answers", form)
+		return
+	}
+	if len(answers.Members) > maxAnswered {
+		r.refuse(r.Object, "answers", "there are more than the limit of 1000 answers")
+		return
+	}
+	for _, member := range answers.Members {
+		text, isText := member.Value.(string)
+		r.need(isText, answers, member.Key, form)
+		j.Answers = append(j.Answers, newAnswer(member.Key, text))
+	}
+}
+
 // otherKey takes a remark, and a verdict that the findings bear out. Any other key may hide findings.
 func (r *reading) otherKey(member jsondoc.Member, j *Judgement) {
 	key := member.Key
 	text, isText := member.Value.(string)
 	switch {
-	case slices.Contains([]string{"findings", "resolved", "strengths", "notes"}, key):
+	case slices.Contains([]string{"findings", "answers", "resolved", "strengths", "notes"}, key):
 	case slices.Contains(remarkKeys, key) && (isText || member.Value == nil):
 		j.addRemark(text)
 	case slices.Contains(verdictKeys, key):
@@ -159,7 +186,7 @@ func (r *reading) otherKey(member jsondoc.Member, j *Judgement) {
 		r.need(known && passes == j.Passes(), r.Object, key, diag.Quoted(key)+" does not say what the findings do")
 	default:
 		r.refuse(r.Object, key,
-			diag.Quoted(key)+" is not for a reviewer to give; there are findings, resolved, strengths and notes")
+			diag.Quoted(key)+" is not for a reviewer to give; there are findings, answers, resolved, strengths and notes")
 	}
 }
 

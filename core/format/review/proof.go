@@ -1,7 +1,5 @@
 package review
 
-import "pocketto/core/base/jsondoc"
-
 // Tally is what a test runner reported. A runner that we do not know has none.
 type Tally struct {
 	Runner  string `json:"runner"`
@@ -34,28 +32,4 @@ func (r Run) Trial() *Trial {
 		return nil
 	}
 	return &Trial{TrialResult(stored.Text("result")), stored.Text("command"), stored.Text("reason")}
-}
-
-// QuestionKind is what a question is about.
-type QuestionKind string
-
-// Question is something suspect but often innocent, which the auditor must answer.
-type Question struct {
-	ID     string       `json:"id"`
-	Kind   QuestionKind `json:"kind"`
-	Text   string       `json:"text"`
-	Answer string       `json:"answer,omitempty"`
-}
-
-// Questions lists those that the run raised.
-func (r Run) Questions() []Question { return questionsOf(r.Children("questions")) }
-
-// Answers lists the questions that the auditor answered.
-func (v *Verdict) Answers() []Question { return questionsOf(v.Children("answers")) }
-
-func questionsOf(stored []*jsondoc.Object) (questions []Question) {
-	for _, q := range stored {
-		questions = append(questions, Question{q.Text("id"), QuestionKind(q.Text("kind")), q.Text("text"), q.Text("answer")})
-	}
-	return questions
 }

@@ -7,6 +7,7 @@ import (
 	"pocketto/core/base/diag"
 	"pocketto/core/base/store"
 	"pocketto/core/format/plan"
+	"pocketto/core/format/review"
 )
 
 // Decision is something that only the user may decide. The zero value is none.
@@ -81,9 +82,16 @@ func Reset(file string) Decision {
 	return ResetID.Ask("Discard the progress of " + file + " and start its log over?")
 }
 
-// PassByUser asks the user to stand in for the auditor.
-func PassByUser(subject, reason string) Decision {
-	return PassID.Ask("Pass " + subject + " yourself, with no auditor? Reason: " + reason)
+// PassByUser asks the user to stand in for the auditor, and so for the answers to the open questions.
+func PassByUser(subject, reason string, open ...review.Question) Decision {
+	text := "Pass " + subject + " yourself, with no auditor? Reason: " + reason
+	if len(open) > 0 {
+		text += "\nThat also settles " + diag.Count(len(open), "open question") + ":"
+	}
+	for _, question := range open {
+		text += "\n" + question.Listed()
+	}
+	return PassID.Ask(text)
 }
 
 // NoCommit asks for a task to be accepted with no commit of its own.

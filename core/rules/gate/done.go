@@ -15,6 +15,7 @@ var doneRules = []rule[done]{
 	{judge: verdictCoversWork, reportedAs: "verdict-stale", excused: awaitsReviewOrIsGone},
 	{judge: evidenceIsReadable, reportedAs: "evidence"},
 	{judge: testsPass, reportedAs: "evidence", excused: failedAfterwards},
+	{judge: questionsAreAnswered, reportedAs: "verdict", excused: correctionAwaitsAnswers},
 	{judge: stubChangedNothing, reportedAs: "verdict-stale", excused: awaitsReviewOrIsGone},
 }
 

@@ -39,6 +39,9 @@ func PhasePass(s *snapshot.Snapshot, phase *execlog.Phase, j *review.Judgement, 
 	if j != nil && j.ByUser == "" && j.Passes() {
 		findings.Add(failedRetests(s, phase)...)
 	}
+	if j != nil && findings.Err() == nil {
+		findings.Add(answersAll(s, phase.Key(), s.Pass(phase).Record, PassQuestions(s, phase), j)...)
+	}
 	return findings
 }
 
@@ -69,7 +72,8 @@ func RepeatsPass(s *snapshot.Snapshot, phase *execlog.Phase, j *review.Judgement
 	if j == nil {
 		return pass.Skipped()
 	}
-	return pass.Repeats(j, pass.Commit(), pass.Budget())
+	owesAnswers := pass.Passes() && len(PassQuestions(s, phase)) > 0
+	return !owesAnswers && pass.Repeats(j, pass.Commit(), pass.Budget())
 }
 
 // PassCurrent refuses a phase pass that is missing, unfinished, or behind the phase's commits.

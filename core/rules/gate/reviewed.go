@@ -13,6 +13,7 @@ var phaseRules = []rule[reviewed]{
 	{judge: tasksAreDone},
 	{judge: earlierPhasesAreDone, onlyMoves: true}, // `check` says so of each task
 	{judge: passIsCurrent, reportedAs: "phase-pass", excused: passWasOvertaken},
+	{judge: passAnswersAll, reportedAs: "phase-pass"},
 	{judge: branchIsCheckedOut, onlyMoves: true},
 	{judge: verdictsAreFresh, onlyMoves: true}, // `check` asks these of each task
 	{judge: correctionsReviewed, reportedAs: "verdict-stale", excused: stillOpenOrGone},

@@ -42,8 +42,11 @@ func inTurn(s *snapshot.Snapshot, task *execlog.Task) diag.List {
 	return findings
 }
 
-// Judged reports whether a task's verdict is of its work as it now is.
+// Judged reports whether a task's verdict is of its work as it now is. A pass that leaves a question open is not.
 func Judged(s *snapshot.Snapshot, work *snapshot.Work) bool {
+	if s.Verdict(work.Task).Passes() && len(OpenQuestions(s, work)) > 0 {
+		return false
+	}
 	commit := s.Verdict(work.Task).Commit()
 	if work.Worktree != nil {
 		return s.History.Stored(commit) == work.Tip
@@ -195,6 +198,9 @@ func Record(s *snapshot.Snapshot, work *snapshot.Work, j *review.Judgement, revi
 	case work.Run.Object == nil && !Empty(work):
 		findings.Add(diag.Warn("tests-not-run", "the tests of %s were not run on this commit", task.ID).
 			Remedy("%s", s.Command("verify", s.Arg(), task.ID)))
+	}
+	if findings.Err() == nil {
+		findings.Add(answersAll(s, task.ID, s.Verdict(task).Record, OpenQuestions(s, work), j)...)
 	}
 	return findings
 }

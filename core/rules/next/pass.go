@@ -45,6 +45,9 @@ func (p *planner) passSawAll(phase *execlog.Phase) bool {
 	if gate.PassCurrent(p.Snapshot, phase) != nil || len(gate.UnreviewedCorrections(p.Snapshot, phase)) > 0 {
 		return false
 	}
+	if len(gate.PassQuestions(p.Snapshot, phase)) > 0 {
+		return false
+	}
 	reviewed := p.Pass(phase).Commit()
 	return reviewed == "" || len(p.History.Stray()) == 0 || p.History.Saw(reviewed, gate.PhaseTip(p.Snapshot, phase))
 }
