@@ -98,6 +98,10 @@ var pipelineCommands = []*Command{
 				about: "one finding, as `Important: what is wrong`; may repeat", repeats: true,
 			},
 			{name: "--no-findings", about: "the reviewer found nothing"},
+			{
+				name: "--answer", value: "<id=text>",
+				about: "the answer to a question of the reviewer's packet; may repeat", repeats: true,
+			},
 			{name: "--by-user", value: "<reason>", about: "the user passes it, with no auditor or with no changes"},
 			{name: "--sha", value: "<commit>", about: "refuse if the work has gone on past this commit"},
 		},
@@ -114,14 +118,23 @@ var pipelineCommands = []*Command{
 			if c.has("--by-user") && strings.TrimSpace(c.value("--by-user")) == "" {
 				return command.misuse("--by-user needs a reason")
 			}
+			if c.has("--answer") && c.count("--input", "--finding", "--no-findings") == 0 {
+				return command.misuse("--answer goes with --input, --finding or --no-findings")
+			}
 			return nil
 		},
 		decision: func(c *call) decision.Decision {
-			return when(c.has("--by-user"), decision.PassByUser(c.arg(1), c.value("--by-user")))
+			if !c.has("--by-user") {
+				return decision.None
+			}
+			return audit.PassDecision(c.World, c.arg(0), c.arg(1), c.value("--by-user"))
 		},
 		does: oneOf[*audit.VerdictRecorded, *audit.PassRecorded](func(c *call) (diag.Result, error) {
 			judgement, err := c.judgement()
 			if err != nil {
+				return nil, err
+			}
+			if err := judgement.ParseAnswers(c.values("--answer")); err != nil {
 				return nil, err
 			}
 			return audit.Record(c.World, c.arg(0), c.arg(1), judgement, c.value("--sha"))

@@ -716,6 +716,7 @@ export type PacketResult = {
   sha?: string;
   "range"?: PacketRange;
   prompt: string;
+  questions: ReviewQuestion[];
 };
 
 export type PlanReason = "opt-in" | "publishes" | "vague-label" | "not-a-test" | "stray-section";
@@ -833,6 +834,15 @@ export type ReportResult = {
   halts: boolean;
   noteworthy: boolean;
 };
+
+export type ReviewQuestion = {
+  id: string;
+  kind: ReviewQuestionKind;
+  text: string;
+  answer?: string;
+};
+
+export type ReviewQuestionKind = string;
 
 export type ReviewTally = {
   runner: string;

@@ -12,6 +12,7 @@ import (
 	"pocketto/core/format/review"
 	"pocketto/core/model/snapshot"
 	"pocketto/core/rules/question"
+	"pocketto/core/rules/step"
 )
 
 const unansweredCode = "QUESTIONS_UNANSWERED"
@@ -91,14 +92,14 @@ func unanswered(s *snapshot.Snapshot, what, subject string, open []review.Questi
 	for _, q := range open {
 		shown = append(shown, q.ID+" ("+diag.Shorten(q.Headline(), longest)+")")
 	}
-	role := "auditor"
+	role := step.Auditor
 	if s.Log.Task(subject) == nil {
-		role = "phase-reviewer"
+		role = step.PhaseReviewer
 	}
 	return diag.Fail(unansweredCode, "%s passes with %s unanswered: %s",
 		what, diag.Count(len(open), "question"), diag.Some(shown)).
 		Remedy("the reviewer reports a finding, or adds %s (as a flag, --answer '<id>=<text>'); the evidence is in: %s",
-			review.AnswersForm(open), s.Command("packet", s.Arg(), subject, "--role", role))
+			review.AnswersForm(open), s.Command("packet", s.Arg(), subject, "--role", string(role)))
 }
 
 func questionsAreAnswered(d done) diag.List {
