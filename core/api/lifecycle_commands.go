@@ -84,7 +84,7 @@ var lifecycleCommands = []*Command{
 		},
 		writes: true, asks: "always",
 		decision: func(c *call) decision.Decision {
-			return when(c.arg(1) == journal.SpecApproved, decision.Approve(c.arg(0), nil))
+			return when(c.arg(1) == journal.SpecApproved, approve.TransitionDecision(c.World, c.arg(0), c.values("--artifact")))
 		},
 		does: returns(func(c *call) (*approve.Transitioned, error) {
 			return approve.Transition(c.World, c.arg(0), c.arg(1), c.values("--artifact"))

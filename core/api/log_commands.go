@@ -43,19 +43,23 @@ var logCommands = []*Command{
 			"structure " + examplePlan + "/execution-plan.md --dry-run --strict",
 			"structure " + examplePlan + "/execution-plan.md --amend",
 		},
-		writes: true, asks: "with `--reset`",
+		writes: true, asks: "with `--reset`, and for any edit to a started plan or its spec",
 		validate: func(c *call, command *Command) error {
 			if c.has("--amend") && (c.has("--reset") || c.has("--force")) {
 				return command.misuse("--amend keeps the log, so it cannot go with --force or --reset")
 			}
 			return nil
 		},
-		decision: func(c *call) decision.Decision { return when(c.has("--reset"), decision.Reset(c.arg(0))) },
+		decision: func(c *call) decision.Decision {
+			amend := structure.Decision(c.World, c.arg(0))
+			if c.has("--reset") {
+				return decision.Reset(c.arg(0), amend)
+			}
+			return amend
+		},
+		hopeless: func(c *call) error { return structure.FileRefusal(c.World, c.arg(0), c.structuring()) },
 		does: returns(func(c *call) (*structure.Structured, error) {
-			return structure.Run(c.World, c.arg(0), structure.Options{
-				DryRun: c.has("--dry-run"), Force: c.has("--force"), Reset: c.has("--reset"),
-				Strict: c.has("--strict"), Amend: c.has("--amend"),
-			})
+			return structure.Run(c.World, c.arg(0), c.structuring())
 		}),
 	},
 	{
@@ -203,6 +207,13 @@ func validateUpdate(c *call, command *Command) error {
 		return command.misuse("--reason goes with BLOCKED")
 	}
 	return c.needs(command, "--correction", "--for-task")
+}
+
+func (c *call) structuring() structure.Options {
+	return structure.Options{
+		DryRun: c.has("--dry-run"), Force: c.has("--force"), Reset: c.has("--reset"),
+		Strict: c.has("--strict"), Amend: c.has("--amend"),
+	}
 }
 
 func (c *call) move() progress.Move {

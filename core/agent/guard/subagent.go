@@ -50,6 +50,9 @@ func (j *judge) implementerWrite(file string) {
 	if dir := world.Parent(file); strings.HasSuffix(dir, "/"+review.Dir) && j.isPlan(world.Parent(dir)) {
 		j.deny(notItsOwnJudge)
 	}
+	if j.setsTheTerms(file) || j.setsTheTerms(j.followed(file)) {
+		j.deny(notItsOwnAuthor)
+	}
 	main, rest, inWorktree := strings.Cut(j.workDir, "/"+store.WorktreeDir+"/")
 	name, _, _ := strings.Cut(rest, "/")
 	if own := world.Join(main, store.WorktreeDir, name); inWorktree && world.Within(main, file) && !world.Within(own, file) {

@@ -7,9 +7,13 @@ import "strings"
 // which marks make a list, a rule or emphasis, the numbers of a list, escapes,
 // and the padding of tables. It keeps every word, the blocks and their
 // nesting, and code, but for the space that ends its lines.
-func (d *Document) Meaning() string {
-	m := &meaning{Document: d}
-	for i := 0; i < len(d.Lines); {
+func (d *Document) Meaning() string { return (&meaning{Document: d}).write() }
+
+// Unwrapped is Meaning for people to read: underscores stay as they are written.
+func (d *Document) Unwrapped() string { return (&meaning{Document: d, keepsUnderscores: true}).write() }
+
+func (m *meaning) write() string {
+	for i := 0; i < len(m.Lines); {
 		i = m.block(i)
 	}
 	return m.out.String()
@@ -19,6 +23,8 @@ type meaning struct {
 	*Document
 	out   strings.Builder
 	items []int // the column at which the text of each open list item starts
+
+	keepsUnderscores bool
 }
 
 // block writes the block that starts at a line, and returns the line after it.
@@ -137,7 +143,7 @@ func (m *meaning) words(text string) {
 			switch part := word[:length]; {
 			case length > 1:
 				m.out.WriteString(joinLines(part))
-			case part == "_":
+			case part == "_" && !m.keepsUnderscores:
 				m.out.WriteByte('*')
 			case part == `\` && len(word) > 1 && strings.IndexByte(`*_[]<>#+-.!()|~&$`, word[1]) >= 0:
 			default:

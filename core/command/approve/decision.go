@@ -3,6 +3,7 @@ package approve
 import (
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
+	"pocketto/core/command/structure"
 	"pocketto/core/rules/decision"
 )
 
@@ -10,5 +11,13 @@ import (
 func Decision(w *world.World, typed string) decision.Decision {
 	file, _ := store.Argument(w, typed)
 	source, _ := store.Read(w, file, "")
-	return decision.Approve(typed, source)
+	if amend := structure.Decision(w, typed); amend != decision.None && isPlan(w, file) {
+		return amend
+	}
+	return specDecision(w, []string{file}, decision.Approve(typed, source))
+}
+
+func isPlan(w *world.World, file string) bool {
+	spec, err := readSpec(w, file)
+	return spec == nil && err == nil
 }

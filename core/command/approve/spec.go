@@ -83,6 +83,13 @@ func (a *approval) commit() (*Transitioned, error) {
 	if err != nil {
 		return nil, err
 	}
+	var specs []string
+	for _, artifact := range a.artifacts {
+		specs = append(specs, site.Path(artifact.Path))
+	}
+	if err := bindSpec(site.W, specs); err != nil {
+		return nil, err
+	}
 	result := &Transitioned{
 		EventSummary: *emit.Summarise(a.event),
 		Dispatch:     emit.DispatchOf(site, a.event),

@@ -60,7 +60,7 @@ func nextVerdict(p *change.Locked, work *snapshot.Work, j *review.Judgement, now
 	}
 	answered := j.Answering(gate.OpenQuestions(p.Snapshot, work))
 	next := p.Verdict(task).Next(subject, answered, gate.Budget(p.Snapshot, task))
-	verdict := &review.Verdict{Record: review.Record{Object: next}}
+	verdict := &review.Verdict{Record: review.Record{Object: task.Stamp(next)}}
 	if p.ByLearner() {
 		verdict.MarkLearner()
 	}

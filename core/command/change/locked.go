@@ -14,6 +14,8 @@ import (
 type Locked struct {
 	*load.Plan
 	Folder *store.Folder
+
+	bindingUnsaved bool // the log is an earlier release's, and this call has bound its text
 }
 
 // Folder runs a command under the lock of a plan's folder.
@@ -31,14 +33,28 @@ func Folder[R any](w *world.World, planDir string, run func(*locate.Site, *store
 	return run(site, folder)
 }
 
-// Plan also loads the plan, which must be in execution or closed.
+// Plan also loads the plan, which must be in execution or closed, and as the user approved it.
 func Plan[R any](w *world.World, planDir string, run func(*Locked) (R, error)) (R, error) {
+	return EvenIfEdited(w, planDir, func(p *Locked) (none R, _ error) {
+		if refusal := p.UnapprovedEdit(); refusal != nil {
+			return none, refusal
+		}
+		return run(p)
+	})
+}
+
+// EvenIfEdited is Plan for a command that takes no work further, and may be needed before an edit can go in.
+func EvenIfEdited[R any](w *world.World, planDir string, run func(*Locked) (R, error)) (R, error) {
 	return Folder(w, planDir, func(site *locate.Site, folder *store.Folder) (none R, _ error) {
 		p, err := load.Usable(site)
 		if err != nil {
 			return none, err
 		}
-		result, err := run(&Locked{Plan: p, Folder: folder})
+		locked := &Locked{Plan: p, Folder: folder, bindingUnsaved: p.BindPresent()}
+		result, err := run(locked)
+		if err == nil && locked.bindingUnsaved {
+			err = locked.SaveLog()
+		}
 		if err == nil && p.Spec.Dir != "" {
 			store.SpecGuard.Tidy(w, p.Spec.Dir)
 		}
@@ -47,4 +63,10 @@ func Plan[R any](w *world.World, planDir string, run func(*Locked) (R, error)) (
 }
 
 // SaveLog writes the log as it now is.
-func (p *Locked) SaveLog() error { return p.Folder.Write(execlog.File, p.Log.Encode()) }
+func (p *Locked) SaveLog() error {
+	if p.bindingUnsaved {
+		p.KeepTexts()
+		p.bindingUnsaved = false
+	}
+	return p.Folder.Write(execlog.File, p.Log.Encode())
+}

@@ -72,6 +72,8 @@ var Rules = []Rule{
 		Help: "Run `structure` on the plan."},
 	{ID: "layout-edited", Summary: "A generated task file was edited",
 		Help: "Make the edit in the plan, or restore the task file with `structure --force`."},
+	{ID: "unapproved-change", Summary: "A started plan, its spec or a task file is not as the user approved it",
+		Help: "Undo the edit, or have the user decide on it with `structure --amend`."},
 	{ID: "log-shape", Summary: "The log is not a log",
 		Help: "Recover log.json from git."},
 	{ID: "pipeline", Summary: "The log is of another pipeline",

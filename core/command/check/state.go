@@ -33,6 +33,7 @@ func (r *run) state(site *locate.Site, log *execlog.Log) {
 	if r.failed(s.GatherFiles(), "unreadable") {
 		return
 	}
+	r.report(s.UnapprovedEdit())
 	r.claims(s)
 	if log.Generation() == execlog.Pipeline {
 		r.noteCommits(s)

@@ -71,6 +71,9 @@ func CloseRefusal(w *world.World, planDir string) error {
 	if err != nil {
 		return err
 	}
+	if refusal := s.UnapprovedEdit(); refusal != nil {
+		return refusal
+	}
 	closing, err := checkout.GatherClosing(s)
 	if err != nil {
 		return err

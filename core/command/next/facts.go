@@ -147,6 +147,9 @@ func planText(s *load.Plan) (text rule.Text, err error) {
 	case s.Log != nil:
 		// Stale decides whether a plan in execution can do without its text.
 		text.Outdated, err = s.Stale()
+		if text.Outdated != nil && text.Source != nil {
+			text.Change = structure.DecisionOf(s, text.Source)
+		}
 	case err == nil:
 		text.Edited = text.Source != nil && s.EditedSinceApproval(text.Source)
 		text.Outdated, err = s.OutOfDate(text.Source)

@@ -132,6 +132,7 @@ func start(p *change.Locked, asked BranchMode) (*Started, error) {
 		}
 		result.Warnings.Add(checkout.IgnoredRecords(p.Plan, "phase-1"))
 	}
+	p.BindPresent()
 	p.KeepTexts()
 	return result, p.SaveLog()
 }

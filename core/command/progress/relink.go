@@ -51,7 +51,7 @@ func Relink(w *world.World, planDir string, options RelinkOptions) (*Relinked, e
 	if options.DryRun {
 		return tryRelink(w, planDir, options)
 	}
-	return change.Plan(w, planDir, func(p *change.Locked) (*Relinked, error) {
+	return change.EvenIfEdited(w, planDir, func(p *change.Locked) (*Relinked, error) {
 		result, err := relink(p.Plan, options)
 		if err != nil || len(result.Relinks) == 0 {
 			return result, err

@@ -5,6 +5,7 @@ import (
 	"pocketto/core/base/diag"
 	"pocketto/core/base/world"
 	"pocketto/core/command/change"
+	"pocketto/core/format/execlog"
 )
 
 // Move is a change of status asked of `log update`.
@@ -28,7 +29,11 @@ const (
 
 // Update moves a task or a phase through its gate, and returns TaskMoved or PhaseMoved.
 func Update(w *world.World, planDir, phaseFile string, move Move) (diag.Result, error) {
-	return change.Plan(w, planDir, func(p *change.Locked) (diag.Result, error) {
+	open := change.Plan[diag.Result]
+	if move.Status == execlog.Blocked || move.Status == execlog.Waiting {
+		open = change.EvenIfEdited[diag.Result]
+	}
+	return open(w, planDir, func(p *change.Locked) (diag.Result, error) {
 		phase, err := p.FindPhase(phaseFile)
 		if err != nil {
 			return nil, err

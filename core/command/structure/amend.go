@@ -11,7 +11,6 @@ import (
 	"pocketto/core/format/execlog"
 	"pocketto/core/format/layout"
 	"pocketto/core/format/plan"
-	"pocketto/core/format/review"
 	"pocketto/core/format/schedule"
 	"pocketto/core/rules/gate"
 )
@@ -37,7 +36,7 @@ func (r *structuring) amend() error {
 	// A pass that was made before a phase gained a task says nothing of it.
 	for _, phase := range r.Log.Phases {
 		if gainsTasks[phase.Position] {
-			r.retired = append(r.retired, review.PassFile(phase.Key()))
+			r.retirePass(phase)
 		}
 	}
 	r.retireDropped()

@@ -106,9 +106,26 @@ func (r *structuring) keepStack(fresh *execlog.Log) {
 }
 
 func (r *structuring) saveLog(folder *store.Folder) error {
+	if r.Log == nil {
+		return nil
+	}
+	today, err := store.Today(r.W)
+	if err != nil {
+		return err
+	}
+	before := r.Log.Encode()
+	r.arrangeLog(today)
+	r.bind(today)
+	if r.Log.Encode() == before && !r.Reset {
+		return nil
+	}
+	return folder.Write(execlog.File, r.Log.Encode())
+}
+
+func (r *structuring) arrangeLog(today string) {
 	switch {
 	case !r.rearrange:
-		return nil
+		return
 	case r.Reset: // startOver has made the log
 	case r.rebuilt:
 		r.Log.Rebuild(r.Layout.Outlines())
@@ -118,15 +135,10 @@ func (r *structuring) saveLog(folder *store.Folder) error {
 		r.Log.Arrange(r.Layout.Outlines(), false)
 		// An amendment that was stopped before the index is in the log already.
 		if r.Log.Amended() && r.Log.Encode() == before {
-			return nil
+			return
 		}
 	}
 	if r.amendment != nil {
-		today, err := store.Today(r.W)
-		if err != nil {
-			return err
-		}
 		r.Log.AddAmendment(today, *r.amendment)
 	}
-	return folder.Write(execlog.File, r.Log.Encode())
 }

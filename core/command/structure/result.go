@@ -108,7 +108,7 @@ func (r *structuring) result() *Structured {
 		})
 	}
 	if r.Amend {
-		result.Amendment = &Amendment{Edited: r.changes.Reworded}
+		result.Amendment = &Amendment{Edited: r.change.Edited}
 		if r.amendment != nil {
 			result.Amendment.Amendment = *r.amendment
 		}

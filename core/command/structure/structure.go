@@ -31,6 +31,8 @@ type structuring struct {
 	rebuilt       bool               // the log starts over
 	amendment     *execlog.Amendment // set when the log's phases change and its progress stays
 	rearrange     bool               // the log is to be written
+	spec          *store.Source      // nil when the plan names none that can be read
+	change        execlog.TextChange // since the user last approved the texts
 	changes       *layout.Changes
 	retired       []string // reviews that no longer count
 	backups       []string
@@ -70,6 +72,13 @@ func Refusal(site *locate.Site, source *store.Source, options Options) error {
 	return err
 }
 
+// FileRefusal is Refusal for a plan's file as it was typed.
+func FileRefusal(w *world.World, typed string, options Options) error {
+	options.DryRun = true
+	_, err := Run(w, typed, options)
+	return err
+}
+
 // Prepared is a run that is decided in full, and has written nothing until it is applied.
 type Prepared struct{ run *structuring }
 
@@ -88,12 +97,14 @@ func (p *Prepared) Warnings() diag.List { return p.run.Warnings }
 // Prepare decides a run for a plan's text, which need not be on disk yet.
 func Prepare(site *locate.Site, source *store.Source, options Options) (*Prepared, error) {
 	p, graph, findings := schedule.Read(source, options.Strict)
+	specFile := ""
 	if p != nil {
 		spec, err := site.FindSpec(p.Spec, p.SpecPlace)
 		if err != nil {
 			return nil, err
 		}
 		findings.Add(spec.Unresolved)
+		specFile = spec.File
 	}
 	if err := findings.Err(); err != nil {
 		return nil, err
@@ -113,6 +124,7 @@ func Prepare(site *locate.Site, source *store.Source, options Options) (*Prepare
 	if err != nil {
 		return nil, err
 	}
+	run.spec = run.Text(specFile)
 	run.sourceChanged = !run.Index.Describes(source)
 	if log != nil || lost {
 		if err := run.reconcileLog(); err != nil {
@@ -122,6 +134,7 @@ func Prepare(site *locate.Site, source *store.Source, options Options) (*Prepare
 	run.changes, err = run.compare(site, layout.Policy{
 		SourceChanged: run.sourceChanged || run.rearrange,
 		Force:         options.Force || options.Reset,
+		Restore:       run.Edits().TaskFiles,
 		Frozen:        run.frozenPhases(),
 	})
 	if err != nil {
@@ -160,36 +173,6 @@ func (r *structuring) frozenPhases() map[string]bool {
 		}
 	}
 	return frozen
-}
-
-// judgeRewording protects finished work, and drops the reviews of packets that change.
-func (r *structuring) judgeRewording() error {
-	if r.Log == nil || r.Reset {
-		return nil
-	}
-	var finished []string
-	for _, id := range r.changes.Reworded {
-		if task := r.Log.Task(id); task != nil && task.IsDone() && !r.rebuilt {
-			finished = append(finished, id)
-		} else {
-			r.retireReviews(id)
-		}
-	}
-	if finished == nil {
-		return nil
-	}
-	place := r.Layout.Plan.Task(finished[0]).Place
-	if r.Amend {
-		return altersFinished("the packet of %s is changed", diag.Some(finished)).
-			At(place).
-			Remedy("undo that edit and add a task for the new work; " +
-				"a mere rewording goes in by itself, with `structure` and no --amend")
-	}
-	const message = "the packet of %s changed after it was DONE; no audit has seen the new text"
-	r.Warnings.Add(diag.Warn("finished-task-reworded", message, diag.Some(finished)).
-		At(place).
-		Remedy("if it asks for more work, add a task for that and use --amend"))
-	return nil
 }
 
 func (r *structuring) retireReviews(id string) {

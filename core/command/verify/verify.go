@@ -124,6 +124,6 @@ func recordRun(s *load.Plan, work *snapshot.Work, tests []TestResult) error {
 	}
 	failedBeforeStart := run.Status == review.RunFailed && gate.Unbegun(s.Snapshot, work)
 	run.NoChanges = gate.Empty(work) || failedBeforeStart
-	evidence := s.Evidence(work.Task).WithRun(id, s.Verdict(work.Task), jsondoc.From(run))
+	evidence := s.Evidence(work.Task).WithRun(id, s.Verdict(work.Task), work.Task.Stamp(jsondoc.From(run)))
 	return folder.Write(review.EvidenceFile(id), jsondoc.Pretty(evidence))
 }

@@ -78,7 +78,7 @@ func (c *Closeout) WithPhase(a Account, phase *execlog.Phase, notes *jsondoc.Obj
 	fixed, accepted := a.settled(phase)
 	p.section("Obstacles and resolution", append(noteLines(notes.Children("obstacles"), "summary", "resolution"), fixed...))
 	noted := noteLines(notes.Children("decisions"), "decision", "rationale")
-	p.section("Decisions", slices.Concat(noted, a.decisions(phase), accepted))
+	p.section("Decisions", slices.Concat(noted, a.amendments(phase), a.decisions(phase), accepted))
 	p.section("Suggestions", append(noteLines(notes.Children("recommendations"), "suggestion", "evidence"), a.minors(phase)...))
 	next := "Nothing; this was the last phase."
 	if after := a.Log.After(phase); after != nil {

@@ -15,13 +15,13 @@ import (
 type Policy struct {
 	SourceChanged bool
 	Force         bool            // replace task files that were edited by hand
+	Restore       []string        // task files that are not as the user approved them
 	Frozen        map[string]bool // phase files that events have hashed
 }
 
 // Changes is what it takes to bring the folder in line with a layout.
 type Changes struct {
-	Incomplete bool     // the folder is there, but a file of it is not
-	Reworded   []string // the tasks whose packet changes
+	Incomplete bool // the folder is there, but a file of it is not
 	Warnings   diag.List
 	Writes     []Write // the index last: it vouches for the rest
 	Removals   []string
@@ -68,12 +68,6 @@ func (l *Layout) Compare(existing Existing, dir string, previous *Index, policy 
 		dir:      dir,
 		policy:   policy,
 		wanted:   map[string]bool{},
-		former:   map[string]string{},
-	}
-	if previous != nil {
-		for _, row := range previous.Rows {
-			c.former[row.ID] = row.File
-		}
 	}
 	for i, phase := range l.Phases {
 		for _, task := range phase.Tasks {
@@ -111,7 +105,6 @@ type comparison struct {
 	dir      string
 	policy   Policy
 	wanted   map[string]bool
-	former   map[string]string // task files by id, before any renaming
 }
 
 func (c *comparison) task(task *plan.Task, content string) {
@@ -122,11 +115,12 @@ func (c *comparison) task(task *plan.Task, content string) {
 		return
 	}
 	if !found {
-		if c.former[task.ID] != "" && c.former[task.ID] != file {
-			c.Reworded = append(c.Reworded, task.ID)
-		}
 		c.Incomplete = true
 		c.Writes = append(c.Writes, Write{file, content, ""})
+		return
+	}
+	if slices.Contains(c.policy.Restore, file) {
+		c.Writes = append(c.Writes, Write{file, content, raw})
 		return
 	}
 	old, clean := trimLines(store.Normalise(raw)), trimLines(content)
@@ -139,7 +133,6 @@ func (c *comparison) task(task *plan.Task, content string) {
 	case samePacket, !c.policy.SourceChanged && strings.HasPrefix(clean, old):
 		// Only the header is behind, or a crash cut the file short.
 	case c.policy.SourceChanged || c.policy.Force:
-		c.Reworded = append(c.Reworded, task.ID)
 	default:
 		c.Warnings.Add(diag.Warn("layout-edited", "this generated file differs from the plan, and was kept").
 			In(world.Join(c.dir, file)).

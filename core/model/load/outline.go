@@ -222,9 +222,16 @@ func (s *Plan) CurrentPacket(task *execlog.Task) (*plan.Task, error) {
 	return s.Packet(task)
 }
 
-// Stale refuses a layout that is behind its plan. A plan with no layout is
-// stale when it has tasks that the log lacks.
+// Stale refuses a layout that is behind its plan, and a text that the user has not approved.
 func (s *Plan) Stale() (*diag.Finding, error) {
+	if behind, err := s.behindPlan(); behind != nil || err != nil {
+		return behind, err
+	}
+	return s.UnapprovedEdit(), nil
+}
+
+// behindPlan also refuses a plan with no layout that has tasks which the log lacks.
+func (s *Plan) behindPlan() (*diag.Finding, error) {
 	source, err := s.Source()
 	if s.Index != nil {
 		if err != nil {

@@ -24,6 +24,7 @@ type Plan struct {
 	*snapshot.Snapshot // nil until it is gathered
 
 	source *store.Source
+	edits  *Edits // nil until they are asked for
 }
 
 // Open finds and loads a plan, for a command that only reads it.

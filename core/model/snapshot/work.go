@@ -42,10 +42,13 @@ func (s *Snapshot) Work(task *execlog.Task) *Work {
 	return w
 }
 
-// LastRun is the latest run of a task's tests that takes a commit in.
+// LastRun is the latest run of a task's tests that takes a commit in, unless its packet has changed since.
 func (s *Snapshot) LastRun(task *execlog.Task, commit string) review.Run {
 	takesIn := func(run review.Run) bool { return s.History.Saw(run.Commit(), commit) || run.Commit() == commit }
-	return s.Evidence(task).Last(takesIn)
+	if run := s.Evidence(task).Last(takesIn); !task.RewordedSince(run.Object) {
+		return run
+	}
+	return review.Run{}
 }
 
 // newWork takes the commits that the log does not account for, but for a

@@ -77,9 +77,10 @@ func Abandon(planDir, reason string) Decision {
 	return AbandonID.Ask("Abandon " + planDir + "? Reason: " + reason)
 }
 
-// Reset asks for a plan's progress to be discarded.
-func Reset(file string) Decision {
-	return ResetID.Ask("Discard the progress of " + file + " and start its log over?")
+// Reset asks for a plan's progress to be discarded. A reset also takes in any edit, so it asks that too.
+func Reset(file string, amend Decision) Decision {
+	question := "Discard the progress of " + file + " and start its log over?"
+	return ResetID.Ask(strings.TrimSpace(question + "\n" + amend.Question))
 }
 
 // PassByUser asks the user to stand in for the auditor, and so for the answers to the open questions.

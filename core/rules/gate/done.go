@@ -13,6 +13,7 @@ var doneRules = []rule[done]{
 	{judge: turnHasCome},
 	{judge: verdictPasses, reportedAs: "verdict", excused: correctionFailedAudit},
 	{judge: verdictCoversWork, reportedAs: "verdict-stale", excused: awaitsReviewOrIsGone},
+	{judge: provedAsWorded, reportedAs: "verdict-stale", excused: phaseIsOpen},
 	{judge: evidenceIsReadable, reportedAs: "evidence"},
 	{judge: testsPass, reportedAs: "evidence", excused: failedAfterwards},
 	{judge: questionsAreAnswered, reportedAs: "verdict", excused: correctionAwaitsAnswers},

@@ -16,6 +16,7 @@ var phaseRules = []rule[reviewed]{
 	{judge: passAnswersAll, reportedAs: "phase-pass"},
 	{judge: branchIsCheckedOut, onlyMoves: true},
 	{judge: verdictsAreFresh, onlyMoves: true}, // `check` asks these of each task
+	{judge: tasksProvedAsWorded, onlyMoves: true},
 	{judge: correctionsReviewed, reportedAs: "verdict-stale", excused: stillOpenOrGone},
 	{judge: retestsPass, reportedAs: "evidence", excused: stillOpen},
 }

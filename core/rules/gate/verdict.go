@@ -50,7 +50,7 @@ func passing(s *snapshot.Snapshot, task *execlog.Task) *diag.Finding {
 // its commit or a correction of its phase.
 func Fresh(s *snapshot.Snapshot, task *execlog.Task) *diag.Finding {
 	d := loggedDone(claim{Snapshot: s}, task)
-	return slices.Concat(verdictPasses(d), verdictCoversWork(d), stubChangedNothing(d), questionsAreAnswered(d)).Lead()
+	return slices.Concat(verdictPasses(d), verdictCoversWork(d), provedAsWorded(d), stubChangedNothing(d), questionsAreAnswered(d)).Lead()
 }
 
 // RepeatsVerdict reports that a task's verdict already is this judgement of this work, and may stand.

@@ -47,6 +47,9 @@ func Judged(s *snapshot.Snapshot, work *snapshot.Work) bool {
 	if s.Verdict(work.Task).Passes() && len(OpenQuestions(s, work)) > 0 {
 		return false
 	}
+	if passOutworded(s, work.Task) {
+		return false
+	}
 	commit := s.Verdict(work.Task).Commit()
 	if work.Worktree != nil {
 		return s.History.Stored(commit) == work.Tip

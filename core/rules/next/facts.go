@@ -8,6 +8,7 @@ import (
 	"pocketto/core/format/journal"
 	"pocketto/core/model/history"
 	"pocketto/core/model/snapshot"
+	"pocketto/core/rules/decision"
 )
 
 // Facts is all that an outlook is decided from. A caller sets the first three, and the rest as they are needed.
@@ -76,6 +77,8 @@ type Text struct {
 	Source   *store.Source // nil when there is none
 	Edited   bool          // since it was approved in this clone; read only before the plan starts
 	Outdated *diag.Finding // set when the layout is behind it
+
+	Change decision.Decision // set when the plan has started, and it or its spec has been edited
 }
 
 // PhaseEvent is what a phase's event would be made from. Its Journal is nil when no event is raised.

@@ -83,6 +83,10 @@ func (p *planner) restructure(source *store.Source) error {
 		}
 		summary, args = "Apply the edited plan, keeping progress", append(args, "--amend")
 	}
-	p.offer(step.Step{Kind: step.Structure, Summary: summary, Args: args}, findings)
+	offered := step.Step{Kind: step.Structure, Summary: summary, Args: args}
+	if text, _ := p.facts.PlanText.get(Need{Topic: PlanText}); text.Change != decision.None {
+		offered = ask(step.Structure, "", text.Change, args...)
+	}
+	p.offer(offered, findings)
 	return nil
 }

@@ -61,7 +61,7 @@ func (p *planner) advance(work *snapshot.Work) error {
 // passed reports a pass that the task can be logged on. A stub needs only that there is still no work.
 func (p *planner) passed(work *snapshot.Work) bool {
 	verdict := p.Verdict(work.Task)
-	if !verdict.Passes() {
+	if !verdict.Passes() || work.Task.RewordedSince(verdict.Object) {
 		return false
 	}
 	live := p.History.Live(p.reviewedCommit(work.Task))

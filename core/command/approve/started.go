@@ -1,0 +1,66 @@
+package approve
+
+import (
+	"slices"
+	"strings"
+
+	"pocketto/core/base/world"
+	"pocketto/core/command/structure"
+	"pocketto/core/model/load"
+	"pocketto/core/model/locate"
+	"pocketto/core/rules/decision"
+)
+
+// awaitingSpec lists the files of the started plans whose only edit is to one of these specs.
+// A plan that is edited too waits for a decision of its own, which shows both.
+func awaitingSpec(w *world.World, specs []string) (planFiles []string) {
+	sites, _ := locate.Plans(w, w.Dir)
+	for _, site := range sites {
+		s, err := load.Usable(site)
+		if err != nil || !slices.Contains(specs, s.Spec.File) {
+			continue
+		}
+		source, _ := s.Source()
+		if edits := s.Edits(); source != nil && edits.Spec && !edits.Plan {
+			planFiles = append(planFiles, source.Path)
+		}
+	}
+	return planFiles
+}
+
+// specDecision shows what approving the specs would change for started plans. With none, it is the plain question.
+func specDecision(w *world.World, specs []string, plain decision.Decision) decision.Decision {
+	var questions []string
+	for _, file := range awaitingSpec(w, specs) {
+		questions = append(questions, structure.Decision(w, file).Question)
+	}
+	if questions == nil {
+		return plain
+	}
+	return decision.AmendID.Ask(strings.Join(questions, "\n"))
+}
+
+// bindSpec has the started plans take in the specs that the user has just approved.
+func bindSpec(w *world.World, specs []string) error {
+	for _, file := range awaitingSpec(w, specs) {
+		if _, err := structure.Run(w, file, structure.Options{}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// TransitionDecision is the question that Transition stands for.
+func TransitionDecision(w *world.World, specDir string, references []string) decision.Decision {
+	plain := decision.Approve(specDir, nil)
+	site, err := locate.FindSpecDir(w, specDir, "LIFECYCLE_ARTIFACT_MISSING")
+	if err != nil {
+		return plain
+	}
+	var specs []string
+	for _, reference := range references {
+		artifact, _ := parseArtifact(reference)
+		specs = append(specs, site.Path(artifact.Path))
+	}
+	return specDecision(w, specs, plain)
+}
