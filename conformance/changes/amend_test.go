@@ -54,9 +54,22 @@ func TestFinishedWorkIsRefusedByName(t *testing.T) {
 	for _, text := range []string{
 		planText([]task{{number: 1}, {number: 3}}),
 		planText([]task{{number: 1}, {number: 2}, {number: 3}}),
-		planText([]task{{number: 1}, {2, []int{1}, " Sign it."}, {number: 3}}),
-		strings.Replace(planText(chain(4)), "Note 2", "Memo 2", 1),
 	} {
+		s.Write(planFile, text)
+		before := s.records()
+		s.refused("AMEND_ALTERS_FINISHED_WORK", "T2", "structure", planFile, "--amend")
+		s.equal("files", s.records(), before)
+	}
+}
+
+func TestAClosedPhaseCannotBeReworded(t *testing.T) {
+	s := start(t, chain(7))
+	s.do(1, 2, 3)
+	s.review(1)
+	s.close("PHASE_ADVANCED")
+	signed := chain(7)
+	signed[1].more = " Sign it."
+	for _, text := range []string{planText(signed), strings.Replace(planText(chain(8)), "Note 2", "Memo 2", 1)} {
 		s.Write(planFile, text)
 		before := s.records()
 		s.refused("AMEND_ALTERS_FINISHED_WORK", "T2", "structure", planFile, "--amend")
@@ -107,7 +120,7 @@ func TestReviewsOfAChangedPacketNoLongerCount(t *testing.T) {
 			s.offers("done")
 			s.amend(edited)
 			s.offers("verify")
-			s.refused("VERDICT_MISSING", "T2", "log", "update", planDir, "index.md", "DONE", "--task", "T2", "--sha", "HEAD")
+			s.refused("VERDICT_STALE", "T2", "log", "update", planDir, "index.md", "DONE", "--task", "T2", "--sha", "HEAD")
 		})
 	}
 }

@@ -120,6 +120,9 @@ func (j *judge) kept(file string) string {
 			"To see its events, run: " + command("lifecycle", "status", j.w.Show(dir))
 	}
 	if planDir := generatedIn(dir, name); planDir != "" && j.isPlan(planDir) {
+		if j.workDir != "" {
+			return notItsOwnAuthor
+		}
 		source := world.Join(planDir, "execution-plan.md")
 		if index, _ := read.Index(j.w, planDir); index != nil && index.SourceName != "" {
 			source = world.Join(planDir, index.SourceName)
