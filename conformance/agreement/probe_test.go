@@ -62,6 +62,7 @@ func (p *project) probe(id string) {
 // since its tests and its pass can be run again. Each has the rule under which `check` warns.
 var honestInReview = map[string]string{
 	"TESTS_FAILING":         "evidence",
+	"PHASE_NOT_VERIFIED":    "evidence",
 	"PHASE_PASS_UNFINISHED": "phase-pass",
 	"PHASE_PASS_STALE":      "phase-pass",
 }

@@ -28,7 +28,7 @@ func (s scenario) args() []string {
 
 // runsAnew reports a command that does its work again when repeated, adding a run to the evidence.
 func (s scenario) runsAnew() bool {
-	return strings.HasPrefix(s.command, "verify")
+	return strings.HasPrefix(s.command, "verify") && !strings.Contains(s.command, "--retire")
 }
 
 func editPlan(old, replacement string) func(*testing.T, *native.Project) {
@@ -53,6 +53,14 @@ func commitT1(_ *testing.T, p *native.Project) { p.Commit("test/split.sh", "true
 func verifyT1(t *testing.T, p *native.Project) {
 	commitT1(t, p)
 	p.Must("verify", story.Plan, "T1")
+}
+
+// suite gives the project one, and T1 a test that passes.
+func suite(command string) func(*testing.T, *native.Project) {
+	return func(t *testing.T, p *native.Project) {
+		commitT1(t, p)
+		p.Commit(".pocket/config.json", `{"test": "`+command+`"}`)
+	}
 }
 
 func passInWorktree(_ *testing.T, p *native.Project) {
@@ -112,6 +120,11 @@ var scenarios = []scenario{
 	{"restoring the log", firstDone, func(t *testing.T, p *native.Project) { story.Check(t, os.Remove(p.Path(story.Log))) }, "records restore PLAN"},
 	{"setting meta", story.Approved, func(_ *testing.T, p *native.Project) { p.Must("meta", "set", story.Spec, "slug", "tally") }, "meta set SPEC github_issue.number 12"},
 	{"verifying", story.PlainStarted, commitT1, "verify PLAN T1"},
+	{"verifying a phase", firstDone, suite("true"), "verify PLAN phase-1"},
+	{"retiring a command", firstDone, func(t *testing.T, p *native.Project) {
+		suite("false")(t, p)
+		p.Run("verify", story.Plan, "phase-1")
+	}, "verify PLAN phase-1 --retire false --reason obsolete"},
 	{"a failed review", story.PlainStarted, verifyT1, "review record PLAN T1 --finding Important:wrong"},
 	{"a passed review", story.PlainStarted, verifyT1, "review record PLAN T1 --no-findings"},
 	{"reopening", story.PlainStarted, func(_ *testing.T, p *native.Project) {

@@ -60,30 +60,47 @@ var pipelineCommands = []*Command{
 		}),
 	},
 	{
-		name: "verify", args: "<plan_dir> [<task>]", summary: "Run a task's test commands and record the results",
+		name: "verify", args: "<plan_dir> [<task>]", summary: "Run the tests of a task or a phase, and record them",
 		about: "Runs the packet's commands in the task's own tree, and exits 1 at the first that fails. " +
-			"The code must be committed. No other command runs a plan's commands.",
+			"The code must be committed. No other command runs a plan's commands. In place of a task, " +
+			"a key such as `phase-1` runs those of every finished task, and the project's suite.",
 		flags: []Flag{
 			timeoutFlag,
 			{name: "--reuse", about: "do not run a command that has passed, and never failed, on the same code"},
 			{name: "--dry-run", about: "list what would run and what is left out; with no task, for the whole plan"},
+			{name: "--retire", value: "<command>", about: "with a phase: stop running a command that fails there"},
+			{name: "--reason", value: "<text>", about: "why that command is obsolete, for the closeout"},
 		},
-		examples: []string{"verify " + examplePlan + " T2", "verify " + examplePlan + " --dry-run"},
-		writes:   true, runs: true,
+		examples: []string{
+			"verify " + examplePlan + " T2",
+			"verify " + examplePlan + " phase-1",
+			"verify " + examplePlan + ` phase-1 --retire "make test-v1" --reason "T4 removed v1"`,
+			"verify " + examplePlan + " --dry-run",
+		},
+		writes: true, runs: true, asks: "with `--retire`",
 		validate: func(c *call, command *Command) error {
 			if c.arg(1) == "" && !c.has("--dry-run") {
 				return command.misuse("`verify` needs a task, or else --dry-run")
 			}
+			retiresProperly := c.has("--retire") && verify.NamesPhase(c.arg(1)) && !c.has("--dry-run") &&
+				strings.TrimSpace(c.value("--reason")) != ""
+			if c.count("--retire", "--reason") > 0 && !retiresProperly {
+				return command.misuse("--retire and --reason go together, with a phase and no --dry-run")
+			}
 			return validateTimeout(c, command)
+		},
+		decision: func(c *call) decision.Decision {
+			return when(c.has("--retire"), decision.Retire(c.value("--retire"), c.value("--reason")))
+		},
+		hopeless: func(c *call) error {
+			return verify.RetireRefusal(c.World, c.arg(0), c.arg(1), c.value("--retire"))
 		},
 		does: either{
 			when: flagged("--dry-run"),
 			then: returns(func(c *call) (*verify.Listed, error) {
 				return verify.ListTests(c.World, c.arg(0), c.arg(1))
 			}),
-			otherwise: returns(func(c *call) (*verify.Verified, error) {
-				return verify.Run(c.World, c.arg(0), c.arg(1), verify.Options{Runner: c.shell(), Reuse: c.has("--reuse")})
-			}),
+			otherwise: either{when: flagged("--retire"), then: returns(retireCommand), otherwise: returns(runTests)},
 		},
 	},
 	{
@@ -143,7 +160,7 @@ var pipelineCommands = []*Command{
 	{
 		name: "review reopen", args: "<plan_dir> <task>", summary: "Allow more fix rounds after a checkpoint",
 		about: "After a first attempt and two fix rounds have failed, opens another recovery window for a task, " +
-			"or for a phase's pass.",
+			"or for a phase's tests or pass.",
 		flags:    []Flag{{name: "--reason", value: "<text>", about: "what will be different, for the record"}},
 		examples: []string{"review reopen " + examplePlan + ` T2 --reason "use the existing cache"`},
 		writes:   true, asks: "always",
@@ -235,6 +252,18 @@ var pipelineCommands = []*Command{
 			return status.Graph(c.World, c.arg(0))
 		}),
 	},
+}
+
+func runTests(c *call) (*verify.Verified, error) {
+	options := verify.Options{Runner: c.shell(), Reuse: c.has("--reuse")}
+	if verify.NamesPhase(c.arg(1)) {
+		return verify.RunPhase(c.World, c.arg(0), c.arg(1), options)
+	}
+	return verify.Run(c.World, c.arg(0), c.arg(1), options)
+}
+
+func retireCommand(c *call) (*verify.Retired, error) {
+	return verify.Retire(c.World, c.arg(0), c.arg(1), c.value("--retire"), strings.TrimSpace(c.value("--reason")))
 }
 
 func validateTimeout(c *call, command *Command) error {

@@ -4,7 +4,7 @@
 export interface Results {
   "next": NextResult;
   "packet": PacketResult;
-  "verify": VerifyVerified | VerifyListed;
+  "verify": VerifyVerified | VerifyRetired | VerifyListed;
   "review record": AuditVerdictRecorded | AuditPassRecorded;
   "review reopen": AuditReopened;
   "worktree open": WorktreeOpened;
@@ -352,7 +352,7 @@ export type DecisionAsked = {
   grant: string;
 };
 
-export type DecisionID = "amend" | "abandon" | "approve" | "close" | "delete" | "education" | "install" | "no-commit" | "pass" | "profile" | "push" | "recovery" | "relink" | "reset" | "skip-event" | "start" | "trust" | "unblock";
+export type DecisionID = "amend" | "abandon" | "approve" | "close" | "delete" | "education" | "install" | "no-commit" | "pass" | "profile" | "push" | "recovery" | "relink" | "reset" | "retire" | "skip-event" | "start" | "trust" | "unblock";
 
 export type DelegateRelayed = {
   [key: string]: unknown;
@@ -912,7 +912,7 @@ export type StatusTask = {
   byUser: string | null;
 };
 
-export type StepAlternativeKind = "blocked" | "no-change" | "retest" | "packet" | "accept";
+export type StepAlternativeKind = "blocked" | "no-change" | "retest" | "retire" | "packet" | "accept";
 
 export type StepKind = "approve" | "structure" | "start" | "open" | "implement" | "learn" | "manual" | "verify" | "audit" | "fix" | "checkpoint" | "merge" | "resolve" | "done" | "clean" | "correction" | "phase-pass" | "skip-pass" | "review" | "close" | "commit" | "drain" | "unblock" | "relink" | "restore" | "attention";
 
@@ -976,6 +976,12 @@ export type VerifyListed = {
   leftOut: VerifyLeftOut[];
 };
 
+export type VerifyRetired = {
+  planDir: string;
+  phaseKey: string;
+  retired: string;
+};
+
 export type VerifyTaskCommand = {
   taskId: string;
   command: string;
@@ -994,7 +1000,8 @@ export type VerifyTestResult = {
 
 export type VerifyVerified = {
   planDir: string;
-  taskId: string;
+  taskId?: string;
+  phaseKey?: string;
   sha: string;
   dir: string;
   status: string;

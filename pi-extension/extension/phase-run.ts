@@ -173,6 +173,9 @@ export class PhaseRun {
     this.#tracks.set(row.subject, track);
     // A chore is rightly due again once a task has moved.
     for (const other of this.#tracks.values()) if (other.chore && !track.chore) other.taken = [];
+    // So are a phase's tests, once there is more finished work.
+    const finishes = step.kind === "merge" || step.kind === "done";
+    if (finishes) for (const other of this.#tracks.values()) other.taken = other.taken.filter(isNotVerify);
     try {
       if (getsNowhere(step, track.taken)) {
         throw new Error([`"${step.kind}" gets no further.`, track.remark ?? row.activity].join(" ").trim());
@@ -248,6 +251,10 @@ export class PhaseRun {
 
 function isRunnable(step: NextStep): step is Runnable {
   return step.args !== null && step.decision === undefined;
+}
+
+function isNotVerify(step: Runnable): boolean {
+  return step.kind !== "verify";
 }
 
 function getsNowhere(step: Runnable, taken: Runnable[]): boolean {

@@ -25,7 +25,7 @@ func (r *Reopened) Print(text *diag.Text) {
 	text.Line("%s is in recovery window %d: a new attempt, and two fix rounds.", r.Subject, r.Window)
 }
 
-// Reopen opens another recovery window for a task or a phase's pass that has used its own.
+// Reopen opens another recovery window for a task or a phase that has used its own.
 func Reopen(w *world.World, planDir, subject, reason string) (*Reopened, error) {
 	return change.Plan(w, planDir, func(p *change.Locked) (*Reopened, error) {
 		_, now, err := store.Clock(w)
@@ -43,7 +43,7 @@ func Reopen(w *world.World, planDir, subject, reason string) (*Reopened, error) 
 		if err := p.GatherFiles(); err != nil {
 			return nil, err
 		}
-		budget := p.Pass(phase).Budget()
+		budget, ofTests := gate.PhaseRounds(p.Snapshot, phase)
 		if task != nil {
 			budget = gate.Budget(p.Snapshot, task)
 		}
@@ -58,6 +58,10 @@ func Reopen(w *world.World, planDir, subject, reason string) (*Reopened, error) 
 		if task != nil {
 			evidence := p.Evidence(task).WithWindow(task.ID, result.Window, reason, now)
 			return result, p.Folder.Write(review.EvidenceFile(task.ID), jsondoc.Pretty(evidence))
+		}
+		if ofTests {
+			evidence := p.PhaseEvidence(phase).WithWindow(phase.Key(), result.Window, reason, now)
+			return result, p.Folder.Write(review.EvidenceFile(phase.Key()), jsondoc.Pretty(evidence))
 		}
 		pass := p.Pass(phase).WithWindow(result.Window, reason, now)
 		return result, p.Folder.Write(review.PassFile(phase.Key()), jsondoc.Pretty(pass))

@@ -84,13 +84,18 @@ func forPhase(s *load.Plan, phase *execlog.Phase, role step.Role) (result *Resul
 	if err := s.GatherWork(); err != nil {
 		return nil, err
 	}
-	if err := gate.PhasePass(s.Snapshot, phase, nil, "").Err(); err != nil {
+	needsFix := gate.PassNeedsFix(s.Snapshot, phase) || gate.PhaseFails(s.Snapshot, phase)
+	isFix := role == step.Implementer && needsFix
+	findings := gate.PhasePass(s.Snapshot, phase, nil, "")
+	if isFix {
+		findings = gate.PhaseFix(s.Snapshot, phase)
+	}
+	if err := findings.Err(); err != nil {
 		return nil, err
 	}
 	result = &Result{PlanDir: s.Typed, PhaseKey: phase.Key(), Role: step.PhaseReviewer, Dir: s.Home}
 	result.Commit = s.History.Head
-	needsFix := gate.PassNeedsFix(s.Snapshot, phase) || len(gate.BrokenTasks(s.Snapshot, phase)) > 0
-	if role == step.Implementer && needsFix {
+	if isFix {
 		result.Role = step.Implementer
 		result.Prompt, err = phaseFixPrompt(s, phase)
 	} else {

@@ -27,15 +27,16 @@ func passPrompt(s *load.Plan, phase *execlog.Phase, questions []review.Question)
 
 func phaseFixPrompt(s *load.Plan, phase *execlog.Phase) (string, error) {
 	var p prompt
-	p.line("Fix what the review of phase %d of %q found across its tasks. "+
+	p.line("Fix what was found in phase %d of %q, across its tasks. "+
 		"Work in %s, make one commit for each fix, and keep the tasks' tests passing.", phase.Order(), s.Feature(), s.Home)
 	p.section("FINDINGS")
 	if gate.PassNeedsFix(s.Snapshot, phase) {
 		p.findings(s.Pass(phase).Findings())
 	}
-	for _, retest := range gate.BrokenTasks(s.Snapshot, phase) {
-		p.line("The tests of %s no longer pass.", retest.Task.ID)
-		p.failures(retest.Run)
+	if gate.PhaseFails(s.Snapshot, phase) {
+		p.line("The finished tasks fail their tests together. Mend the code, and start no other task. " +
+			"If later work has made a command obsolete, change nothing and report BLOCKED.\n")
+		p.failures(s.PhaseEvidence(phase).Latest())
 	}
 	if err := p.phaseWork(s, phase); err != nil {
 		return "", err
@@ -51,6 +52,9 @@ func (p *prompt) phaseWork(s *load.Plan, phase *execlog.Phase) error {
 	}
 	p.section("TASKS")
 	for _, task := range phase.Tasks {
+		if !task.IsDone() {
+			continue
+		}
 		packet, err := s.CurrentPacket(task)
 		if err != nil {
 			return err

@@ -26,7 +26,12 @@ func runTests(s *load.Plan, work *snapshot.Work, packet *plan.Task, options Opti
 	if len(ignored) > 0 {
 		return []TestResult{declaredButIgnored(s, ignored)}, nil
 	}
-	tests := slices.DeleteFunc(packet.Tests(), func(test plan.Test) bool { return test.LeftOut != "" })
+	isLeftOut := func(test plan.Test) bool { return test.LeftOut != "" || s.Retired(work.Task, test.Command) }
+	return runCommands(s, work, slices.DeleteFunc(packet.Tests(), isLeftOut), options)
+}
+
+// runCommands runs some commands on the commit of some work.
+func runCommands(s *load.Plan, work *snapshot.Work, tests []plan.Test, options Options) ([]TestResult, error) {
 	if len(tests) == 0 {
 		return nil, nil
 	}

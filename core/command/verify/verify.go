@@ -1,4 +1,4 @@
-// Package verify runs a task's tests, and records the results against its commit.
+// Package verify runs the tests of a task or a phase, and records the results against the commit.
 package verify
 
 import (
@@ -8,6 +8,7 @@ import (
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
+	"pocketto/core/format/execlog"
 	"pocketto/core/format/plan"
 	"pocketto/core/format/review"
 	"pocketto/core/model/checkout"
@@ -26,7 +27,7 @@ func Run(w *world.World, planDir, id string, options Options) (*Verified, error)
 	if err := mayTest(s, work); err != nil {
 		return nil, err
 	}
-	packet, err := testedPacket(s, work)
+	packet, err := plannedPacket(s, wholePlan(s), work.Task)
 	if err != nil {
 		return nil, err
 	}
@@ -78,18 +79,21 @@ func mayTest(s *load.Plan, work *snapshot.Work) (err error) {
 	return gate.Verify(s.Snapshot, work, dirt).Err()
 }
 
-// testedPacket is the task as it stands in the plan. Its own file cannot tell whether it came last there.
-func testedPacket(s *load.Plan, work *snapshot.Work) (*plan.Task, error) {
-	packet, err := s.CurrentPacket(work.Task)
-	if err != nil {
-		return nil, err
-	}
+// wholePlan is the plan that the task files were made from, or nil.
+func wholePlan(s *load.Plan) (whole *plan.Plan) {
 	if source, _ := s.Source(); source != nil && s.Index != nil {
-		if p, _ := plan.Parse(source); p != nil && p.Task(packet.ID) != nil {
-			return p.Task(packet.ID), nil
-		}
+		whole, _ = plan.Parse(source)
 	}
-	return packet, nil
+	return whole
+}
+
+// plannedPacket is the task as it stands in the plan. Its own file cannot tell whether it came last there.
+func plannedPacket(s *load.Plan, whole *plan.Plan, task *execlog.Task) (*plan.Task, error) {
+	packet, err := s.CurrentPacket(task)
+	if err == nil && whole != nil && whole.Task(packet.ID) != nil {
+		return whole.Task(packet.ID), nil
+	}
+	return packet, err
 }
 
 func statusOf(tests []TestResult) string {

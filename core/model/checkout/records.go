@@ -49,6 +49,7 @@ func recordFiles(s *load.Plan) (map[string]bool, error) {
 	for _, phase := range s.Log.Phases {
 		key := phase.Key()
 		add(s.Dir, phase.File(), review.PassFile(key), review.NotesFile(key), closeout.SnapshotFile(key))
+		add(s.Dir, review.EvidenceFile(key))
 	}
 	for _, task := range s.Log.Tasks {
 		add(s.Dir, task.Text("file"), review.VerdictFile(task.ID), review.EvidenceFile(task.ID))

@@ -91,6 +91,11 @@ func (s *Plan) ReadReviews() (*snapshot.Reviews, error) {
 	w := s.W.Showing(copies)
 	reviews := snapshot.NoReviews(s.Dir)
 	for _, phase := range s.Log.Phases {
+		if key := phase.Key(); present[review.EvidenceFile(key)] {
+			if reviews.Evidences[key], err = read.Evidence(w, s.Dir, key); err != nil {
+				return nil, err
+			}
+		}
 		if present[review.PassFile(phase.Key())] {
 			if reviews.Passes[phase.Key()], err = read.Pass(w, s.Dir, phase.Key()); err != nil {
 				return nil, err

@@ -12,7 +12,7 @@ import (
 type Reviews struct {
 	PlanDir   string
 	Verdicts  map[string]*review.Verdict  // by task
-	Evidences map[string]*review.Evidence // by task
+	Evidences map[string]*review.Evidence // by task, and by phase key
 	Passes    map[string]*review.Pass     // by phase key
 }
 

@@ -105,6 +105,12 @@ func Reopen(subject string) Decision {
 	return RecoveryID.Ask(subject + " has failed three times. Allow a new attempt and two more fix rounds?")
 }
 
+// Retire asks for a failing test command to be run no more.
+func Retire(command, reason string) Decision {
+	shown := diag.Printable(strings.ReplaceAll(command, "\n", " ↵ "))
+	return RetireID.Ask("The test command `" + shown + "` fails. Retire it, so that it runs no more? Reason: " + reason)
+}
+
 // Relink asks for a commit to stand for reviewed work that it may not equal.
 func Relink(commit string) Decision {
 	return RelinkID.Ask("Take " + commit + " as the reviewed work whose commits were squashed or changed?")

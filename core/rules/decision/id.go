@@ -20,6 +20,7 @@ var (
 	RecoveryID  = declare("recovery")   // allow more fix rounds
 	RelinkID    = declare("relink")     // let a commit stand for reviewed work
 	ResetID     = declare("reset")      // discard a plan's progress
+	RetireID    = declare("retire")     // stop running a test command
 	SkipEventID = declare("skip-event") // never deliver an event
 	StartID     = declare("start")      // execute a plan
 	TrustID     = declare("trust")      // let an adapter run

@@ -11,6 +11,7 @@ import (
 var doneRules = []rule[done]{
 	{judge: commitIsOwn},
 	{judge: turnHasCome},
+	{judge: foundationIsTested, onlyMoves: true},
 	{judge: verdictPasses, reportedAs: "verdict", excused: correctionFailedAudit},
 	{judge: verdictCoversWork, reportedAs: "verdict-stale", excused: awaitsReviewOrIsGone},
 	{judge: provedAsWorded, reportedAs: "verdict-stale", excused: phaseIsOpen},

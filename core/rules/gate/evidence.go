@@ -64,13 +64,13 @@ func passedOver(d done) bool {
 	return verdict.Passes() && precedes(d.standingRun(), verdict)
 }
 
-// failureWaived reports a later failure in a phase that the user has passed, or before one.
+// failureWaived reports a later failure that the user's pass of a phase waived, as earlier releases allowed.
 func failureWaived(d done) bool {
 	byUser := func(phase *execlog.Phase) bool { return d.Pass(phase).Passes() && d.Pass(phase).ByUser() != "" }
-	return !passedOver(d) && slices.ContainsFunc(d.Log.Phases[d.task.Phase.Position:], byUser)
+	return !d.task.Proven() && !passedOver(d) && slices.ContainsFunc(d.Log.Phases[d.task.Phase.Position:], byUser)
 }
 
-// failedAfterwards knows a retest. Whether its phase may move on over it is for retestsPass to say.
+// failedAfterwards knows a failure of finished work. Whether its phase may move on is for phaseIsGreen to say.
 func failedAfterwards(d done) bool {
 	verdict, tested := d.Verdict(d.task), d.standingRun().Commit()
 	ofAuditedCommit := verdict.Passes() && git.SameID(tested, verdict.Commit())

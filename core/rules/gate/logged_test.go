@@ -7,6 +7,7 @@ import (
 
 	"pocketto/core/base/diag"
 	"pocketto/core/format/execlog"
+	"pocketto/core/format/review"
 	"pocketto/core/model/snapshot"
 	"pocketto/core/rules/given"
 )
@@ -26,9 +27,12 @@ func breachesOf(s *snapshot.Snapshot) string {
 
 func TestWhatALogMayClaim(t *testing.T) {
 	failedThenPassed := func() *given.Builder { return committed().TestsFailed("T1", "T1").Passed("T1", "T1") }
-	overRetest := func(plan *given.Builder) *given.Builder {
-		return plan.TestsFailed("T1", "fix").PhaseStatus(2, execlog.Done).Header("status", execlog.Done)
+	overFailure := func(plan *given.Builder) *given.Builder {
+		return plan.PhaseTested(2, "fix", review.RunFailed).PhaseStatus(2, execlog.Done).Header("status", execlog.Done)
 	}
+	// Earlier releases ran the tests of a closed phase's task again, and had no run of a phase.
+	retested := correctedInPhase2(given.Clean).TestsFailed("T1", "fix")
+	delete(retested.Reviews.Evidences, "phase-1")
 	for _, test := range []struct {
 		name             string
 		plan             *given.Builder
@@ -53,11 +57,13 @@ func TestWhatALogMayClaim(t *testing.T) {
 		{"the audited commit failed since", audited().TestsFailed("T1", "T1").Done("T1", "T1"), "evidence", "evidence"},
 		{"and then passed", audited().TestsFailed("T1", "T1").TestsPassed("T1", "T1").Done("T1", "T1"), "", ""},
 		{"a later commit broke it", finished().TestsFailed("T1", "T2"), "~evidence", "~evidence"},
-		{"closed over that", closed().TestsFailed("T1", "T2"), "evidence", "evidence"},
-		{"which the user waived", closed().TestsFailed("T1", "T2").Pass(1, "T2", given.ByUser), "~user-pass", "~user-pass"},
-		{"a later phase is mending it", correctedInPhase2(given.Clean).TestsFailed("T1", "fix"), "~evidence", "~evidence"},
-		{"that phase closed over it", overRetest(correctedInPhase2(given.Clean)), "evidence", "evidence"},
-		{"or the user waived it", overRetest(correctedInPhase2(given.ByUser)), "~user-pass", "~user-pass"},
+		{"closed over that", closed().TestsFailed("T1", "T2"), "~evidence evidence", "~evidence evidence"},
+		{"which the user waived in an earlier release",
+			finished().TestsFailed("T1", "T2").UntestedPass(1, "T2", given.ByUser).PhaseStatus(1, execlog.Done),
+			"~user-pass", "~user-pass"},
+		{"a later phase is mending it", retested, "~evidence", "~evidence"},
+		{"that phase closed over it", overFailure(correctedInPhase2(given.Clean)), "evidence", "evidence"},
+		{"with the user's pass", overFailure(correctedInPhase2(given.ByUser)), "evidence ~user-pass", "evidence ~user-pass"},
 
 		{"REVIEW too early", started().PhaseStatus(1, execlog.Review), "phase-state", "phase-state"},
 		{"REVIEW with no pass", finished().PhaseStatus(1, execlog.Review), "phase-pass", "phase-pass"},

@@ -24,23 +24,36 @@ func PhaseTip(s *snapshot.Snapshot, phase *execlog.Phase) string {
 	return git.NewestFirst(commits)[0].ID
 }
 
+func phaseOpen(s *snapshot.Snapshot, phase *execlog.Phase) *diag.Finding {
+	if phase.Status() != execlog.Done {
+		return nil
+	}
+	return diag.Fail("PHASE_CLOSED", "phase %d is closed, and its reviews are frozen", phase.Order()).
+		Remedy("%s", s.Command("next", s.Arg()))
+}
+
+// PhaseFix judges handing an implementer what a phase's tests, or else its pass, found.
+func PhaseFix(s *snapshot.Snapshot, phase *execlog.Phase) diag.List {
+	if !PhaseFails(s, phase) {
+		return PhasePass(s, phase, nil, "")
+	}
+	rounds := checkpoint(s, phase.Key(), s.PhaseEvidence(phase).PhaseBudget())
+	return listOf(phaseOpen(s, phase), OnPhaseBranch(s, phase), rounds)
+}
+
 // PhasePass judges starting a phase's pass or, with a judgement, recording it.
 func PhasePass(s *snapshot.Snapshot, phase *execlog.Phase, j *review.Judgement, revision string) diag.List {
-	if phase.Status() == execlog.Done {
-		return listOf(diag.Fail("PHASE_CLOSED", "phase %d is closed, and its reviews are frozen", phase.Order()).
-			Remedy("%s", s.Command("next", s.Arg())))
+	if refusal := phaseOpen(s, phase); refusal != nil {
+		return listOf(refusal)
 	}
 	findings := listOf(unfinished(s, phase), earlierPhases(s.Ledger, phase), OnPhaseBranch(s, phase))
 	findings.Add(NeedCommit(s), moved(s, revision, PhaseTip(s, phase)))
 	if j == nil || j.ByUser == "" {
 		findings.Add(checkpoint(s, phase.Key(), s.Pass(phase).Budget()))
 	}
-	// The user may know that a later task has made such a test obsolete.
-	if j != nil && j.ByUser == "" && j.Passes() {
-		findings.Add(failedRetests(s, phase)...)
-	}
-	if j != nil && findings.Err() == nil {
-		findings.Add(answersAll(s, phase.Key(), s.Pass(phase).Record, PassQuestions(s, phase), j)...)
+	// No reviewer is spent on red code, but findings are worth keeping whenever they come.
+	if findings == nil && (j == nil || j.Passes()) {
+		findings.Add(PhaseGreen(s, phase))
 	}
 	return findings
 }

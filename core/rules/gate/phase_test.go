@@ -19,11 +19,11 @@ func TestAPhaseGoesToReview(t *testing.T) {
 		row{"unfinished", started(), "TASKS_NOT_DONE PHASE_PASS_MISSING"},
 		row{"empty", given.Plan(""), "NO_TASKS PHASE_PASS_MISSING"},
 		row{"with findings", finished().Pass(1, "T2", given.Faulty), "PHASE_PASS_UNFINISHED"},
-		row{"corrected since", corrected(passed()), "PHASE_PASS_STALE"},
-		row{"a stray commit", passed().Commit("b", "b"), "~unrecorded-commit"},
-		row{"a failed retest", passed().TestsFailed("T1", "T2"), "TESTS_FAILING"},
-		row{"a waived one", passed().TestsFailed("T1", "T2").Pass(1, "T2", given.ByUser), ""},
-		row{"one of a closed phase", correctedInPhase2(given.Clean).TestsFailed("T1", "fix"), "TESTS_FAILING"},
+		row{"corrected since", green(corrected(passed()), "fix"), "PHASE_PASS_STALE"},
+		row{"a stray commit", green(passed().Commit("b", "b"), "b"), "~unrecorded-commit"},
+		row{"a task failed since", passed().TestsFailed("T1", "T2"), "PHASE_NOT_VERIFIED"},
+		row{"its own tests failed", red(passed(), "T2"), "TESTS_FAILING"},
+		row{"the user's pass waives nothing", red(finished(), "T2").UntestedPass(1, "T2", given.ByUser), "TESTS_FAILING"},
 		row{"off its branch", passed().Stacked("phase-1"), "PHASE_BRANCH_MISMATCH"},
 		row{"on it", passed().Stacked("phase-1").OnBranch("phase-1"), ""},
 	)
@@ -34,10 +34,11 @@ func TestAPhaseCloses(t *testing.T) {
 	table(t, openPhaseTo(execlog.Done),
 		row{"from REVIEW", inReview(), ""},
 		row{"before it", passed(), "INVALID_PHASE_TRANSITION"},
-		row{"a correction is not audited", corrected(inReview()), "VERDICT_STALE"},
-		row{"it is", corrected(inReview()).Passed("T1", "fix"), ""},
-		row{"one to a closed phase is not", laterFix, "CORRECTION_UNREVIEWED"},
-		row{"a failed retest", inReview().TestsFailed("T1", "T2"), "TESTS_FAILING"},
+		row{"a correction is not audited", green(corrected(inReview()), "fix"), "VERDICT_STALE"},
+		row{"it is", green(corrected(inReview()), "fix").Passed("T1", "fix"), ""},
+		row{"but is not tested", corrected(inReview()).Passed("T1", "fix"), "PHASE_NOT_VERIFIED"},
+		row{"one to a closed phase is not", green(laterFix, "b"), "CORRECTION_UNREVIEWED"},
+		row{"its tests failed since", red(inReview(), "T2"), "TESTS_FAILING"},
 	)
 	table(t, func(s *snapshot.Snapshot) diag.List { return PhaseStatus(s, firstPhase(s), execlog.Waiting) },
 		row{"unblocked", started().PhaseStatus(1, execlog.Blocked), ""},
@@ -49,7 +50,7 @@ func TestAPhaseCloses(t *testing.T) {
 	}
 	table(t, closing,
 		row{"close", inReview(), ""},
-		row{"close, corrected", corrected(inReview()), "VERDICT_STALE"},
+		row{"close, corrected", green(corrected(inReview()), "fix"), "VERDICT_STALE"},
 		row{"close, hollow", started().PhaseStatus(1, execlog.Done), "PHASES_NOT_DONE"},
 	)
 }
@@ -68,10 +69,11 @@ func TestThePlanEnds(t *testing.T) {
 func TestAPassIsRecorded(t *testing.T) {
 	failedThrice := finished().Pass(1, "T2", given.Faulty).Pass(1, "T2", given.Faulty).Pass(1, "T2", given.Faulty)
 	table(t, func(s *snapshot.Snapshot) diag.List { return PhasePass(s, firstPhase(s), given.Clean, given.ID("T2")) },
-		row{"finished", finished(), ""},
+		row{"tested", green(finished(), "T2"), ""},
+		row{"untested", finished(), "PHASE_NOT_VERIFIED"},
 		row{"closed", closed(), "PHASE_CLOSED"},
 		row{"of an older commit", corrected(finished()), "REVIEW_OUTDATED"},
-		row{"over a failed retest", finished().TestsFailed("T1", "T2"), "TESTS_FAILING"},
+		row{"over failing tests", red(finished(), "T2"), "TESTS_FAILING"},
 		row{"out of rounds", failedThrice, "RECOVERY_CHECKPOINT"},
 	)
 	holds(t, "skippable", func(s *snapshot.Snapshot) bool { return PassSkippable(s, firstPhase(s)) },

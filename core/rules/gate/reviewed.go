@@ -1,8 +1,6 @@
 package gate
 
 import (
-	"slices"
-
 	"pocketto/core/base/diag"
 	"pocketto/core/base/git"
 	"pocketto/core/format/execlog"
@@ -18,7 +16,7 @@ var phaseRules = []rule[reviewed]{
 	{judge: verdictsAreFresh, onlyMoves: true}, // `check` asks these of each task
 	{judge: tasksProvedAsWorded, onlyMoves: true},
 	{judge: correctionsReviewed, reportedAs: "verdict-stale", excused: stillOpenOrGone},
-	{judge: retestsPass, reportedAs: "evidence", excused: stillOpen},
+	{judge: phaseIsGreen, reportedAs: "evidence", excused: runWasOvertaken},
 }
 
 // reviewed is the claim that a phase is in REVIEW, or DONE.
@@ -110,81 +108,3 @@ func correctionsReviewed(r reviewed) diag.List {
 func stillOpen(r reviewed) bool { return r.status != execlog.Done }
 
 func stillOpenOrGone(r reviewed) bool { return stillOpen(r) || commitsAreGone(r.History, r.phase) }
-
-// retestsPass keeps a phase from moving on over a retest that failed, unless the user waived it.
-func retestsPass(r reviewed) diag.List {
-	if r.logged {
-		return retestsClosedOver(r)
-	}
-	if !r.hasHistory() || RetestsWaived(r.Snapshot, r.phase) {
-		return nil
-	}
-	return failedRetests(r.Snapshot, r.phase)
-}
-
-// retestsClosedOver looks back. Later work has moved the code on since, and may have run the tests again.
-func retestsClosedOver(r reviewed) diag.List {
-	pass := r.Pass(r.phase)
-	failing := r.failingTasks()
-	if len(failing) == 0 {
-		return nil
-	}
-	hasHistory := r.hasHistory()
-	if pass.ByUser() != "" && PassCurrent(r.Snapshot, r.phase) == nil {
-		return nil
-	}
-	var broken []Retest
-	if hasHistory {
-		broken = BrokenTasks(r.Snapshot, r.phase)
-	} else {
-		broken = r.failedAtPass(failing)
-	}
-	var findings diag.List
-	for _, retest := range broken {
-		if !r.correctedLater(retest.Task) {
-			findings.Add(testsFailing(r.Snapshot, retest.Task, retest.Run).Remedy("%s", frozenFailure))
-		}
-	}
-	return findings
-}
-
-// failingTasks lists those of the phase, and those that it corrected, whose latest run failed.
-func (r reviewed) failingTasks() []*execlog.Task {
-	tasks := slices.Clone(r.phase.Tasks)
-	for _, correction := range r.phase.Corrections {
-		tasks = append(tasks, namedTasks(r.Log, correction)...)
-	}
-	return slices.DeleteFunc(tasks, func(task *execlog.Task) bool { return !hasFailed(r.Evidence(task).Latest()) })
-}
-
-// failedAtPass is the broken retests that show with no history: those at the very commit of the pass.
-func (r reviewed) failedAtPass(failing []*execlog.Task) (broken []Retest) {
-	for _, task := range failing {
-		run := r.Evidence(task).Latest()
-		if git.SameID(run.Commit(), r.Pass(r.phase).Commit()) {
-			broken = append(broken, Retest{task, run})
-		}
-	}
-	return broken
-}
-
-// correctedLater reports a task whose tests a later phase answers for.
-func (r reviewed) correctedLater(task *execlog.Task) bool {
-	touches := func(correction *execlog.Correction) bool {
-		unsaid := !correction.Has("affected_tasks") // by pocketto-pi, so it may touch any
-		return unsaid || slices.Contains(namedTasks(r.Log, correction), task)
-	}
-	return slices.ContainsFunc(r.Log.Phases[r.phase.Position+1:], func(later *execlog.Phase) bool {
-		return slices.ContainsFunc(later.Corrections, touches)
-	})
-}
-
-// namedTasks lists the tasks that a correction's own entry says it touches.
-func namedTasks(log *execlog.Log, correction *execlog.Correction) (tasks []*execlog.Task) {
-	for _, id := range append(correction.Texts("affected_tasks"), correction.ForTask()) {
-		if task := log.Task(id); task != nil {
-			tasks = append(tasks, task)
-		}
-	}
-	return tasks
-}

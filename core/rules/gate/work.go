@@ -25,7 +25,7 @@ func inTurn(s *snapshot.Snapshot, task *execlog.Task) diag.List {
 	if task.IsDone() && task.Phase.Status() == execlog.Done {
 		remedy := "put further work in a new plan"
 		if open := s.Log.Open(); open != nil {
-			remedy = "a correction to it is reviewed by the pass of the open phase, " + open.Key()
+			remedy = "a correction to it is tested and reviewed with the open phase, " + open.Key()
 		}
 		findings.Add(diag.Fail("PHASE_CLOSED", "the phase of %s is closed, and its verdict is frozen", task.ID).
 			Remedy("%s", remedy))
@@ -86,6 +86,7 @@ func Dispatch(s *snapshot.Snapshot, work *snapshot.Work, packet *plan.Task) diag
 			Remedy("%s", s.Command("next", s.Arg())))
 	}
 	findings.Add(packet.Incomplete(), checkpoint(s, task.ID, Budget(s, task)), worktreeReady(s, work))
+	findings.Add(foundationOf(s, task))
 	return findings
 }
 
@@ -124,10 +125,6 @@ func ByUserCommand(s *snapshot.Ledger, subject string) []string {
 // Verify judges running a task's tests, given what is uncommitted in its tree.
 func Verify(s *snapshot.Snapshot, work *snapshot.Work, dirt []string) diag.List {
 	findings := Workable(s, work.Task)
-	open := s.Log.Open()
-	if slices.ContainsFunc(Retests(s, open), func(r Retest) bool { return r.Task == work.Task }) {
-		findings = listOf(OnPhaseBranch(s, open), s.Evidence(work.Task).Problem)
-	}
 	findings.Add(worktreeReady(s, work), Uncommitted(dirt), NeedCommit(s))
 	return findings
 }

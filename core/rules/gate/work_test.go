@@ -42,7 +42,7 @@ func TestTestsAreRun(t *testing.T) {
 		row{"committed", committed(), ""},
 		row{"out of turn", committed().Depends("T1", "T2"), "DEPENDENCY_NOT_DONE"},
 		row{"closed", closed(), "PHASE_CLOSED"},
-		row{"closed, and corrected later", correctedInPhase2(given.Clean), ""},
+		row{"closed, and corrected later", correctedInPhase2(given.Clean), "PHASE_CLOSED"},
 	)
 	s := committed().Snapshot()
 	says(t, "uncommitted", Verify(s, workOfT1(s), []string{"a"}), "UNCOMMITTED_CHANGES")

@@ -29,7 +29,7 @@ func WorktreeOpen(s *snapshot.Snapshot, task *execlog.Task) diag.List {
 			task.ID).
 			Remedy("%s", s.Command("next", s.Arg())))
 	}
-	findings.Add(NeedCommit(s))
+	findings.Add(NeedCommit(s), foundationOf(s, task))
 	if findings != nil {
 		return findings
 	}

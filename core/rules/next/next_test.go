@@ -133,8 +133,10 @@ func TestTheStepsOfAQuietCheckout(t *testing.T) {
 		{"a failed run outlasts a commit", failedThrice(tests).Commit("d", given.File("T1")), "waiting: checkpoint T1"},
 		{"one merge at a time", sideBySide(), "ready: merge T1"},
 		{"a merged worktree", merged(), "ready: clean"},
-		{"a phase of one task", given.Plan("T1").Finished("T1"), "ready: skip-pass phase-1"},
-		{"a phase of two", finished(), "ready: phase-pass phase-1"},
+		{"finished tasks", finished(), "ready: verify phase-1"},
+		{"red together", finished().PhaseTested(1, "T2", "failed"), "ready: fix phase-1 |retest"},
+		{"a phase of one task", given.Plan("T1").Finished("T1").PhaseTested(1, "T1", "passed"), "ready: skip-pass phase-1"},
+		{"a phase of two", finished().PhaseTested(1, "T2", "passed"), "ready: phase-pass phase-1"},
 		{"a failed pass", finished().Pass(1, "T2", given.Faulty), "ready: fix phase-1 |accept"},
 		{"a later commit", finished().Commit("fix", given.File("T1")), "ready: correction T1"},
 		{"a clean pass", finished().Pass(1, "T2", given.Clean), "ready: review phase-1"},
@@ -191,10 +193,10 @@ func TestAFactChangesTheSteps(t *testing.T) {
 		}, "ready: merge T2, attention T1 MERGE_BLOCKED"},
 		{"a worktree with leftovers", merged(), func(f *next.Facts) {
 			f.Leftovers = next.Known(snapshot.Leftovers{"T1": {"notes.txt"}})
-		}, "ready: skip-pass phase-1"},
+		}, "ready: verify phase-1"},
 		{"a worktree that was not examined", merged(), func(f *next.Facts) {
 			f.Leftovers = next.Known(snapshot.Leftovers{})
-		}, "ready: skip-pass phase-1"},
+		}, "ready: verify phase-1"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			facts := quiet(c.plan)
@@ -218,7 +220,7 @@ func TestAFactThatWasNotReadIsAskedForOnlyWhenItCounts(t *testing.T) {
 		{"before the audit", committed().TestsPassed("T1", "a"), ""},
 		{"before a merge", sideBySide(), next.Merge},
 		{"after a merge", merged(), next.Leftovers},
-		{"before the pass", finished(), ""},
+		{"before the pass", finished().PhaseTested(1, "T2", "passed"), ""},
 		{"in review", finished().Pass(1, "T2", given.Clean).PhaseStatus(1, execlog.Review), next.Closing},
 	} {
 		t.Run(c.name, func(t *testing.T) {

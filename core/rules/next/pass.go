@@ -1,7 +1,6 @@
 package next
 
 import (
-	"slices"
 	"strings"
 
 	"pocketto/core/base/diag"
@@ -13,29 +12,28 @@ import (
 	"pocketto/core/rules/step"
 )
 
-// pass takes a phase whose tasks are all DONE through its retests and its pass to its close.
+// pass takes a phase whose tasks are all DONE through its tests and its pass to its close.
 func (p *planner) pass(phase *execlog.Phase) error {
 	key, pass := phase.Key(), p.Pass(phase)
-	retests, broken := gate.Retests(p.Snapshot, phase), gate.BrokenTasks(p.Snapshot, phase)
-	untested := slices.IndexFunc(retests, func(retest gate.Retest) bool { return retest.Run.Object == nil })
-	tested := untested < 0 && len(broken) == 0 || gate.RetestsWaived(p.Snapshot, phase)
 	current := p.passSawAll(phase)
 	// pocketto-pi puts a phase up for review with no pass.
 	inReviewWithoutPass := pass.Missing() && len(phase.Corrections) == 0
 	closable := phase.Status() == execlog.Review && (current || inReviewWithoutPass)
 	switch {
-	case tested && closable:
+	case closable && gate.ClosesUntested(p.Snapshot, phase):
 		return p.close(key)
-	case tested && current:
+	case gate.PhaseGreen(p.Snapshot, phase) != nil:
+		return p.testPhase(phase)
+	case closable:
+		return p.close(key)
+	case current:
 		return p.putUpForReview(phase)
 	case pass.Budget().Exhausted():
 		p.offer(p.checkpoint(key, pass.Findings(), review.Run{}, p.accept(key)), nil)
-	case untested >= 0:
-		return p.verify(p.Work(retests[untested].Task))
-	case len(broken) > 0 && gate.Budget(p.Snapshot, broken[0].Task).Exhausted():
-		p.offer(p.checkpoint(broken[0].Task.ID, nil, broken[0].Run, p.accept(key)), nil)
+	case gate.PassNeedsFix(p.Snapshot, phase):
+		p.fixPhase(phase, "the findings of the pass of "+key, p.accept(key))
 	default:
-		p.offer(p.passStep(phase, tested, len(broken) > 0), gate.PhasePass(p.Snapshot, phase, nil, ""))
+		p.offer(p.passStep(phase), gate.PhasePass(p.Snapshot, phase, nil, ""))
 	}
 	return nil
 }
@@ -52,19 +50,13 @@ func (p *planner) passSawAll(phase *execlog.Phase) bool {
 	return reviewed == "" || len(p.History.Stray()) == 0 || p.History.Saw(reviewed, gate.PhaseTip(p.Snapshot, phase))
 }
 
-// passStep skips the pass, has its findings fixed, or has it made.
-func (p *planner) passStep(phase *execlog.Phase, tested, broken bool) step.Step {
+// passStep skips the pass, or has it made.
+func (p *planner) passStep(phase *execlog.Phase) step.Step {
 	key := phase.Key()
 	record := []string{"review", "record", p.Arg(), key}
-	switch {
-	case tested && gate.PassSkippable(p.Snapshot, phase):
+	if gate.PassSkippable(p.Snapshot, phase) {
 		const summary = "Record that a phase of one task needs no pass"
 		return step.Step{Kind: step.SkipPass, Subject: key, Summary: summary, Args: record}
-	case broken || gate.PassNeedsFix(p.Snapshot, phase):
-		offered := p.assign(key, handOver(step.Fix, "the findings of the pass of "+key))
-		offered.Args = append(offered.Args, "--role", string(step.Implementer))
-		offered.Otherwise = []step.Alternative{p.accept(key)}
-		return offered
 	}
 	return step.Step{
 		Kind:    step.PhasePass,

@@ -83,10 +83,14 @@ func (p *planner) correction(phase *execlog.Phase, commit *git.Commit, task *exe
 // unrecordedFix is the oldest commit that can only be a fix to finished work, or nil, and the task that it fixes.
 func (p *planner) unrecordedFix(phase *execlog.Phase, stale []*execlog.Task) (*git.Commit, *execlog.Task) {
 	failing, failedAt := p.failingTask(stale)
+	failed := failing != nil
+	if run := p.PhaseEvidence(phase).Latest(); !failed && run.Status() == review.RunFailed {
+		failed, failedAt = true, run.Commit()
+	}
 	tasksLeft := len(phase.Unfinished()) > 0
 	for _, commit := range p.History.Stray() {
-		// While tasks are left, a commit is theirs unless it follows a finished task's failure.
-		if tasksLeft && (failing == nil || p.History.Saw(failedAt, commit.ID)) {
+		// While tasks are left, a commit is theirs unless it follows a failure of finished work.
+		if tasksLeft && (!failed || p.History.Saw(failedAt, commit.ID)) {
 			continue
 		}
 		task := failing

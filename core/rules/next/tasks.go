@@ -16,6 +16,11 @@ import (
 // tasks offers a step for each task that is under way, and starts those that can join them.
 func (p *planner) tasks(phase *execlog.Phase) error {
 	busy, idle, manual := p.sortTasks(phase)
+	untested := gate.Foundation(p.Snapshot, phase) != nil
+	if untested {
+		idle, manual = nil, nil
+		busy = slices.DeleteFunc(busy, func(task *execlog.Task) bool { return gate.Held(p.Snapshot, task) })
+	}
 	for _, task := range manual {
 		p.askForManual(task)
 	}
@@ -35,6 +40,12 @@ func (p *planner) tasks(phase *execlog.Phase) error {
 	}
 	if err := p.start(idle, busy); err != nil {
 		return err
+	}
+	// One run serves a whole group, so it waits for the merges that are still to come.
+	if untested && !p.agentsBusy() {
+		if err := p.testPhase(phase); err != nil {
+			return err
+		}
 	}
 	p.blockers(phase)
 	if len(p.outlook.Steps) == 0 {
@@ -73,7 +84,7 @@ func (p *planner) passedUnchanged(task *execlog.Task) bool {
 
 // ready lists the tasks of a phase, which may be nil, that an implementer could start.
 func (p *planner) ready(phase *execlog.Phase) []*execlog.Task {
-	if phase == nil || phase.Status() == execlog.Blocked {
+	if phase == nil || phase.Status() == execlog.Blocked || gate.Foundation(p.Snapshot, phase) != nil {
 		return nil
 	}
 	return slices.DeleteFunc(p.Startable(phase), p.Manual)
@@ -101,8 +112,7 @@ func (p *planner) start(idle, busy []*execlog.Task) error {
 		}
 		idle = idle[interrupted:]
 	}
-	agentsBusy := p.offers(func(s step.Step) bool { return s.ForAgent() && !s.Kind.Background() })
-	if agentsBusy {
+	if p.agentsBusy() {
 		return nil
 	}
 	for _, task := range idle {
@@ -112,6 +122,10 @@ func (p *planner) start(idle, busy []*execlog.Task) error {
 		}
 	}
 	return nil
+}
+
+func (p *planner) agentsBusy() bool {
+	return p.offers(func(s step.Step) bool { return s.ForAgent() && !s.Kind.Background() })
 }
 
 // sideBySide picks the idle tasks that can have worktrees, and share no file with each other or the busy ones.

@@ -13,7 +13,7 @@ const (
 	Implement  Kind = "implement"  // an implementer works on a task
 	Learn      Kind = "learn"      // the learner does what an implementer would
 	Manual     Kind = "manual"     // the user passes a task that has no change to audit
-	Verify     Kind = "verify"     // run a task's tests
+	Verify     Kind = "verify"     // run the tests of a task, or of a phase
 	Audit      Kind = "audit"      // an auditor judges a task
 	Fix        Kind = "fix"        // an implementer mends what a test or a review found
 	Checkpoint Kind = "checkpoint" // the user allows more fix rounds
@@ -90,6 +90,7 @@ const (
 	IfBlocked  AlternativeKind = "blocked"   // only a person can let the task go on
 	IfNoChange AlternativeKind = "no-change" // the task needs no change
 	IfRetest   AlternativeKind = "retest"    // the tests failed for a reason outside the code
+	IfObsolete AlternativeKind = "retire"    // the user retires a test command that later work made obsolete
 	IfPacket   AlternativeKind = "packet"    // the task's packet is needed after all
 	IfAccept   AlternativeKind = "accept"    // the user accepts the open findings
 )
