@@ -21,11 +21,6 @@ func withSuite(command string) map[string]string {
 	return map[string]string{configFile: jsondoc.Compact(jsondoc.New("test", command))}
 }
 
-func (f fixture) take(event string) *jsondoc.Object {
-	f.t.Helper()
-	return f.driver().Take(f.until(event))
-}
-
 func (f fixture) phaseCommands(key string) (commands []string) {
 	for _, result := range f.Run("verify", PlanDir, key).Data.Children("commands") {
 		commands = append(commands, result.Text("command"))
@@ -50,7 +45,7 @@ func TestNothingBuildsOnAMergeUntilItHasPassed(t *testing.T) {
 		f.refused(code, "worktree", "open", PlanDir, "T3")
 	}
 	held("PHASE_NOT_VERIFIED")
-	f.is(f.take("verify phase-1").Text("status"), `"failed"`)
+	f.is(f.driver().Take(f.until("verify phase-1")).Text("status"), `"failed"`)
 	held("TESTS_FAILING")
 
 	f.Commit("src/mended", "yes\n")
