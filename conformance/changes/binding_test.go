@@ -257,7 +257,9 @@ func TestTheCloseoutListsAmendments(t *testing.T) {
 	s.Write(planFile, planText([]task{{number: 1}, {2, []int{1}, " Sign it."}}))
 	s.contains(s.asked(), "drops T3 (Note 3)", "T3 no longer runs")
 	s.approveChange()
-	s.do(2)
+	s.work(2)
+	s.Must("verify", planDir, "T2")
+	s.accept(2)
 	s.finish(1)
 	s.contains(s.Read(planDir+"/closeout.md"), "approved an amendment, which edits T2; drops T3 (Note 3).")
 }

@@ -35,6 +35,12 @@ func editPlan(old, replacement string) func(*testing.T, *native.Project) {
 	return func(t *testing.T, p *native.Project) { story.Replace(t, p, story.PlanFile, old, replacement) }
 }
 
+func editSpec(_ *testing.T, p *native.Project) { p.Write(story.SpecFile, "# New\n") }
+
+func editTaskFile(t *testing.T, p *native.Project) {
+	story.Replace(t, p, story.Plan+"/execution-plan/tasks/T2-fold-letter-case.md", "Make `lib", "Skip `lib")
+}
+
 func register(_ *testing.T, p *native.Project) { story.Register(p, story.Succeed) }
 
 func trust(t *testing.T, p *native.Project) {
@@ -80,6 +86,10 @@ var scenarios = []scenario{
 	{"a forced structure", story.PlainStarted, newEdge, "structure PLAN/execution-plan.md --force"},
 	{"an amendment", firstDone, editPlan("### Task 8:", "### Task 9: Add a manual [depends: T7]\n\n### Task 8:"), "structure PLAN/execution-plan.md --amend"},
 	{"an amended dependency", firstDone, newEdge, "structure PLAN/execution-plan.md --amend"},
+	{"a reworded finished task", firstDone, editPlan("### Task 2:", "Keep it short.\n\n### Task 2:"), "structure PLAN/execution-plan.md"},
+	{"an edited task file", firstDone, editTaskFile, "structure PLAN/execution-plan.md"},
+	{"an amended spec", firstDone, editSpec, "structure PLAN/execution-plan.md"},
+	{"approving a started plan's spec", firstDone, editSpec, "approve SPEC/word-tally.md"},
 	{"a reset", firstDone, newEdge, "structure PLAN/execution-plan.md --reset"},
 	{"approving a spec", story.Written, nil, "approve SPEC/word-tally.md"},
 	{"approving an edited spec", story.Approved, func(_ *testing.T, p *native.Project) { p.Write(story.SpecFile, "# New\n") }, "approve SPEC/word-tally.md"},

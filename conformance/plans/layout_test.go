@@ -38,15 +38,20 @@ func TestAnEditThatKeepsTheGraphKeepsProgress(t *testing.T) {
 	f.Write(planFile, "\uFEFF"+strings.ReplaceAll(f.Read(planFile), "\n", "\r\n"))
 	equal(t, f.unchanged("", "structure", planFile).Data.Get("sourceChanged"), false)
 
-	log := f.Read(logFile)
+	phases := func() string { return jsondoc.Compact(f.log().Get("phases")) }
+	revised := func(count string) string {
+		return `T2-step-2.md","packet_revision":` + count
+	}
+	before := phases()
 	f.edit(planFile, "objective of task 2", "aim of task 2")
 	equal(t, f.Must("structure", planFile).Bool("sourceChanged"), true)
 	contains(t, f.Read(secondTask), "aim of task 2")
-	equal(t, f.Read(logFile), log)
+	equal(t, phases(), strings.Replace(before, `T2-step-2.md"`, revised("1"), 1))
 
 	f.edit(planFile, "Task 2: Step 2", "Task 2: Renamed")
 	f.Must("structure", planFile)
-	equal(t, f.Read(logFile), strings.NewReplacer("Step 2", "Renamed", "T2-step-2", "T2-renamed").Replace(log))
+	renamed := strings.NewReplacer("Step 2", "Renamed", "T2-step-2", "T2-renamed")
+	equal(t, phases(), renamed.Replace(strings.Replace(before, `T2-step-2.md"`, revised("2"), 1)))
 	equal(t, f.files()[secondTask], "")
 
 	f.edit(planFile, "objective of task 1", "aim of task 1")
@@ -86,12 +91,21 @@ func TestARepairRestoresWhatIsLostAndTouchesNothingElse(t *testing.T) {
 }
 
 func TestAHandEditOfATaskFileIsReportedAndNeverLost(t *testing.T) {
-	f := started(t, chain(2)...)
+	f := drafted(t, planOf(chain(2)...))
+	f.Must("structure", planFile)
 	f.edit(secondTask, "objective", "objective, which I changed,")
 	edited := f.Read(secondTask)
 	equal(t, rules(f.unchanged("", "structure", planFile)), "layout-edited")
 	backups := f.Must("structure", planFile, "--force").Texts("backups")
 	equal(t, f.Read(backups[0]), edited)
+	lacks(t, f.Read(secondTask), "which I changed")
+
+	// Once the plan has started, the approved text comes back with no --force.
+	f.Must("log", "init", dir)
+	f.Write(secondTask, edited)
+	restored := f.Run("structure", planFile)
+	equal(t, rules(restored), "layout-edited")
+	equal(t, f.Read(restored.Data.Texts("backups")[0]), edited)
 	lacks(t, f.Read(secondTask), "which I changed")
 }
 

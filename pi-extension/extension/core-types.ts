@@ -352,7 +352,7 @@ export type DecisionAsked = {
   grant: string;
 };
 
-export type DecisionID = "amend" | "abandon" | "approve" | "close" | "delete" | "education" | "install" | "no-commit" | "pass" | "profile" | "push" | "recovery" | "relink" | "reset" | "retire" | "skip-event" | "start" | "trust" | "unblock";
+export type DecisionID = "abandon" | "amend" | "approve" | "close" | "delete" | "education" | "install" | "no-commit" | "pass" | "profile" | "push" | "recovery" | "relink" | "reset" | "retire" | "skip-event" | "start" | "trust" | "unblock";
 
 export type DelegateRelayed = {
   [key: string]: unknown;

@@ -120,6 +120,9 @@ func (c *comparison) task(task *plan.Task, content string) {
 		return
 	}
 	if slices.Contains(c.policy.Restore, file) {
+		c.Warnings.Add(diag.Warn("layout-edited", "this generated file was edited, and is made again from the plan").
+			In(world.Join(c.dir, file)).
+			Remedy("if the edit was meant, take it from %s/ and make it in the plan", store.BackupDir))
 		c.Writes = append(c.Writes, Write{file, content, raw})
 		return
 	}

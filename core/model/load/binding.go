@@ -26,13 +26,21 @@ func (s *Plan) Running() bool {
 	return s.Log != nil && s.Log.Generation() == execlog.Pipeline && s.Log.Status() == execlog.InProgress
 }
 
-// Text reads a file. It is nil for one that is missing or is no text.
+// Text reads a file. It is nil for one that cannot be read.
 func (s *Plan) Text(file string) *store.Source {
 	if file == "" {
 		return nil
 	}
-	source, _ := store.Read(s.W, file, "")
-	return source
+	raw, found, err := store.ReadBytes(s.W, file)
+	if !found || err != nil {
+		return nil
+	}
+	return asText(file, raw)
+}
+
+// asText refuses no encoding, so that a spec is bound however it was saved.
+func asText(file, raw string) *store.Source {
+	return &store.Source{Path: file, Raw: raw, Text: store.Normalise(raw)}
 }
 
 // Edits compares the texts with the binding. A missing plan or task file is none: nothing can be read from it.
@@ -93,19 +101,15 @@ func (s *Plan) UnapprovedEdit() *diag.Finding {
 			In(file).
 			Remedy("%s", remedy)
 	}
-	source, _ := s.Source()
-	amend := "restore the plan, and run `structure --amend` on it"
-	if source != nil {
-		amend = s.Command("structure", s.Show(source.Path), "--amend")
-	}
-	decide := "undo the edit, or have the user decide on it: " + amend
+	next := s.Command("next", s.Arg())
+	decide := "undo the edit, or have the user decide on it: " + next
 	switch {
 	case edits.Plan:
-		return refuse("the plan", source.Path, decide)
+		return refuse("the plan", s.source.Path, decide)
 	case edits.Spec:
 		return refuse("the spec", cmp.Or(s.Spec.File, s.Dir), decide)
 	}
-	return refuse("this task file", s.Path(edits.TaskFiles[0]), "edits belong in the plan; put the file back: "+amend)
+	return refuse("this task file", s.Path(edits.TaskFiles[0]), "edits belong in the plan; to put it back: "+next)
 }
 
 // Bind makes the log, in memory, name these texts and the task files as they are on disk. The plan may be nil.
@@ -143,12 +147,12 @@ func (s *Plan) Earlier(file string, wanted func(*store.Source) bool) *store.Sour
 		return nil
 	}
 	for _, kept := range store.KeepOf(s.Git, world.Parent(file)).Copies(path.Base(file)) {
-		if source, _ := store.Decode(file, kept.Content, ""); source != nil && wanted(source) {
+		if source := asText(file, kept.Content); wanted(source) {
 			return source
 		}
 	}
 	for content := range s.Git.Versions(s.FromTop(file)) {
-		if source, _ := store.Decode(file, content, ""); source != nil && wanted(source) {
+		if source := asText(file, content); wanted(source) {
 			return source
 		}
 	}

@@ -12,9 +12,6 @@ import (
 	"pocketto/core/format/wording"
 )
 
-// AmendID is the decision to change a plan or a spec after the start.
-var AmendID = declare("amend")
-
 // Rewording is a text as approved, and as it is now. Before is nil when it cannot be found.
 type Rewording struct{ Before, After *store.Source }
 

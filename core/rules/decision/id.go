@@ -8,6 +8,7 @@ type ID string
 // The kinds of decision. Declaring one here is all that makes it grantable.
 var (
 	AbandonID   = declare("abandon")    // give a plan up
+	AmendID     = declare("amend")      // change a plan or a spec after the start
 	ApproveID   = declare("approve")    // approve a spec or a plan
 	CloseID     = declare("close")      // close a phase or a plan
 	DeleteID    = declare("delete")     // delete a plan's records

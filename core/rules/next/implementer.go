@@ -78,6 +78,10 @@ func (p *planner) insteadOfImplementing(work *snapshot.Work) (alternatives []ste
 	if gate.Empty(work) && p.passByUser(work).Err() == nil {
 		add(step.IfNoChange, "the user agrees that it needs no change", gate.ByUserCommand(p.Ledger, task.ID))
 	}
+	if verdict := p.Verdict(task); verdict.Fails() && task.RewordedSince(verdict.Object) {
+		audit := []string{"packet", p.Arg(), task.ID, "--role", string(step.Auditor)}
+		add(step.IfPacket, "the packet's new text settles the findings, which is for an auditor to say", audit)
+	}
 	if work.Run.Status() == review.RunFailed {
 		add(step.IfRetest, "the failure was not the code's", []string{"verify", p.Arg(), task.ID})
 	}
