@@ -13,6 +13,7 @@ import (
 type Runner struct {
 	Timeout time.Duration // for each command
 	Live    bool          // show each as it starts
+	Keep    int           // see checkout.AgentShell
 }
 
 // Run runs script, which is the command as it is written, or that with our own lines around it.
@@ -24,5 +25,6 @@ func (r Runner) Run(w *world.World, dir, command, script string) (world.Outcome,
 	if r.Live {
 		w.Progress("running: " + diag.Printable(command) + "\n")
 	}
+	shell.Keep = r.Keep
 	return shell.Run(w, dir, script, r.Timeout)
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"pocketto/core/base/diag"
-	"pocketto/core/base/secret"
 	"pocketto/core/base/shell"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
@@ -76,8 +75,8 @@ func (t *testSite) runOnCommit(test plan.Test, runner usershell.Runner) (TestRes
 	switch {
 	case len(altered) > 0:
 		// The files are left as they are: one may be an edit that someone made meanwhile.
-		result.fail("changed "+diag.Some(altered)+", so the commit is not what was tested. "+
-			"Run it and commit what it changes, or stop tracking a file that it generates", "")
+		result.fail("changed " + diag.Some(altered) + ", so the commit is not what was tested. " +
+			"Run it and commit what it changes, or stop tracking a file that it generates")
 	case !result.Passed:
 		result.Summary += t.withheldNote()
 	}
@@ -99,6 +98,7 @@ func (t *testSite) run(test plan.Test, runner usershell.Runner) (TestResult, err
 		return TestResult{}, err
 	}
 	defer endTurn()
+	runner.Keep = testoutput.MaxBytes
 	outcome, err := runner.Run(t.W, t.dir(), test.Command, t.confinement()+watch.Script)
 	return judge(test, outcome, watch), err
 }
@@ -124,36 +124,37 @@ func (t *testSite) takeTurn(runner usershell.Runner) (end func(), err error) {
 	return turn.Unlock, nil
 }
 
-// judge also fails a command by a failure that its exit status hides.
+// judge also fails a command that exited with status 0, if it hid a failure or ran no test.
 func judge(test plan.Test, outcome world.Outcome, watch *shell.Watch) TestResult {
-	output := diag.WithoutColour(outcome.Stdout)
-	result := TestResult{CommandResult: review.CommandResult{
+	report := testoutput.Read(test.Command, outcome.Stdout)
+	result := TestResult{Report: report, CommandResult: review.CommandResult{
 		Command: test.Command,
 		Passed:  true,
 		Outcome: outcome.Ending,
 		Summary: outcome.Describe(),
+		Tests:   tallyOf(report),
 	}}
 	if outcome.Ending == world.Exited {
 		result.Exit = &outcome.Status
 	}
 	switch hidden := watch.Failure(outcome.Stderr); {
 	case !outcome.Succeeded():
-		result.fail(outcome.Describe(), output)
+		result.fail(outcome.Describe())
 	case hidden != nil:
 		result.Exit = &hidden.Status
 		command := diag.Shorten(hidden.Command, 200)
-		result.fail(fmt.Sprintf("hid a failure: `%s` exited with status %d", command, hidden.Status), output)
+		result.fail(fmt.Sprintf("hid a failure: `%s` exited with status %d", command, hidden.Status))
+	case report.Failing != "":
+		result.fail("hid a failure: its script passed although " + report.Failing + " failed")
+	case report.Idle != "":
+		result.fail("ran no test under " + report.Idle + ". Write the test, or correct its name or what skips it")
 	}
 	return result
 }
 
-// fail keeps the lines of an earlier cause.
-func (r *TestResult) fail(summary, lines string) {
-	r.Passed, r.Summary = false, summary
-	if r.Output == nil {
-		lines = secret.Redact(lines)
-		r.Output = &lines
-	}
+func (r *TestResult) fail(summary string) {
+	lines := r.Report.Excerpt()
+	r.Passed, r.Summary, r.Output = false, summary, &lines
 }
 
 func reused(test plan.Test, report testoutput.Report) TestResult {
@@ -173,12 +174,14 @@ func tallyOf(report testoutput.Report) *review.Tally {
 		return nil
 	}
 	runners := strings.Join(report.Runners, ", ")
-	return &review.Tally{Runner: runners, Run: report.Run, Skipped: report.Skipped, Failed: report.Failed}
+	return &review.Tally{
+		Runner: runners, Run: report.Run, Skipped: report.Skipped, Failed: report.Failed, AtLeast: report.AtLeast,
+	}
 }
 
 // notRun is the result of a command that cannot be read, which fails its test and not the whole run.
 func notRun(test plan.Test, summary string, problem error) TestResult {
 	result := TestResult{CommandResult: review.CommandResult{Command: test.Command, Outcome: invalidCommand}}
-	result.fail(summary+": "+problem.Error(), "")
+	result.fail(summary + ": " + problem.Error())
 	return result
 }

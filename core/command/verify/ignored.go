@@ -46,6 +46,10 @@ func ignoredSource(s *load.Plan, work *snapshot.Work) (names []string, err error
 
 // withheldNote is added to the summary of a failed test.
 func (t *testSite) withheldNote() string {
+	if len(t.hidden) > 0 {
+		return ". It ran without the edits to " + diag.Some(t.hidden) + ", which git is told to pass over and no " +
+			"commit holds. Commit them, or move local settings to an ignored file"
+	}
 	if len(t.withheld) == 0 {
 		return ""
 	}

@@ -35,6 +35,7 @@ type testSite struct {
 	tree      *snapshot.Worktree // nil for the main checkout
 	isScratch bool
 	withheld  []string // ignored source of the worktree, which the tests must do without
+	hidden    []string // see hiddenEdits
 }
 
 // openTestSite returns a site that must be closed, also with an error.
@@ -44,7 +45,10 @@ func openTestSite(s *load.Plan, work *snapshot.Work) (*testSite, error) {
 	if err == nil {
 		site.withheld, err = ignoredSource(s, work)
 	}
-	needsScratch := work.Worktree == nil && holdsWorktrees || len(site.withheld) > 0
+	if err == nil {
+		site.hidden, err = site.hiddenEdits()
+	}
+	needsScratch := work.Worktree == nil && holdsWorktrees || len(site.withheld)+len(site.hidden) > 0
 	if err != nil || !needsScratch {
 		return site, err
 	}
@@ -178,18 +182,4 @@ func (t *testSite) fromTop(file string) (name string, found bool) {
 			return "", false
 		}
 	}
-}
-
-// altered lists the tracked code that differs from the commit.
-func (t *testSite) altered() ([]string, error) {
-	dirt, err := checkout.CodeDirt(t.Plan, t.tree)
-	if len(dirt) == 0 || err != nil {
-		return nil, err
-	}
-	status, err := t.repo().FullStatus()
-	tracked := map[string]bool{}
-	for _, entry := range status {
-		tracked[entry.Path] = tracked[entry.Path] || !entry.Untracked
-	}
-	return slices.DeleteFunc(dirt, func(file string) bool { return !tracked[file] }), err
 }

@@ -6,6 +6,7 @@ type Tally struct {
 	Run     int    `json:"run"` // those that passed or failed
 	Skipped int    `json:"skipped"`
 	Failed  int    `json:"failed"`
+	AtLeast bool   `json:"at_least,omitempty"` // it gave no count, as `go test` without -v
 }
 
 // TrialResult is what came of trying a task's tests without its change.

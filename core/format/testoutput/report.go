@@ -12,13 +12,17 @@ type Report struct {
 	Run     int      `json:"run"`     // those that passed or failed
 	Skipped int      `json:"skipped"`
 	Failed  int      `json:"failed"`
+	// AtLeast is set when the output gives no count, and a package that passed is taken for one test.
+	AtLeast bool `json:"atLeast"`
+	// Failing is a runner that an npm script started, and that ended with a failure.
+	Failing string `json:"-"`
 	// Idle is a runner that ran no test.
 	Idle string `json:"idle"`
 	// ListsAll is set when the output names every test, as `go test -v` does and `go test` does not.
 	ListsAll     bool     `json:"listsAll"`
 	RanNames     []string `json:"ranNames"`
 	SkippedNames []string `json:"skippedNames"`
-	// FailureLines is what the failing tests printed.
+	// FailureLines is what the failing tests printed or, where that is not known, all the output.
 	FailureLines []string `json:"-"`
 }
 

@@ -16,6 +16,7 @@ type AgentShell struct {
 	Program string
 	Prefix  string // shell text that runs before each command
 	IsPlain bool   // there is no bash, so it is sh
+	Keep    int    // bytes of the end of the output, if more than the usual
 }
 
 // FindAgentShell takes the shell that the agent's settings name, or else bash, or else sh.
@@ -70,7 +71,7 @@ func (a AgentShell) Run(w *world.World, dir, script string, timeout time.Duratio
 	outcome, err := w.Run(world.Program{
 		Argv: []string{a.Program, "-c", `eval "$` + variable + `"`},
 		Env:  append([]string{variable + "=" + script}, git.Unbound...),
-		Dir:  dir, Timeout: timeout, Limit: keptOutput, Tail: true,
+		Dir:  dir, Timeout: timeout, Limit: max(a.Keep, keptOutput), Tail: true,
 	})
 	if world.Is(err, world.NotFound) {
 		return outcome, diag.Fail("SHELL_NOT_FOUND", "commands run under %s, which was not found", a.Program).

@@ -25,23 +25,29 @@ func Stamp(w *world.World, file string) string {
 }
 
 // Dirt lists what is uncommitted in a worktree or, for nil, the main checkout,
-// but for what set-up provided.
+// but for what set-up provided and what tests left.
 func Dirt(s *load.Plan, tree *snapshot.Worktree) ([]string, error) {
 	repo, status := s.Git, (*git.Repo).Status
-	var provided map[string]string
 	if tree != nil {
-		repo, provided = RepoOf(tree, s.W), tree.Note.Provided
-		status = (*git.Repo).FullStatus
+		repo, status = RepoOf(tree, s.W), (*git.Repo).FullStatus
 	}
 	dirt, err := status(repo)
 	var paths []string
-	for _, d := range dirt {
-		stamp, isProvided := provided[d.Path]
-		if !isProvided || stamp != Stamp(s.W, world.Join(repo.Top, d.Path)) {
-			paths = append(paths, d.Path)
-		}
+	for _, d := range WithoutLeavings(s, repo.Top, WithoutProvided(s.W, tree, dirt)) {
+		paths = append(paths, d.Path)
 	}
 	return paths, err
+}
+
+// WithoutProvided removes from a worktree's status what is still as set-up left it.
+func WithoutProvided(w *world.World, tree *snapshot.Worktree, dirt []git.Dirt) []git.Dirt {
+	if tree == nil {
+		return dirt
+	}
+	return slices.DeleteFunc(dirt, func(d git.Dirt) bool {
+		stamp, isProvided := tree.Note.Provided[d.Path]
+		return isProvided && stamp == Stamp(w, world.Join(tree.Path, d.Path))
+	})
 }
 
 // CodeDirt is Dirt without the records of plans and specs.

@@ -98,6 +98,7 @@ func GatherHandoff(s *load.Plan, phase *execlog.Phase) (*snapshot.Handoff, error
 	if h.Dirt, err = s.Git.Status(); err != nil {
 		return nil, err
 	}
+	h.Dirt = WithoutLeavings(s, s.Top, h.Dirt)
 	if h.HasIdentity, err = s.Git.HasIdentity(); err != nil {
 		return nil, err
 	}
