@@ -6,8 +6,6 @@ import (
 	"testing"
 )
 
-const configFile = ".pocket/config.json"
-
 // counting adds a line to a file outside the project at each run, and fails while the switch is there.
 const counting = "echo run >>../runs; test ! -e ../switch"
 

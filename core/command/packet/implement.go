@@ -21,7 +21,7 @@ func implementPrompt(s *load.Plan, work *snapshot.Work, packet *plan.Task, dirt 
 		p.conflict(work.Worktree, s.History.Head)
 	}
 	if !gate.Empty(work) && gate.NeedsFix(s.Snapshot, work) {
-		p.fixRound(work.Run, s.Verdict(work.Task))
+		p.fixRound(s, work.Run, s.Verdict(work.Task))
 	}
 	if len(dirt) > 0 {
 		p.section("UNCOMMITTED")
@@ -50,11 +50,11 @@ func (p *prompt) conflict(tree *snapshot.Worktree, head string) {
 	p.line("Run `git merge %s` here, resolve it so that both sides' behaviour holds, and commit.", head)
 }
 
-func (p *prompt) fixRound(run review.Run, verdict *review.Verdict) {
+func (p *prompt) fixRound(s *load.Plan, run review.Run, verdict *review.Verdict) {
 	p.section("FIX ROUND")
 	p.line("The work so far is committed. Fix the following in new commits. " +
 		"If an earlier fix failed, change the approach.\n")
-	p.failures(run)
+	p.failures(s, run)
 	if !verdict.Fails() {
 		return
 	}

@@ -36,7 +36,7 @@ func phaseFixPrompt(s *load.Plan, phase *execlog.Phase) (string, error) {
 	if gate.PhaseFails(s.Snapshot, phase) {
 		p.line("The finished tasks fail their tests together. Mend the code, and start no other task. " +
 			"If later work has made a command obsolete, change nothing and report BLOCKED.\n")
-		p.failures(s.PhaseEvidence(phase).Latest())
+		p.failures(s, s.PhaseEvidence(phase).Latest())
 	}
 	if err := p.phaseWork(s, phase); err != nil {
 		return "", err

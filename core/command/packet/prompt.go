@@ -6,7 +6,9 @@ import (
 
 	"pocketto/core/base/diag"
 	"pocketto/core/base/markdown"
+	"pocketto/core/command/testmemory"
 	"pocketto/core/format/review"
+	"pocketto/core/model/load"
 )
 
 // prompt builds Markdown. This file has the parts that several prompts share.
@@ -25,9 +27,12 @@ func (p *prompt) findings(findings []review.Finding) {
 	}
 }
 
-func (p *prompt) failures(run review.Run) {
+func (p *prompt) failures(s *load.Plan, run review.Run) {
 	for _, failure := range run.Failures() {
 		p.line("This command %s:\n%s", failure.Summary, markdown.Fence(failure.Command))
+		if lines := testmemory.Of(s.Git).FailureLines(run.Commit(), failure.Command); lines != "" {
+			p.line("It printed:\n%s", markdown.Fence(lines))
+		}
 	}
 }
 

@@ -58,6 +58,8 @@ func (r TestResult) print(text *diag.Text) {
 	switch {
 	case r.Reused:
 		text.Line("  %s", r.Summary)
+	case r.Passed && r.Tests != nil && !r.Tests.AtLeast:
+		text.Line("  passed: %s, %d skipped", diag.Count(r.Tests.Run, "test"), r.Tests.Skipped)
 	case r.Passed:
 		text.Line("  passed")
 	default:
