@@ -14,26 +14,31 @@ type goPackage struct {
 	reading
 	printed map[string][]string // with -v, by each test that has started
 	current string
-	failing bool // the lines belong to a failure
+	failing bool // the indented lines belong to a failure
+	crashed bool // all lines do: it panicked
 }
 
 func readGo(out output) (all reading) {
 	pkg := &goPackage{}
+	var unbuilt []string // the compiler may speak before any package's turn
 	for _, line := range out.lines {
 		passed, failed := strings.HasPrefix(line, "ok  \t"), strings.HasPrefix(line, "FAIL\t")
 		hasNoFiles := strings.HasPrefix(line, "?   \t") && strings.HasSuffix(line, "[no test files]") ||
 			strings.HasPrefix(line, "\t") && strings.Contains(line, "\t\tcoverage: ")
 		switch {
+		case isCompilerLine(line) && pkg.printed == nil && !pkg.crashed:
+			unbuilt = append(unbuilt, line)
+			continue
 		case line == "FAIL":
-			all.endsFailed, pkg.failing = all.found, false
+			all.endsFailed = all.found
 			continue
 		case hasNoFiles, passed && strings.HasSuffix(line, "[no tests to run]"):
 		case passed:
 			all.endsFailed = false
-			all.add("", pkg.passed())
+			all.add(pkg.passed())
 		case failed:
 			all.endsFailed = true
-			all.add("", pkg.failed(line))
+			all.add(pkg.failed(line))
 		default:
 			pkg.read(line)
 			continue
@@ -41,7 +46,15 @@ func readGo(out output) (all reading) {
 		all.found, pkg = true, &goPackage{}
 	}
 	all.ListsAll = !all.AtLeast
+	if len(all.FailureLines) > 0 {
+		all.FailureLines = append(unbuilt, all.FailureLines...)
+	}
 	return all
+}
+
+func isCompilerLine(line string) bool {
+	place, _, _ := strings.Cut(line, " ")
+	return strings.Contains(place, ".go:") && !strings.HasPrefix(line, "\t") || strings.HasPrefix(line, "go: ")
 }
 
 func (p *goPackage) passed() Report {
@@ -75,8 +88,9 @@ func (p *goPackage) read(line string) {
 	if isBenchmark := strings.HasPrefix(line, "Benchmark") && strings.Contains(line, " ns/op"); isBenchmark {
 		p.Run++
 	}
-	p.failing = p.failing || startsWithAny(line, "panic: ", "fatal error: ", "# ")
-	if p.failing {
+	p.crashed = p.crashed || startsWithAny(line, "panic: ", "fatal error: ")
+	p.failing = p.failing && strings.HasPrefix(line, " ")
+	if p.failing || p.crashed {
 		p.FailureLines = append(p.FailureLines, line)
 	} else if p.printed != nil {
 		p.printed[p.current] = append(p.printed[p.current], line)

@@ -2,8 +2,8 @@ package testoutput
 
 // One command may start several runners, and a test may print anything, another runner's summary
 // too. So each runner's reader goes over the whole output and takes only that runner's exact forms.
-// Printed text can then add to a count, but cannot take from one. What would fail a command that
-// exited with status 0 needs more than text: see blame.
+// Printed text can then add to a count, but cannot take from one. Where tests ran, text alone
+// never fails a command: the runner must also be named in it, or in a script that it started.
 
 import (
 	"slices"
@@ -54,16 +54,27 @@ func Read(command, printed string) Report {
 	out := output{lines: linesOf(printed), command: command}
 	out.scripts = scriptsIn(out.lines)
 	report := Report{ListsAll: true}
+	isWhole := len(printed) < MaxBytes
 	readings := make([]reading, len(runners))
 	for i, runner := range runners {
 		readings[i] = runner.read(out)
-		if readings[i].found {
-			report.add(runner.name, readings[i].Report)
-		}
 	}
-	isWhole := len(printed) < MaxBytes
-	if isWhole {
-		report.blame(out, readings)
+	someRan := slices.ContainsFunc(readings, func(r reading) bool { return r.Run > 0 })
+	for i, runner := range runners {
+		said := readings[i]
+		wasStarted := out.mentions(runner.started)
+		// Beside tests that ran, a claim that none did may be text that they printed.
+		if !said.found || said.Run == 0 && someRan && (!wasStarted || said.mayBeEmpty) {
+			continue
+		}
+		report.Runners = append(report.Runners, runner.name)
+		report.add(said.Report)
+		if said.Run == 0 && isWhole {
+			report.Idle = runner.name
+		}
+		if said.endsFailed && strings.Contains(out.scripts, runner.started) {
+			report.Failing = runner.name
+		}
 	}
 	if len(report.RanNames)+len(report.SkippedNames) > maxNames {
 		report.RanNames, report.SkippedNames, report.ListsAll = nil, nil, false
@@ -75,8 +86,7 @@ func Read(command, printed string) Report {
 	return report
 }
 
-func (r *Report) add(runner string, part Report) {
-	r.Runners = append(r.Runners, runner)
+func (r *Report) add(part Report) {
 	r.Run += part.Run
 	r.Skipped += part.Skipped
 	r.Failed += part.Failed
@@ -87,24 +97,8 @@ func (r *Report) add(runner string, part Report) {
 	r.FailureLines = append(r.FailureLines, part.FailureLines...)
 }
 
-// blame names a runner that ran nothing, or whose failure a script hid. Where tests did run, such
-// a summary may be one that they printed, so it counts only if that runner was seen to be started.
-func (r *Report) blame(out output, readings []reading) {
-	for i, runner := range runners {
-		said := readings[i]
-		inScript := strings.Contains(out.scripts, runner.started)
-		started := inScript || strings.Contains(out.command, runner.started)
-		if said.found && said.Run == 0 && (r.Run == 0 || started && !said.mayBeEmpty) {
-			r.Idle = runner.name
-		}
-		if said.endsFailed && inScript {
-			r.Failing = runner.name
-		}
-	}
-}
-
 func linesOf(printed string) []string {
-	lines := strings.Split(diag.WithoutColour(printed), "\n")
+	lines := strings.Split(diag.WithoutEscapes(printed), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " \r")
 	}
