@@ -849,6 +849,7 @@ export type ReviewTally = {
   run: number;
   skipped: number;
   failed: number;
+  at_least?: boolean;
 };
 
 export type ScaffoldTemplates = {
