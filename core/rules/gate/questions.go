@@ -45,6 +45,40 @@ func PassQuestions(s *snapshot.Snapshot, phase *execlog.Phase) []review.Question
 	return question.Open(question.OfFindings(pass.Raised()), pass.Answers())
 }
 
+// RaisesQuestions reports work whose next test run an auditor will see. That of a finished task is a correction.
+func RaisesQuestions(s *snapshot.Snapshot, work *snapshot.Work) bool {
+	task := work.Task
+	if !task.IsDone() {
+		return !Empty(work)
+	}
+	isCorrected := task.Phase.Status() != execlog.Done && len(s.History.Touching(task.Phase, task)) > 0
+	return isCorrected && (!Judged(s, work) || work.Run.Object == nil)
+}
+
+// FailedOnSameCode is the commands that have failed since the work last changed any code.
+func FailedOnSameCode(s *snapshot.Snapshot, work *snapshot.Work) map[string]bool {
+	failed := map[string]bool{}
+	for _, run := range s.Evidence(work.Task).Runs() {
+		if hasFailed(run) && !changedSince(s, run.Commit(), work.Head) {
+			for _, failure := range run.Failures() {
+				failed[failure.Command] = true
+			}
+		}
+	}
+	return failed
+}
+
+// changedSince reports code, of any task, in the commits that lead from one to another.
+func changedSince(s *snapshot.Snapshot, stored, head string) bool {
+	h, tested := s.History, s.History.Stored(stored)
+	for commit := h.Get(head); commit != nil && commit.ID != tested; commit = h.Get(commit.FirstParent()) {
+		if h.ChangesCode(commit) {
+			return true
+		}
+	}
+	return false
+}
+
 // raisedAt takes every run of a commit, so that running the tests again makes no question go away.
 func raisedAt(evidence *review.Evidence, commit string) (raised []review.Question) {
 	for _, run := range evidence.Runs() {
