@@ -31,11 +31,15 @@ func Run(w *world.World, planDir, id string, options Options) (*Verified, error)
 	if err != nil {
 		return nil, err
 	}
+	inquiry, err := openInquiry(s, work, packet)
+	if err != nil {
+		return nil, err
+	}
 	tests, err := runTests(s, work, packet, options)
 	if err != nil {
 		return nil, err
 	}
-	if err := recordRun(s, work, tests); err != nil {
+	if err := recordRun(s, work, tests, inquiry); err != nil {
 		return nil, err
 	}
 	status := statusOf(tests)
@@ -106,7 +110,7 @@ func statusOf(tests []TestResult) string {
 	return review.RunPassed
 }
 
-func recordRun(s *load.Plan, work *snapshot.Work, tests []TestResult) error {
+func recordRun(s *load.Plan, work *snapshot.Work, tests []TestResult, inquiry *inquiry) error {
 	id := work.Task.ID
 	folder, err := s.Lock()
 	if err != nil {
@@ -128,6 +132,10 @@ func recordRun(s *load.Plan, work *snapshot.Work, tests []TestResult) error {
 	}
 	failedBeforeStart := run.Status == review.RunFailed && gate.Unbegun(s.Snapshot, work)
 	run.NoChanges = gate.Empty(work) || failedBeforeStart
+	run.Questions, err = inquiry.questions(tests, run.Trial)
+	if err != nil {
+		return err
+	}
 	evidence := s.Evidence(work.Task).WithRun(id, s.Verdict(work.Task), work.Task.Stamp(jsondoc.From(run)))
 	return folder.Write(review.EvidenceFile(id), jsondoc.Pretty(evidence))
 }
