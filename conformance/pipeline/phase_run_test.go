@@ -11,6 +11,7 @@ import (
 
 const (
 	configFile = ".pocket/config.json"
+	flatPhase  = "execution-plan/index.md"
 	// clash passes while T1 and T2 are apart, and together only once T1 is mended.
 	clash = "test ! -e src/T1.txt -o ! -e src/T2.txt -o -e src/mended"
 )
@@ -62,7 +63,7 @@ func TestATaskDoneByHandWaitsForTheMergesBelowIt(t *testing.T) {
 	commit := f.Commit(File("T3"), "try good\n")
 	f.Must("verify", PlanDir, "T3")
 	f.answer("T3", f.Review(f.Must("packet", PlanDir, "T3", "--role", "auditor")))
-	f.refused("PHASE_NOT_VERIFIED", "log", "update", PlanDir, "phase-1.md", "DONE", "--task", "T3", "--sha", commit)
+	f.refused("PHASE_NOT_VERIFIED", "log", "update", PlanDir, flatPhase, "DONE", "--task", "T3", "--sha", commit)
 	f.take("verify phase-1")
 	f.offers("done T3")
 	f.finish()
@@ -83,7 +84,7 @@ func TestAFailingPhaseHasTheUsualRounds(t *testing.T) {
 		f.offers("fix phase-1")
 		f.Commit(attempt, "no help\n")
 		f.Run("verify", PlanDir, "phase-1")
-		f.Must("log", "update", PlanDir, "phase-1.md", "--correction", "HEAD", "--for-task", "T1")
+		f.Must("log", "update", PlanDir, flatPhase, "--correction", "HEAD", "--for-task", "T1")
 		f.take("audit T1")
 	}
 	f.offers("checkpoint phase-1")
