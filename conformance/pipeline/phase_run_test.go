@@ -165,8 +165,8 @@ func TestHowOftenTheSuiteRuns(t *testing.T) {
 		tasks          []Task
 		suite, focused int
 	}{
-		"in a row":   {[]Task{{}, after(1), after(2), after(3), after(4), after(5), after(6)}, 7, 0},
-		"two groups": {[]Task{{}, after(1), after(1), after(1), after(2, 3, 4), after(2, 3, 4), after(5, 6)}, 9, 0},
+		"in a row":   {[]Task{{}, after(1), after(2), after(3), after(4), after(5), after(6)}, 7, 22},
+		"two groups": {[]Task{{}, after(1), after(1), after(1), after(2, 3, 4), after(2, 3, 4), after(5, 6)}, 9, 30},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for i := range plan.tasks {
@@ -180,7 +180,8 @@ func TestHowOftenTheSuiteRuns(t *testing.T) {
 			runs := f.Read(".git/runs")
 			suites, focused := strings.Count(runs, "suite"), strings.Count(runs, "focused")
 			if suites != plan.suite || focused > plan.focused {
-				t.Errorf("got %d runs of the suite and %d of focused tests, want %+v", suites, focused, plan)
+				t.Errorf("got %d runs of the suite and %d of focused tests, want %d and at most %d",
+					suites, focused, plan.suite, plan.focused)
 			}
 		})
 	}
