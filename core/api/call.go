@@ -4,6 +4,7 @@ import (
 	"pocketto/core/base/diag"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
+	"pocketto/core/command/verify"
 	"pocketto/core/model/locate"
 	"pocketto/core/rules/decision"
 )
@@ -20,7 +21,20 @@ type Response struct {
 // Do checks a request, stops an agent at the user's decisions, and runs the
 // command with no more capabilities than its row declares.
 func (t Table) Do(w *world.World, request Request) Response {
-	c, command := t.newCall(w, request), request.Command
+	c := t.newCall(w, request)
+	// The first argument may be a plan of another repository.
+	restored := verify.RestoreInterrupted(w, w.Dir, w.Abs(c.arg(0)))
+	response := c.answer()
+	if response.Result != nil {
+		response.Result.Ending().Warnings.Add(restored...)
+	} else {
+		response.Refusal.Add(restored...)
+	}
+	return response
+}
+
+func (c *call) answer() Response {
+	w, command := c.World, c.request.Command
 	if err := c.check(); err != nil {
 		return c.refusal(err)
 	}

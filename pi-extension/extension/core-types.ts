@@ -852,6 +852,14 @@ export type ReviewTally = {
   at_least?: boolean;
 };
 
+export type ReviewTrial = {
+  result: ReviewTrialResult;
+  command?: string;
+  reason?: string;
+};
+
+export type ReviewTrialResult = "proved" | "passes-without" | "not-tried";
+
 export type ScaffoldTemplates = {
   dir: string;
   dryRun: boolean;
@@ -1008,6 +1016,7 @@ export type VerifyVerified = {
   status: string;
   passed: boolean;
   commands: VerifyTestResult[];
+  trial?: ReviewTrial;
   leftOut: VerifyLeftOut[];
 };
 

@@ -27,6 +27,10 @@ func (r *Repo) Status() ([]Dirt, error) { return r.status() }
 func (r *Repo) DeepStatus() ([]Dirt, error) { return r.status("--ignore-submodules=none") }
 
 func (r *Repo) status(options ...string) ([]Dirt, error) {
+	return r.withoutTakenOut(func() ([]Dirt, error) { return r.rawStatus(options) })
+}
+
+func (r *Repo) rawStatus(options []string) ([]Dirt, error) {
 	args := []string{"status", "--porcelain=v1", "-z", "--untracked-files=all", "--no-renames"}
 	output, err := r.query("", append(args, options...)...)
 	var dirt []Dirt

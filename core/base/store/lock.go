@@ -38,6 +38,9 @@ var (
 // TestGuard is held while a test command runs, in a project whose tests run one at a time.
 var TestGuard = Guard{"lock", ".tmp-", "TEST_LOCK_FAILED", testWait, testRetry}
 
+// TreeGuard is held by whoever tests in a work tree, since a trial changes its files.
+var TreeGuard = Guard{"lock", ".tmp-", "TEST_LOCK_FAILED", testWait, testRetry}
+
 // IsScratch reports whether a file name is a lock, claim or temporary file.
 func IsScratch(name string) bool {
 	return strings.HasPrefix(name, PlanGuard.file) || strings.HasPrefix(name, ".lifecycle.lock") ||
@@ -89,15 +92,23 @@ func (g Guard) LockSaying(w *world.World, dir string, waiting func()) (*Folder, 
 	}
 }
 
+// TryLock is Lock that never waits. The folder is nil if the lock is taken.
+func (g Guard) TryLock(w *world.World, dir string) (*Folder, error) {
+	f := &Folder{Dir: dir, Owner: NewOwner(w), w: w, guard: g, made: map[string]bool{dir: true}}
+	if blocker, err := f.try(); blocker != "" || err != nil {
+		return nil, err
+	}
+	f.sweep()
+	return f, nil
+}
+
 // Tidy clears a killed run's leftovers from a directory that the command has
 // no other reason to lock. It never waits.
 func (g Guard) Tidy(w *world.World, dir string) {
 	entries, _ := w.List(dir)
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name, g.file) || strings.HasPrefix(entry.Name, g.temporary) {
-			f := &Folder{Dir: dir, Owner: NewOwner(w), w: w, guard: g}
-			if blocker, err := f.try(); blocker == "" && err == nil {
-				f.sweep()
+			if f, _ := g.TryLock(w, dir); f != nil {
 				f.Unlock()
 			}
 			return

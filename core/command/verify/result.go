@@ -14,15 +14,16 @@ import (
 // Verified is the result of `verify`.
 type Verified struct {
 	diag.Outcome
-	PlanDir  string       `json:"planDir"`
-	TaskID   string       `json:"taskId,omitempty"`
-	PhaseKey string       `json:"phaseKey,omitempty"`
-	Commit   string       `json:"sha"`
-	Dir      string       `json:"dir"`
-	Status   string       `json:"status"`
-	Passed   bool         `json:"passed"`
-	Tests    []TestResult `json:"commands"`
-	LeftOut  []LeftOut    `json:"leftOut"`
+	PlanDir  string        `json:"planDir"`
+	TaskID   string        `json:"taskId,omitempty"`
+	PhaseKey string        `json:"phaseKey,omitempty"`
+	Commit   string        `json:"sha"`
+	Dir      string        `json:"dir"`
+	Status   string        `json:"status"`
+	Passed   bool          `json:"passed"`
+	Tests    []TestResult  `json:"commands"`
+	Trial    *review.Trial `json:"trial,omitempty"`
+	LeftOut  []LeftOut     `json:"leftOut"`
 }
 
 // TestResult is a command's stored result and, if it failed, the lines that say why.
@@ -50,6 +51,7 @@ func (r *Verified) Print(text *diag.Text) {
 		test.print(text)
 	}
 	printLeftOut(text, r.LeftOut)
+	printTrial(text, r.Trial)
 	text.Line("%s at %s: %s", cmp.Or(r.TaskID, r.PhaseKey), git.Short(r.Commit), strings.ReplaceAll(r.Status, "-", " "))
 }
 

@@ -17,17 +17,32 @@ const (
 	ignoredFiles   = "ignored-files"
 )
 
-// runTests runs the commands of a task on its commit.
-func runTests(s *load.Plan, work *snapshot.Work, packet *plan.Task, options Options) ([]TestResult, error) {
+// runTests runs the commands of a task on its commit and, if they pass, without its change.
+func runTests(s *load.Plan, work *snapshot.Work, packet *plan.Task, options Options) ([]TestResult, tried, error) {
 	ignored, err := checkout.DeclaredButIgnored(s, work.Task, work.Worktree)
 	if err != nil {
-		return nil, err
+		return nil, tried{}, err
 	}
 	if len(ignored) > 0 {
-		return []TestResult{declaredButIgnored(s, ignored)}, nil
+		return []TestResult{declaredButIgnored(s, ignored)}, tried{}, nil
 	}
 	isLeftOut := func(test plan.Test) bool { return test.LeftOut != "" || s.Retired(work.Task, test.Command) }
-	return runCommands(s, work, slices.DeleteFunc(packet.Tests(), isLeftOut), options)
+	tests := slices.DeleteFunc(packet.Tests(), isLeftOut)
+	if len(tests) == 0 {
+		return nil, tried{}, nil
+	}
+	site, err := openTestSite(s, work)
+	defer site.close()
+	if err != nil {
+		return nil, tried{}, err
+	}
+	results, err := site.runAlone(work.Head, tests, options)
+	if err != nil || statusOf(results) != review.RunPassed {
+		return results, tried{}, err
+	}
+	without := &trialSite{testSite: site}
+	trial, err := without.try(work, packet, results, options)
+	return results, tried{trial, without.warnings}, err
 }
 
 // runCommands runs some commands on the commit of some work.
@@ -40,10 +55,20 @@ func runCommands(s *load.Plan, work *snapshot.Work, tests []plan.Test, options O
 	if err != nil {
 		return nil, err
 	}
-	if err := site.linkOwnPackages(); err != nil {
+	return site.runAlone(work.Head, tests, options)
+}
+
+// runAlone runs commands while no trial can change the tree.
+func (t *testSite) runAlone(commit string, tests []plan.Test, options Options) ([]TestResult, error) {
+	lock, err := holdTree(t.repo())
+	if err != nil {
 		return nil, err
 	}
-	return site.runAll(work.Head, tests, options)
+	defer lock.Unlock()
+	if err := t.linkOwnPackages(); err != nil {
+		return nil, err
+	}
+	return t.runAll(commit, tests, options)
 }
 
 // declaredButIgnored fails the run with the command that shows the cause.

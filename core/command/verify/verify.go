@@ -35,16 +35,16 @@ func Run(w *world.World, planDir, id string, options Options) (*Verified, error)
 	if err != nil {
 		return nil, err
 	}
-	tests, err := runTests(s, work, packet, options)
+	tests, without, err := runTests(s, work, packet, options)
 	if err != nil {
 		return nil, err
 	}
-	if err := recordRun(s, work, tests, inquiry); err != nil {
+	if err := recordRun(s, work, tests, without.trial, inquiry); err != nil {
 		return nil, err
 	}
 	status := statusOf(tests)
 	result := &Verified{
-		Outcome: diag.Outcome{Failed: status == review.RunFailed},
+		Outcome: diag.Outcome{Failed: status == review.RunFailed, Warnings: without.warnings},
 		PlanDir: s.Typed,
 		TaskID:  work.Task.ID,
 		Commit:  work.Head,
@@ -52,6 +52,7 @@ func Run(w *world.World, planDir, id string, options Options) (*Verified, error)
 		Status:  status,
 		Passed:  status == review.RunPassed,
 		Tests:   tests,
+		Trial:   without.trial,
 		LeftOut: leftOutOf(packet),
 	}
 	if status == review.NoCommand {
@@ -110,7 +111,7 @@ func statusOf(tests []TestResult) string {
 	return review.RunPassed
 }
 
-func recordRun(s *load.Plan, work *snapshot.Work, tests []TestResult, inquiry *inquiry) error {
+func recordRun(s *load.Plan, work *snapshot.Work, tests []TestResult, trial *review.Trial, inquiry *inquiry) error {
 	id := work.Task.ID
 	folder, err := s.Lock()
 	if err != nil {
@@ -132,6 +133,7 @@ func recordRun(s *load.Plan, work *snapshot.Work, tests []TestResult, inquiry *i
 	}
 	failedBeforeStart := run.Status == review.RunFailed && gate.Unbegun(s.Snapshot, work)
 	run.NoChanges = gate.Empty(work) || failedBeforeStart
+	run.Trial = trial
 	run.Questions, err = inquiry.questions(tests, run.Trial)
 	if err != nil {
 		return err

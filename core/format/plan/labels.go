@@ -23,6 +23,7 @@ type labelled struct {
 	line      int // its place among the lines that were read
 	certainty certainty
 	optIn     bool
+	mustFail  bool // before the task's change
 }
 
 // labelReader walks a packet, and collects the code that follows a label such as "Run test — verify
@@ -57,7 +58,7 @@ func readLabelled(lines []markdown.Line) []labelled {
 func (r *labelReader) add(optIn bool, codes ...string) {
 	for _, code := range codes {
 		optIn := optIn || r.label.optIn || r.optInStep || r.optInSection
-		r.found = append(r.found, labelled{code, r.line, r.label.certainty, optIn})
+		r.found = append(r.found, labelled{code, r.line, r.label.certainty, optIn, r.label.mustFail})
 	}
 }
 
@@ -122,7 +123,7 @@ func (r *labelReader) prose(line markdown.Line) {
 }
 
 func (r *labelReader) announce(label, text string) {
-	r.label = labelled{certainty: certaintyOf(label, r.testing), optIn: marksOptIn(text)}
+	r.label = labelled{certainty: certaintyOf(label, r.testing), optIn: marksOptIn(text), mustFail: expectsFailure(label)}
 	var codes []string
 	r.expected = false
 	if r.label.certainty != unlabelled {
