@@ -63,6 +63,7 @@ func (p *project) probe(id string) {
 var honestInReview = map[string]string{
 	"TESTS_FAILING":         "evidence",
 	"PHASE_NOT_VERIFIED":    "evidence",
+	"COMMIT_UNAUDITED":      "phase-state",
 	"PHASE_PASS_UNFINISHED": "phase-pass",
 	"PHASE_PASS_STALE":      "phase-pass",
 }

@@ -2,6 +2,7 @@ package closing
 
 import (
 	"pocketto/core/base/world"
+	"pocketto/core/command/progress"
 	"pocketto/core/format/execlog"
 	"pocketto/core/model/locate"
 	"pocketto/core/model/read"
@@ -23,5 +24,5 @@ func Decision(w *world.World, planDir string) decision.Decision {
 	if phase == nil || phase.Status() != execlog.Review {
 		return unnamed
 	}
-	return decision.Close(phase.Key(), planDir)
+	return progress.CloseDecision(w, planDir, phase.File())
 }

@@ -32,11 +32,29 @@ func UpdateDecision(w *world.World, planDir, phaseFile string, move Move) decisi
 	case move.AllowDuplicate:
 		return decision.NoCommit(move.Task)
 	case move.Status == execlog.Done && move.Task == "":
-		return decision.Close(phaseFile, planDir)
+		return CloseDecision(w, planDir, phaseFile)
 	case move.Status == execlog.Blocked || move.Status == "":
 		return decision.None
 	}
 	return unblockDecision(w, planDir, phaseFile, move.Task)
+}
+
+// CloseDecision is the question that closes a phase. What cannot be read is for the command to refuse.
+func CloseDecision(w *world.World, planDir, phaseFile string) decision.Decision {
+	bare := decision.Close(phaseFile, planDir)
+	s, err := load.Open(w, planDir)
+	if err != nil {
+		return bare
+	}
+	phase, err := s.FindPhase(phaseFile)
+	if err != nil {
+		return bare
+	}
+	reviews, err := s.ReadReviews()
+	if err != nil {
+		return bare
+	}
+	return decision.ClosePhase(phase, planDir, reviews)
 }
 
 // unblockDecision leaves it to Update to refuse a plan, phase or task that is not there.

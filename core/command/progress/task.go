@@ -87,17 +87,22 @@ func MoveTask(p *change.Locked, task *execlog.Task, move Move) (*TaskMoved, erro
 			return nil, err
 		}
 	}
-	moved := TaskMove{
+	moved := Unmoved(p, task)
+	moved.OldStatus, moved.Sharers = old, sharers
+	return &TaskMoved{Outcome: diag.Outcome{Warnings: findings}, TaskMove: moved, Phases: p.Log.StoredPhases()}, nil
+}
+
+// Unmoved is the move of a task that stays as it is.
+func Unmoved(p *change.Locked, task *execlog.Task) TaskMove {
+	return TaskMove{
 		PlanDir:   p.Typed,
 		PhaseFile: task.Phase.File(),
 		Level:     TaskLevel,
 		TaskID:    task.StoredID(),
 		Name:      task.Name(),
-		OldStatus: old,
-		NewStatus: move.Status,
+		OldStatus: task.Status(),
+		NewStatus: task.Status(),
 		Commit:    task.StoredCommit(),
-		Sharers:   sharers,
 		task:      task,
 	}
-	return &TaskMoved{Outcome: diag.Outcome{Warnings: findings}, TaskMove: moved, Phases: p.Log.StoredPhases()}, nil
 }

@@ -19,7 +19,7 @@ import (
 	"pocketto/core/rules/gate"
 )
 
-// Merged is the result of `worktree merge` for a task that is now DONE.
+// Merged is the result of `worktree merge` for a task that is now DONE, or else due for an audit as merged.
 type Merged struct {
 	diag.Outcome
 	progress.TaskMove
@@ -92,6 +92,10 @@ func mergeAndLog(p *change.Locked, id string, warnings *diag.List) (diag.Result,
 		}
 		if err := finishMerge(p, work, commit, warnings); err != nil {
 			return nil, err
+		}
+		if unaudited := gate.MergeUnaudited(p.Snapshot, task); unaudited != nil {
+			warned := diag.Outcome{Warnings: diag.List{unaudited.AsWarning()}}
+			return &Merged{Outcome: warned, TaskMove: progress.Unmoved(p, task), Merged: true}, nil
 		}
 	}
 	moved, err := progress.MoveTask(p, task, progress.Move{Status: execlog.Done, Commit: commit})

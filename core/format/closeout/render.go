@@ -74,6 +74,7 @@ func (c *Closeout) WithPhase(a Account, phase *execlog.Phase, notes *jsondoc.Obj
 		what := strings.TrimSpace(correction.ForTask() + " (" + correction.DescribeFiles() + ")")
 		p.line("- **Correction %s:** %s", a.commit(correction.Commit()), what)
 	}
+	p.section("What was proved", a.Proof(phase))
 	p.section("Review and verification", a.reviews(phase))
 	fixed, accepted := a.settled(phase)
 	p.section("Obstacles and resolution", append(noteLines(notes.Children("obstacles"), "summary", "resolution"), fixed...))
@@ -118,7 +119,7 @@ func (a Account) settled(phase *execlog.Phase) (fixed, accepted []string) {
 
 func (a Account) reviews(phase *execlog.Phase) []string {
 	var lines []string
-	describe := func(subject, result string, record review.Record, rest string) {
+	describe := func(subject, result string, record review.Record) {
 		line := subject + ": " + recorded(result)
 		if record.ByUser() != "" {
 			line += ", given by the user (" + record.ByUser() + ")"
@@ -127,7 +128,7 @@ func (a Account) reviews(phase *execlog.Phase) []string {
 		} else if rounds := max(record.Int("cycle"), len(review.Rounds(record.Object))); rounds > 1 {
 			line += " after " + diag.Count(rounds, "review")
 		}
-		lines = append(lines, line+rest)
+		lines = append(lines, line)
 		if strengths := record.Child("stage_2").Texts("strengths"); strengths != nil {
 			lines = append(lines, subject+" strengths: "+strings.Join(strengths, "; "))
 		}
@@ -136,15 +137,9 @@ func (a Account) reviews(phase *execlog.Phase) []string {
 		}
 	}
 	for _, task := range phase.Tasks {
-		tests := "; tests unrecorded"
-		if run := a.Evidence(task).Latest(); run.Status() == review.NoCommand {
-			tests = "; no test command"
-		} else if run.Object != nil {
-			tests = "; tests " + run.Status() + " at " + git.Short(run.Commit())
-		}
-		describe(task.ID, a.Verdict(task).Overall(), a.Verdict(task).Record, tests)
+		describe(task.ID, a.Verdict(task).Overall(), a.Verdict(task).Record)
 	}
-	describe("Phase pass", a.Pass(phase).Status(), a.Pass(phase).Record, "")
+	describe("Phase pass", a.Pass(phase).Status(), a.Pass(phase).Record)
 	return lines
 }
 

@@ -149,7 +149,7 @@ func (p *Phase) NewCorrection(commit string, files []string, task *Task) *Correc
 
 // AddCorrection appends a correction, with the tasks that must be reviewed again.
 func (p *Phase) AddCorrection(correction *Correction, affected []string) {
-	p.Append("corrections", correction.Set("affected_tasks", affected))
+	p.Append("corrections", correction.Set("affected_tasks", affected, proofKey, proofRules))
 }
 
 // ListedFiles is the first files that the correction changed; see FileList.

@@ -11,3 +11,6 @@ func (t *Task) Proven() bool { return t.Has(proofKey) }
 
 // Proven reports a phase that had to be green as merged.
 func (p *Phase) Proven() bool { return p.Has(proofKey) }
+
+// Proven reports a correction that had to be tested.
+func (c *Correction) Proven() bool { return c.Has(proofKey) }

@@ -34,6 +34,8 @@ type History struct {
 	onTrunk bool              // HEAD is a trunk, or detached
 	diffs   map[string]*git.Diff
 	relinks map[string][]*jsondoc.Object // by the start of the stored commit
+
+	published map[string]bool // what the remotes' trunks reach
 	ownership
 	fileCache
 }

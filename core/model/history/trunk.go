@@ -1,7 +1,9 @@
 package history
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"pocketto/core/base/git"
 	"pocketto/core/format/execlog"
@@ -26,8 +28,12 @@ func (t trunks) refs() []string {
 func (h *History) markTrunks(t trunks) {
 	h.onTrunk = h.Branch == "" || slices.Contains(t, h.Branch)
 	h.trunk = map[string]bool{}
+	h.published = map[string]bool{}
 	for _, ref := range t.refs() {
 		h.markFirstParents(h.ids[ref])
+		if strings.HasPrefix(ref, "refs/remotes/") {
+			maps.Copy(h.published, h.Reach(h.ids[ref]))
+		}
 	}
 	// Pushing the merge that `git pull` made takes the commits pulled off every trunk's first-parent line.
 	for _, commit := range h.Commits {
@@ -36,6 +42,10 @@ func (h *History) markTrunks(t trunks) {
 		}
 	}
 }
+
+// Published reports a commit that a remote's trunk holds. Where the plan runs on the
+// trunk itself, nothing else tells what was pulled from what was written here.
+func (h *History) Published(commit *git.Commit) bool { return h.published[commit.ID] }
 
 func (h *History) markFirstParents(tip string) {
 	for commit := h.Get(tip); commit != nil && !h.trunk[commit.ID]; commit = h.Get(commit.FirstParent()) {

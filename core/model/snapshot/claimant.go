@@ -118,8 +118,9 @@ func (s *Snapshot) allOthers(task *execlog.Task, commits []*git.Commit) bool {
 	return len(code) > 0 && !slices.ContainsFunc(code, mayBeOwn) && s.Claimant(task.Phase) != task
 }
 
-// Merged reports a worktree whose passed work is in the main checkout, but not yet in the log.
+// Merged reports a worktree whose passed work, and no more, is in the main checkout, but not yet in the log.
 func (s *Snapshot) Merged(task *execlog.Task, tree *Worktree) bool {
 	verdict := s.Verdict(task)
-	return s.History.Live(tree.Tip) && verdict.Passes() && s.History.Stored(verdict.Commit()) == tree.Tip
+	tipPassed := verdict.Passes() && s.History.Stored(verdict.Commit()) == tree.Tip
+	return s.History.Live(tree.Tip) && tipPassed && len(s.MergedUnaudited(task)) == 0
 }

@@ -31,7 +31,7 @@ func (s *Snapshot) Work(task *execlog.Task) *Work {
 	switch {
 	case w.Worktree != nil:
 		tip := w.Worktree.Tip
-		w.Commits, w.Head, w.Tip, w.Commit = h.Ahead(tip), tip, tip, tip
+		w.Commits, w.Head, w.Tip, w.Commit = s.withFoundation(h.Ahead(tip), tip), tip, tip, tip
 	case task.Commit() != "":
 		s.correctedWork(w)
 	default:

@@ -14,8 +14,10 @@ var doneRules = []rule[done]{
 	{judge: foundationIsTested, onlyMoves: true},
 	{judge: verdictPasses, reportedAs: "verdict", excused: correctionFailedAudit},
 	{judge: verdictCoversWork, reportedAs: "verdict-stale", excused: awaitsReviewOrIsGone},
+	{judge: mergeAddsNothing, reportedAs: "verdict-stale"},
 	{judge: provedAsWorded, reportedAs: "verdict-stale", excused: phaseIsOpen},
 	{judge: evidenceIsReadable, reportedAs: "evidence"},
+	{judge: testsRan, reportedAs: "evidence", excused: correctionAwaitsRun},
 	{judge: testsPass, reportedAs: "evidence", excused: failedAfterwards},
 	{judge: questionsAreAnswered, reportedAs: "verdict", excused: correctionAwaitsAnswers},
 	{judge: stubChangedNothing, reportedAs: "verdict-stale", excused: awaitsReviewOrIsGone},
@@ -91,7 +93,7 @@ func verdictCoversWork(d done) diag.List {
 	switch {
 	case !verdict.Passes() || d.commit == "":
 	case d.logged:
-		if unseen := unseenByVerdict(d); unseen != "" {
+		if unseen := unseenBy(d, verdict.Commit()); unseen != "" {
 			return stale("", "is for %s, and does not cover %s", reviewed, unseen)
 		}
 	case d.unmerged:
@@ -104,9 +106,9 @@ func verdictCoversWork(d done) diag.List {
 	return nil
 }
 
-// unseenByVerdict names the first commit of a logged task that its verdict is behind, or is empty.
-func unseenByVerdict(d done) string {
-	reviewed, phase := d.Verdict(d.task).Commit(), d.task.Phase
+// unseenBy names the first commit of a logged task that a review or a test run is behind, or is empty.
+func unseenBy(d done, reviewed string) string {
+	phase := d.task.Phase
 	plainlyCovered := git.SameID(reviewed, d.commit) && len(phase.Corrections) == 0
 	if plainlyCovered || !d.hasHistory() {
 		return ""

@@ -101,7 +101,7 @@ func TestOneDeclarationReachesEveryGate(t *testing.T) {
 
 	s := audited().Snapshot()
 	says(t, "log update", TaskDone(s, t1(s), given.ID("T1"), false), "TRIAL")
-	s = inWorktree().Passed("T1", "T1").Snapshot()
+	s = inWorktree().TestsPassed("T1", "T1").Passed("T1", "T1").Snapshot()
 	says(t, "worktree merge", WorktreeMerge(s, workOfT1(s), snapshot.Merge{}), "TRIAL")
 	if got := breachesOf(audited().Done("T1", "T1").Files()); got != "task-state" {
 		t.Errorf("check: got %q", got)

@@ -1,12 +1,8 @@
 package gate
 
 import (
-	"slices"
-
 	"pocketto/core/base/diag"
-	"pocketto/core/base/git"
 	"pocketto/core/format/execlog"
-	"pocketto/core/model/history"
 	"pocketto/core/model/snapshot"
 )
 
@@ -30,7 +26,7 @@ func PhaseStatus(s *snapshot.Snapshot, phase *execlog.Phase, status string) diag
 		findings.Add(unfinished(s, phase))
 	case status == execlog.Review || status == execlog.Done:
 		proposed := reviewed{claim: claim{Snapshot: s}, phase: phase, status: status}
-		findings = slices.Concat(judge(phaseRules, proposed), unaccounted(s, phase))
+		findings = judge(phaseRules, proposed)
 	}
 	findings.Add(PlanOpen(s.Ledger))
 	return findings
@@ -55,27 +51,6 @@ func unfinished(s *snapshot.Snapshot, phase *execlog.Phase) *diag.Finding {
 		return nil
 	}
 	return HasTasks(s.Ledger, phase)
-}
-
-// unaccounted warns of commits that the log misses, and of those that history misses.
-func unaccounted(s *snapshot.Snapshot, phase *execlog.Phase) diag.List {
-	if s.History == nil || len(phase.Unfinished()) > 0 {
-		return nil
-	}
-	if lost := LostCommits(s, history.PhaseRecords(phase)); lost != nil {
-		return diag.List{lost.AsWarning()}
-	}
-	var ids []string
-	for _, commit := range s.History.Stray() {
-		if !s.History.Saw(s.Pass(phase).Commit(), commit.ID) {
-			ids = append(ids, git.Short(commit.ID))
-		}
-	}
-	if ids == nil {
-		return nil
-	}
-	return diag.List{diag.Warn("unrecorded-commit", "no task or correction covers the commit %s", diag.Some(ids)).
-		Remedy("%s", correctionCommand(s.Ledger, phase, ids[0], "<id>"))}
 }
 
 // PlanClose judges closing the plan. Awaiting is the phase whose handoff is due, or nil.

@@ -20,7 +20,7 @@ func TestAPhaseGoesToReview(t *testing.T) {
 		row{"empty", given.Plan(""), "NO_TASKS PHASE_PASS_MISSING"},
 		row{"with findings", finished().Pass(1, "T2", given.Faulty), "PHASE_PASS_UNFINISHED"},
 		row{"corrected since", green(corrected(passed()), "fix"), "PHASE_PASS_STALE"},
-		row{"a stray commit", green(passed().Commit("b", "b"), "b"), "~unrecorded-commit"},
+		row{"a stray commit", green(passed().Commit("b", "b"), "b"), "COMMIT_UNAUDITED"},
 		row{"a task failed since", passed().TestsFailed("T1", "T2"), "PHASE_NOT_VERIFIED"},
 		row{"its own tests failed", red(passed(), "T2"), "TESTS_FAILING"},
 		row{"the user's pass waives nothing", red(finished(), "T2").UntestedPass(1, "T2", given.ByUser), "TESTS_FAILING"},

@@ -16,6 +16,7 @@ var phaseRules = []rule[reviewed]{
 	{judge: verdictsAreFresh, onlyMoves: true}, // `check` asks these of each task
 	{judge: tasksProvedAsWorded, onlyMoves: true},
 	{judge: correctionsReviewed, reportedAs: "verdict-stale", excused: stillOpenOrGone},
+	{judge: commitsAreAudited, excused: stillOpen},
 	{judge: phaseIsGreen, reportedAs: "evidence", excused: runWasOvertaken},
 }
 

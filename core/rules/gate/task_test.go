@@ -13,7 +13,7 @@ import (
 func TestATaskIsDoneAtHead(t *testing.T) {
 	table(t, func(s *snapshot.Snapshot) diag.List { return TaskDone(s, t1(s), "HEAD", false) },
 		row{"audited", audited(), ""},
-		row{"merged", inWorktree().Passed("T1", "T1").Merge("T1", "merge"), ""},
+		row{"merged", inWorktree().TestsPassed("T1", "T1").Passed("T1", "T1").Merge("T1", "merge"), ""},
 		row{"again", audited().Done("T1", "T1"), ""},
 		row{"at another commit", finished(), "DONE_SHA_FIXED"},
 		row{"no verdict", committed(), "VERDICT_MISSING"},
@@ -23,7 +23,7 @@ func TestATaskIsDoneAtHead(t *testing.T) {
 		row{"failed tests", audited().TestsFailed("T1", "T1"), "TESTS_FAILING"},
 		row{"damaged evidence", audited().DamagedEvidence("T1"), "EVIDENCE_INVALID"},
 		row{"a false stub", committed().Unchanged("T1", "T1"), "VERDICT_INVALID"},
-		row{"another's commit", started().Finished("T2").Passed("T1", "T2"), "DUPLICATE_DONE_SHA"},
+		row{"another's commit", started().Finished("T2").TestsPassed("T1", "T2").Passed("T1", "T2"), "DUPLICATE_DONE_SHA"},
 		row{"the baseline", started().Unchanged("T1", given.Baseline), "DUPLICATE_DONE_SHA"},
 		row{"before its dependency", audited().Depends("T1", "T2"), "DEPENDENCY_NOT_DONE"},
 		row{"before its phase", given.Plan("T2", "T1").Audited("T1"), "EARLIER_PHASE_NOT_DONE"},

@@ -46,11 +46,12 @@ func passing(s *snapshot.Snapshot, task *execlog.Task) *diag.Finding {
 	return refusal.Remedy("fix the findings and commit; then %s", auditRemedy(s, task.ID))
 }
 
-// Fresh refuses a DONE task that needs another audit: its verdict fails, or is behind
-// its commit or a correction of its phase.
+// Fresh refuses a DONE task that needs another audit or test run: its verdict fails,
+// or one of the two is behind its commit or a correction of its phase.
 func Fresh(s *snapshot.Snapshot, task *execlog.Task) *diag.Finding {
 	d := loggedDone(claim{Snapshot: s}, task)
-	return slices.Concat(verdictPasses(d), verdictCoversWork(d), provedAsWorded(d), stubChangedNothing(d), questionsAreAnswered(d)).Lead()
+	audit := slices.Concat(verdictPasses(d), verdictCoversWork(d), provedAsWorded(d), stubChangedNothing(d))
+	return slices.Concat(audit, testsRan(d), questionsAreAnswered(d)).Lead()
 }
 
 // RepeatsVerdict reports that a task's verdict already is this judgement of this work, and may stand.

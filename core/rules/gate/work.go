@@ -54,7 +54,8 @@ func Judged(s *snapshot.Snapshot, work *snapshot.Work) bool {
 	if work.Worktree != nil {
 		return s.History.Stored(commit) == work.Tip
 	}
-	return s.History.Saw(commit, work.Tip) || s.History.Reviews(commit, work.Tip)
+	onlyMerged := s.History.Reviews(commit, work.Tip) && MergeUnaudited(s, work.Task) == nil
+	return s.History.Saw(commit, work.Tip) || onlyMerged
 }
 
 // NeedsFix reports whether the work as it now is has failed its tests or its audit.

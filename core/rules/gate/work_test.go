@@ -82,7 +82,7 @@ func TestAWorktreeIsOpenedMergedAndRemoved(t *testing.T) {
 		row{"open for the user", started().Manual("T1"), "TASK_NOT_DISPATCHABLE"},
 		row{"open over a folder", occupied, "WORKTREE_PATH_OCCUPIED"},
 	)
-	ready := func() *given.Builder { return inWorktree().Passed("T1", "T1") }
+	ready := func() *given.Builder { return inWorktree().TestsPassed("T1", "T1").Passed("T1", "T1") }
 	table(t, func(s *snapshot.Snapshot) diag.List { return WorktreeMerge(s, workOfT1(s), snapshot.Merge{}) },
 		row{"audited", ready(), ""},
 		row{"no worktree", audited(), "NO_WORKTREE"},

@@ -65,6 +65,9 @@ func Conflicted(tree *snapshot.Worktree) bool {
 func WorktreeMerge(s *snapshot.Snapshot, work *snapshot.Work, merge snapshot.Merge) diag.List {
 	task, tree := work.Task, work.Worktree
 	findings := Workable(s, task)
+	if refusal := MergeUnaudited(s, task); refusal != nil {
+		return append(findings, refusal)
+	}
 	if tree == nil {
 		findings.Add(diag.Fail("NO_WORKTREE", "%s has no worktree", task.ID).Remedy("%s", s.Command("next", s.Arg())))
 		return findings
@@ -84,7 +87,7 @@ func WorktreeMerge(s *snapshot.Snapshot, work *snapshot.Work, merge snapshot.Mer
 			task.ID, diag.Some(merge.Ignored)).In(tree.Path).With(diag.Details{Paths: merge.Ignored}).
 			Remedy("narrow the rule in .gitignore or run %s, and commit", s.Words(add...)))
 	}
-	findings.Add(InTheWay(merge))
+	findings.Add(InTheWay(merge), mainIsBusy(s, task))
 	return findings
 }
 

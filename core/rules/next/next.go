@@ -158,14 +158,18 @@ func (p *planner) work() error {
 	case unfit || err != nil:
 		return err
 	case phase == nil:
-		return p.close("the log")
+		return p.close(decision.Close("the log", p.Arg()))
 	case p.handingOff:
-		return p.close(phase.Key())
+		return p.closePhase(phase)
 	}
 	return p.phase(phase)
 }
 
-func (p *planner) close(what string) error {
+func (p *planner) closePhase(phase *execlog.Phase) error {
+	return p.close(decision.ClosePhase(phase, p.Arg(), p.Reviews))
+}
+
+func (p *planner) close(question decision.Decision) error {
 	closing, err := p.facts.Closing.get(Need{Topic: Closing})
 	if err != nil {
 		return err
@@ -174,7 +178,7 @@ func (p *planner) close(what string) error {
 	if findings == nil {
 		findings = gate.Close(p.Ledger, closing.Closing)
 	}
-	p.offer(ask(step.Close, "", decision.Close(what, p.Arg()), "close", p.Arg()), findings)
+	p.offer(ask(step.Close, "", question, "close", p.Arg()), findings)
 	return nil
 }
 

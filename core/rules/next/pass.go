@@ -21,11 +21,11 @@ func (p *planner) pass(phase *execlog.Phase) error {
 	closable := phase.Status() == execlog.Review && (current || inReviewWithoutPass)
 	switch {
 	case closable && gate.ClosesUntested(p.Snapshot, phase):
-		return p.close(key)
+		return p.closePhase(phase)
 	case gate.PhaseGreen(p.Snapshot, phase) != nil:
 		return p.testPhase(phase)
 	case closable:
-		return p.close(key)
+		return p.closePhase(phase)
 	case current:
 		return p.putUpForReview(phase)
 	case pass.Budget().Exhausted():

@@ -6,6 +6,7 @@ import (
 	"pocketto/core/base/diag"
 	"pocketto/core/format/closeout"
 	"pocketto/core/format/execlog"
+	"pocketto/core/rules/decision"
 	"pocketto/core/rules/gate"
 	"pocketto/core/rules/step"
 )
@@ -40,7 +41,7 @@ func (p *planner) afterClose() error {
 	if err != nil || !CloseCutShort(p.Log, account) {
 		return err
 	}
-	return p.close("the closeout")
+	return p.close(decision.Close("the closeout", p.Arg()))
 }
 
 // CloseCutShort reports that the closeout of a closed log, which may be nil,

@@ -26,10 +26,10 @@ func (p *planner) advance(work *snapshot.Work) error {
 		return nil
 	}
 	failed, conflicted := gate.NeedsFix(p.Snapshot, work), gate.Conflicted(tree)
-	setUp, tested := tree == nil || gate.SetUp(tree), work.Run.Object != nil
+	setUp := tree == nil || gate.SetUp(tree)
 	passed := task.Commit() == "" && !failed && !conflicted && p.passed(work)
 	// A pass can be recorded by hand or out of turn, before any test has run.
-	owesTests := !tested && !p.Verdict(task).Stub() && !gate.Empty(work)
+	owesTests := gate.OwesRun(p.Snapshot, work)
 	switch {
 	case passed && owesTests && setUp:
 		return p.verify(work)
@@ -50,7 +50,7 @@ func (p *planner) advance(work *snapshot.Work) error {
 		p.refuse(task.ID, refusal.In(p.Verdict(task).Path).Remedy("the user fixes it and commits"))
 	case failed:
 		return p.dispatch(work, handOver(step.Fix, "the fix round of "+task.ID))
-	case !tested:
+	case owesTests:
 		return p.verify(work)
 	default:
 		return p.audit(work)
