@@ -24,12 +24,16 @@ func canFail(word string) bool {
 
 func (f *File) asserts(statement Statement) bool {
 	ts := statement.tokens
+	if arrow := slices.IndexFunc(ts, func(t token) bool { return t.text == ">" }); among(ts.at(0), "test it") {
+		ts = ts[arrow+1:] // a test's body may be one expression
+	}
 	if ts.assertsConstant() {
 		return false
 	}
 	for i, t := range ts {
 		handsOnTest := t.text == "t" && among(ts.at(i-1), "( ,") && among(ts.at(i+1), ", )") && ts.at(i+2) != "="
-		reportsError := ts.at(i-1) == "." && among(t.text, "Error Errorf is true false") && ts.at(i-2) != "fmt"
+		isMethod := ts.at(i-1) == "." && ts.at(i-2) != "fmt" && ts.at(i+2) != ")"
+		reportsError := isMethod && among(t.text, "Error Errorf is true false")
 		propagates := f.Language == Rust && t.text == "?"
 		// A name that is only declared checks nothing, and nor does a test's own.
 		isUsed := among(ts.at(i+1), "( . ! ]") && !among(ts.at(i-1), "def fn func") || among(t.text, "assert raise throw")

@@ -100,7 +100,7 @@ func (ts tokens) javaScriptTest(i int) (test Test, end int) {
 }
 
 func (ts tokens) pythonTest(i int) (test Test, end int) {
-	if !ts[i].startsLine || !among(ts.at(i), "@ def async") {
+	if !ts[i].startsLine || !among(ts.at(i), "@ def") && ts.at(i+1) != "def" {
 		return Test{}, i
 	}
 	isFixture := false
@@ -110,7 +110,7 @@ func (ts tokens) pythonTest(i int) (test Test, end int) {
 			return Test{}, end
 		}
 	}
-	if ts.at(i) == "async" && end != i+1 || isFixture || !strings.HasPrefix(ts.at(end+1), "test") {
+	if isFixture || !strings.HasPrefix(ts.at(end+1), "test") {
 		return Test{}, min(end+1, len(ts))
 	}
 	test.Name = ts.at(end + 1)

@@ -30,7 +30,8 @@ func (e *evidence) quote(sign string, source []string, statements ...testsource.
 	for _, statement := range statements {
 		e.facts = append(e.facts, sign+statement.Key)
 		for number := max(statement.Line, shown+1); number <= min(statement.Last, len(source)); number++ {
-			e.lines = append(e.lines, sign+strconv.Itoa(number)+": "+strings.TrimSpace(source[number-1]))
+			line := diag.Shorten(strings.TrimSpace(source[number-1]), 10*longestLine) // a secret stays whole until redacted
+			e.lines = append(e.lines, sign+strconv.Itoa(number)+": "+line)
 			shown = number
 		}
 	}

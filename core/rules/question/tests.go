@@ -36,7 +36,9 @@ type placed struct {
 // holdsTests knows that Rust keeps tests beside the code.
 func (f File) holdsTests() bool { return f.Role == pathrole.Test || path.Ext(f.Path) == ".rs" }
 
-func (f File) bearsOnTests() bool { return f.Role != pathrole.Code || f.holdsTests() || f.isTestScript() }
+func (f File) bearsOnTests() bool {
+	return f.Role != pathrole.Code || f.holdsTests() || f.isTestScript()
+}
 
 func ofTests(work Work) (questions []review.Question) {
 	files, unread := testFiles(work.Files)
