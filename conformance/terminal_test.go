@@ -36,7 +36,7 @@ func beforeAMerge(t *testing.T, test func(t *testing.T, p *native.Project, pocke
 			p.Must("worktree", "open", pipeline.PlanDir, "T1")
 			p.In(".worktree/T1").Commit(pipeline.File("T1"), "try good\n")
 			p.Must("verify", pipeline.PlanDir, "T1")
-			p.Must("review", "record", pipeline.PlanDir, "T1", "--no-findings")
+			p.Pass(pipeline.PlanDir, "T1")
 			test(t, p.Project, pocketto)
 		})
 	}

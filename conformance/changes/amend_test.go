@@ -115,7 +115,7 @@ func TestReviewsOfAChangedPacketNoLongerCount(t *testing.T) {
 			s.do(1)
 			s.work(2)
 			s.Must("verify", planDir, "T2")
-			s.Must("review", "record", planDir, "T2", "--no-findings")
+			s.Pass(planDir, "T2")
 			s.amend([]task{{number: 1}, {number: 2}, {number: 4, depends: []int{2}}})
 			s.offers("done")
 			s.amend(edited)
@@ -129,7 +129,7 @@ func TestTaskAddedAtTheEnd(t *testing.T) {
 	t.Run("after the pass", func(t *testing.T) {
 		s := start(t, chain(2))
 		s.do(1, 2)
-		s.Must("review", "record", planDir, "phase-1", "--no-findings")
+		s.Pass(planDir, "phase-1")
 		s.amend(chain(3))
 		s.do(3)
 		s.refused("PHASE_PASS_MISSING", "", "log", "update", planDir, "index.md", "REVIEW")

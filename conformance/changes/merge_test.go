@@ -95,7 +95,7 @@ func TestEveryCommitOfAFlattenedCorrectionIsAudited(t *testing.T) {
 	s.rebase()
 	s.follow()
 	audited := s.audited(1)
-	s.Must("review", "record", planDir, "T1", "--no-findings")
+	s.Pass(planDir, "T1")
 	s.work(2)
 	audited = append(audited, s.audited(2)...)
 	s.equal("the two audits", slices.Sorted(slices.Values(audited)), []string{"first.txt", "second.txt", file(2)})

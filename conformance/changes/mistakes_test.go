@@ -8,7 +8,7 @@ import (
 func TestAPassDoesNotOutweighALaterFailingTestRun(t *testing.T) {
 	s := start(t, chain(2))
 	s.Commit("src/other.txt", "not the note\n")
-	s.Must("review", "record", planDir, "T1", "--no-findings")
+	s.Pass(planDir, "T1")
 	s.equal("the run", s.Must("verify", planDir, "T1").Text("status"), "failed")
 	s.refused("TESTS_FAILING", "verify", "log", "update", planDir, "index.md", "DONE", "--task", "T1", "--sha", "HEAD")
 	s.work(1)
@@ -160,9 +160,9 @@ func TestAPhaseDoesNotCloseOverATestThatFailedAfterItsPass(t *testing.T) {
 		s.work(2)
 		s.Must(s.offers("correction").Texts("args")...)
 		s.Must(s.offers("verify").Texts("args")...)
-		s.Must("review", "record", planDir, "T2", "--no-findings")
+		s.Pass(planDir, "T2")
 		s.offers("phase-pass")
-		s.Must("review", "record", planDir, "phase-1", "--no-findings")
+		s.Pass(planDir, "phase-1")
 		s.close("CLOSED")
 	})
 }
@@ -192,7 +192,7 @@ func TestAFinishedTaskThatALaterOneBrokeStopsThePass(t *testing.T) {
 	s.Must(s.offers("correction").Texts("args")...)
 	for _, id := range []string{"T1", "T2"} {
 		s.Must("verify", planDir, id)
-		s.Must("review", "record", planDir, id, "--no-findings")
+		s.Pass(planDir, id)
 	}
 	s.review(1)
 	s.close("CLOSED")

@@ -166,7 +166,7 @@ func (s *story) work(number int) string { return s.Commit(file(number), id(numbe
 func (s *story) pass(subject string) {
 	s.t.Helper()
 	example.Tested(s.Project, planDir, subject, "HEAD")
-	s.Must("review", "record", planDir, subject, "--no-findings")
+	s.Pass(planDir, subject)
 }
 
 // accept audits a task and logs it at HEAD.

@@ -54,13 +54,13 @@ func running(t *testing.T, last string) (p *native.Project, commits map[string]s
 			id := task.Text("id")
 			commits[id] = p.Commit(id+".txt", id)
 			story.Tested(p, planDir, id, "HEAD")
-			p.Must("review", "record", planDir, id, "--no-findings")
+			p.Pass(planDir, id)
 			if p.Must("log", "update", planDir, phase.Text("file"), "DONE", "--task", id, "--sha", "HEAD"); id == last {
 				return p, commits
 			}
 		}
 		story.Tested(p, planDir, fmt.Sprint("phase-", phase.Int("order")), "HEAD")
-		p.Must("review", "record", planDir, phase.Text("file"), "--no-findings")
+		p.Pass(planDir, phase.Text("file"))
 		p.Must("log", "update", planDir, phase.Text("file"), "REVIEW")
 		p.Must("close", planDir)
 	}

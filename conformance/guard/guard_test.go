@@ -122,7 +122,7 @@ func TestSpawns(t *testing.T) {
 		commit := p.Commit("lib/"+id, id)
 		story.Tested(p, planDir, id, commit)
 		packet(id, "auditor")
-		p.Must("review", "record", planDir, id, "--no-findings")
+		p.Pass(planDir, id)
 		p.Must("log", "update", planDir, "phase-1.md", "DONE", "--task", id, "--sha", commit)
 	}
 	story.Tested(p, planDir, "phase-1", "HEAD")

@@ -38,7 +38,7 @@ func (f fixture) passFirst() {
 	tree.Git("add", File("T1"))
 	tree.Git("commit", "--quiet", "--no-verify", "-m", "Work")
 	f.Must("verify", PlanDir, "T1")
-	f.Must("review", "record", PlanDir, "T1", "--no-findings")
+	f.Pass(PlanDir, "T1")
 }
 
 func stage(tree *native.Project, name, text string) {
@@ -115,7 +115,7 @@ func TestAMergeIsCheckedWhereARenamedFolderWouldCarryItsFiles(t *testing.T) {
 	second.Git("commit", "--quiet", "-m", "Rename")
 	second.Commit(File("T2"), "try good\n")
 	f.Must("verify", PlanDir, "T2")
-	f.Must("review", "record", PlanDir, "T2", "--no-findings")
+	f.Pass(PlanDir, "T2")
 	f.Must("worktree", "merge", PlanDir, "T2")
 	f.Write("new/.env", "precious")
 	f.has(f.refused("MERGE_WOULD_OVERWRITE", mergeFirst...), "new/.env")

@@ -64,7 +64,7 @@ func TestWorkCommittedByHandIsOfferedItsAudit(t *testing.T) {
 func TestAPassRecordedBeforeTheTestsStillLeadsToThem(t *testing.T) {
 	f := start(t, Task{})
 	f.Commit(File("T1"), "try good\n")
-	f.Must("review", "record", PlanDir, "T1", "--no-findings")
+	f.Pass(PlanDir, "T1")
 	f.offers("verify T1")
 	f.Must("verify", PlanDir, "T1")
 	f.offers("done T1")

@@ -110,7 +110,7 @@ func TestTwoTasksThatChangeOneSubmoduleCanResolveIt(t *testing.T) {
 	second.Git("commit", "--quiet", "-m", "Move plain", "plain")
 	second.Commit(File("T2"), "try good\n")
 	f.Must("verify", PlanDir, "T2")
-	f.Must("review", "record", PlanDir, "T2", "--no-findings")
+	f.Pass(PlanDir, "T2")
 	f.Must("worktree", "merge", PlanDir, "T2")
 	f.In(firstTree+"/plain").Commit("first", "")
 	f.In(firstTree).Git("add", "plain")

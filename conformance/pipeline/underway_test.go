@@ -45,7 +45,7 @@ func diverge(f fixture, tree *native.Project) {
 	tree.Commit("clash", "ours\n")
 	tree.Commit(File("T1"), "try good\n")
 	f.Must("verify", PlanDir, "T1")
-	f.Must("review", "record", PlanDir, "T1", "--no-findings")
+	f.Pass(PlanDir, "T1")
 }
 
 func (f fixture) waitsFor(named string, commands ...[]string) {

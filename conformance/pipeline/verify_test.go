@@ -19,7 +19,7 @@ func TestVerifyShowsEachCommandAndTheLatestRunCounts(t *testing.T) {
 
 	f.Write("../switch", "")
 	f.Must("verify", PlanDir, "T1")
-	f.is(f.Must("review", "record", PlanDir, "T1", "--no-findings").Get("roundsLeft"), "2")
+	f.is(f.Pass(PlanDir, "T1").Get("roundsLeft"), "2")
 }
 
 func TestATestThatFailsAfterThePassStopsTheTask(t *testing.T) {

@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import { delimiter, join } from "node:path";
 import { test } from "node:test";
 import { createWorld, PI, PLAN, ROOT } from "./real-pi.js";
-import { bash, call, implement, NO_FINDINGS } from "./scripted-model.js";
+import { bash, call, cleanReview, implement } from "./scripted-model.js";
 
 const develop = call("pocketto_develop", { notes: "Keep the notes too." });
 // A turn that fills the context makes Pi compact before the next.
@@ -14,7 +14,12 @@ test("an implementer and a reviewer keep their packets whole through Pi's compac
   const [packets, queues] = [{}, {}];
   const work = {
     implementer: (first) => [filling(bash("echo one")), filling(bash("echo two")), ...implement(first)],
-    reviewer: () => [filling(call("ls", {})), "It looks right to me.", filling(call("ls", {})), NO_FINDINGS],
+    reviewer: (first) => [
+      filling(call("ls", {})),
+      "It looks right to me.",
+      filling(call("ls", {})),
+      cleanReview(first),
+    ],
   };
   // A compaction drops turns, so they are taken from a queue and not counted.
   const script = (conversation) => {
@@ -23,7 +28,7 @@ test("an implementer and a reviewer keep their packets whole through Pi's compac
     if (role === "summarizer") return ["Things happened."];
     packets[role] ??= prompt;
     queues[role] ??= work[role](conversation);
-    return Array(conversation.turn + 1).fill(queues[role].shift() ?? NO_FINDINGS);
+    return Array(conversation.turn + 1).fill(queues[role].shift() ?? cleanReview);
   };
   const world = await createWorld(t, script, { tasks: 1, settings: { compaction: { keepRecentTokens: 1 } } });
   const { results } = await world.headless("Go");

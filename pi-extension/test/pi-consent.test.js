@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { CLI, createWorld, PLAN, PLAN_FILE, yes } from "./real-pi.js";
-import { bash, call, implement, NO_FINDINGS, pocketto } from "./scripted-model.js";
+import { bash, call, cleanReview, implement, pocketto } from "./scripted-model.js";
 
 const approved = (world) => world.read(PLAN_FILE).includes("**Status:** approved");
 
@@ -86,7 +86,7 @@ test("while Education is on, editing code and developing a phase are the learner
     call("pocketto_develop", {}),
   ];
   const script = (conversation) =>
-    conversation.role === "implementer" ? implement(conversation) : conversation.role === "main" ? main : [NO_FINDINGS];
+    conversation.role === "implementer" ? implement(conversation) : conversation.role === "main" ? main : [cleanReview];
   const world = await createWorld(t, script, { tasks: 1 });
   world.write("AGENTS.md", "## Pocket Education\n\n```\neducation: true\nprofile_schema: 1\nskill.sh: guided\n```\n");
   let answer = { value: "No" };

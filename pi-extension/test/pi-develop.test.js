@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { CLI, createWorld, PLAN, PLAN_FILE, SPEC_FILE, yes } from "./real-pi.js";
-import { bash, call, implement, NO_FINDINGS, pocketto } from "./scripted-model.js";
+import { bash, call, cleanReview, implement, NO_FINDINGS, pocketto } from "./scripted-model.js";
 
 const develop = (input = {}) => call("pocketto_develop", input);
 const FINDING = '{"findings": [{"severity": "Important", "description": "accents are lost"}]}';
@@ -16,7 +16,7 @@ const isRunning = (pid) => /^\s*[^Z\s]/.test(spawnSync("ps", ["-o", "stat=", "-p
 
 /** A script by role, in which whatever is not given goes well. */
 function cast(roles) {
-  const usual = { main: () => [develop()], implementer: implement, reviewer: () => [NO_FINDINGS] };
+  const usual = { main: () => [develop()], implementer: implement, reviewer: () => [cleanReview] };
   return (conversation) => roles[conversation.role]?.(conversation) ?? usual[conversation.role](conversation);
 }
 
@@ -37,7 +37,8 @@ test("a plan with a parallel group and a failed audit goes from approval to clos
       // Neither goes on before the other has begun, so a run that takes them in turn never ends.
       return implement(conversation).map((turn) => () => bothAtWork.promise.then(() => turn));
     },
-    reviewer: ({ subject, prompt }) => (subject === "T2" && !prompt.includes("OPEN FINDINGS") ? [FINDING] : undefined),
+    reviewer: ({ subject, prompt }) =>
+      subject === "T2" && !prompt.includes("accents are lost") ? [FINDING] : undefined,
   });
   const world = await createWorld(t, script, { started: false });
   const pi = world.attended(yes);
@@ -107,10 +108,19 @@ test("an auditor that crashes, says nothing, is cut off or only chats never pass
     assert.match(text, expected);
     assert.ok(!world.has(`${PLAN}/reviews/T1-review.json`));
   }
-  audit = ["No problems found.", NO_FINDINGS];
+  audit = ["No problems found.", cleanReview];
   await pi.prompt("Go on");
   assert.deepEqual(world.statuses(), { phase: "REVIEW", T1: "DONE" });
   assert.equal(world.spawned("implementer").length, 1);
+});
+
+test("a reviewer who passes over a question is sent back to it, at no cost of a round", async (t) => {
+  const reviewer = ({ prompt }) => (prompt.includes("accents are lost") ? [NO_FINDINGS, cleanReview] : [FINDING]);
+  const world = await createWorld(t, cast({ reviewer }), { tasks: 1 });
+  await world.headless("Go");
+  assert.deepEqual(world.statuses(), { phase: "REVIEW", T1: "DONE" });
+  assert.equal(world.spawned("reviewer").length, 2);
+  assert.equal(world.requests.filter(({ role }) => role === "reviewer").length, 3);
 });
 
 test("an implementer cannot pass its own work, an auditor cannot write, and three failures reach a checkpoint", async (t) => {
@@ -180,7 +190,7 @@ test("a merge conflict and a finding of the phase pass are each given to an impl
       return subject === "T1" ? undefined : [commit(`echo ${subject} > shared`), ...implement(conversation)];
     },
     reviewer: ({ subject, prompt }) =>
-      subject === "phase" && !prompt.includes("OPEN FINDINGS") ? [FINDING] : undefined,
+      subject === "phase" && !prompt.includes("accents are lost") ? [FINDING] : undefined,
   });
   const world = await createWorld(t, script);
   const [{ failed, text }] = (await world.headless("Go")).results;

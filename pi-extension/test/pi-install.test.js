@@ -6,7 +6,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { test } from "node:test";
 import { createWorld, PI, PLAN, ROOT } from "./real-pi.js";
-import { bash, call, implement, NO_FINDINGS, pocketto } from "./scripted-model.js";
+import { bash, call, cleanReview, implement, pocketto } from "./scripted-model.js";
 
 const { name, files } = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
 
@@ -79,7 +79,7 @@ test("pi install takes a git URL", async (t) => {
 });
 
 test("under Bun, Pi develops a phase through the Node host", async (t) => {
-  const turns = { main: [call("pocketto_develop", {})], reviewer: [NO_FINDINGS] };
+  const turns = { main: [call("pocketto_develop", {})], reviewer: [cleanReview] };
   const world = await createWorld(t, (conversation) => turns[conversation.role] ?? implement(conversation), {
     tasks: 1,
   });

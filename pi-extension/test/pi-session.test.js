@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { createWorld, PLAN, PLAN_FILE, ROOT, yes } from "./real-pi.js";
-import { bash, call, pocketto } from "./scripted-model.js";
+import { bash, call, cleanReview, pocketto } from "./scripted-model.js";
 
 const LOG = `${PLAN}/log.json`;
 
@@ -139,7 +139,7 @@ test("the brief status is in the model's context, and is current after a compact
 test("/pocket takes a plan from draft to closeout with no turn of the user's model", async (t) => {
   const script = ({ role }) =>
     role === "reviewer"
-      ? ['{"findings": []}']
+      ? [cleanReview]
       : [bash("mkdir test && echo true > test/split.sh && git add test && git commit -qm work")];
   const world = await createWorld(t, script, { tasks: 1, started: false });
   const pi = world.attended(yes);

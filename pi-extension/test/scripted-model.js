@@ -14,6 +14,12 @@ export function cleanReview({ prompt }) {
 }
 export const NO_FINDINGS = '{"findings": []}';
 
+/** The answer of a reviewer who finds nothing wrong, also in the questions of its packet. */
+export function cleanReview({ prompt }) {
+  const form = /answer to every question: (.*)/.exec(prompt)?.[1];
+  return form ? `{"findings": [], ${form.replaceAll("…", "It is as it should be.")}}` : NO_FINDINGS;
+}
+
 const textOf = ({ content }) => (Array.isArray(content) ? content.map((part) => part.text).join("") : (content ?? ""));
 
 /** The turns of an implementer that writes its packet's files, with a test that passes, and commits them. */

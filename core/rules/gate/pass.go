@@ -55,6 +55,9 @@ func PhasePass(s *snapshot.Snapshot, phase *execlog.Phase, j *review.Judgement, 
 	if findings == nil && (j == nil || j.Passes()) {
 		findings.Add(PhaseGreen(s, phase))
 	}
+	if j != nil && findings.Err() == nil {
+		findings.Add(answersAll(s, phase.Key(), s.Pass(phase).Record, PassQuestions(s, phase), j)...)
+	}
 	return findings
 }
 
