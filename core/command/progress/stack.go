@@ -4,7 +4,6 @@ import (
 	"pocketto/core/base/diag"
 	"pocketto/core/base/git"
 	"pocketto/core/command/change"
-	"pocketto/core/model/checkout"
 	"pocketto/core/rules/gate"
 )
 
@@ -67,7 +66,7 @@ func stackBase(p *change.Locked, first string) (current, base string, err error)
 	if err != nil {
 		return "", "", err
 	}
-	if refusal := gate.ForeignDirt(p.Ledger, checkout.WithoutLeavings(p.Plan, p.Top, dirt)); refusal != nil {
+	if refusal := gate.ForeignDirt(p.Ledger, dirt); refusal != nil {
 		return "", "", refusal
 	}
 	if current != first {
