@@ -58,9 +58,12 @@ var realRunners = []realRunner{
 		files: map[string]string{"go.mod": "module m\n", "a/a_test.go": goTests, "b/b.go": "package b\n"},
 		all:   []string{"go test -v ./...", "go test -json ./...", "go test ./..."},
 		good: []string{
-			"go test -v ./... -skip bad", "go test -json ./... -skip bad", "go test ./... -skip bad && go test ./... -skip bad",
+			"go test -v ./... -skip bad", "go test -json ./... -skip bad",
+			"go test ./... -skip bad && go test ./... -skip bad",
 		},
-		idle: []string{"go test ./... -run None", "go test ./b", "go test -json ./... -run None", "go test -v ./a -run later"},
+		idle: []string{
+			"go test ./... -run None", "go test ./b", "go test -json ./... -run None", "go test -v ./a -run later",
+		},
 	},
 	{
 		name: "node --test", needs: "node",
@@ -69,7 +72,9 @@ var realRunners = []realRunner{
 			"b.js":         "const { test } = require('node:test');\n" + jsPassing,
 			"package.json": `{"scripts": {"test": "node --test a.test.js || true"}}`,
 		},
-		all:  []string{"node --test --test-reporter=tap a.test.js", "node --test --test-reporter=spec a.test.js", "npm test"},
+		all: []string{
+			"node --test --test-reporter=tap a.test.js", "node --test --test-reporter=spec a.test.js", "npm test",
+		},
 		good: []string{"node --test --test-reporter=spec b.js", "node --test --test-reporter=tap b.js"},
 		idle: []string{"node --test --test-name-pattern=none b.js"},
 	},
@@ -103,10 +108,12 @@ var realRunners = []realRunner{
 	},
 	{
 		name: "cargo test", needs: "cargo",
-		files: map[string]string{"Cargo.toml": "[package]\nname = \"a\"\nversion = \"0.1.0\"\n", "src/lib.rs": rustTests},
-		all:   []string{"cargo test --offline"},
-		good:  []string{"cargo test --offline -- --skip bad", "cargo test --offline -q good"},
-		idle:  []string{"cargo test --offline none"},
+		files: map[string]string{
+			"Cargo.toml": "[package]\nname = \"a\"\nversion = \"0.1.0\"\n", "src/lib.rs": rustTests,
+		},
+		all:  []string{"cargo test --offline"},
+		good: []string{"cargo test --offline -- --skip bad", "cargo test --offline -q good"},
+		idle: []string{"cargo test --offline none"},
 	},
 }
 

@@ -44,7 +44,8 @@ func TestSerialTestsTakeTurnsAndOutliveAKill(t *testing.T) {
 	task := verifying("mkdir $HOME/port && sleep 0.3 && rmdir $HOME/port")
 	f := startIn(t, ".", map[string]string{configFile: `{"serial": true}`}, task, task)
 	f.Write("../home/kept", "")
-	f.Write(".git/pocketto/test-turn/lock", `{"owner_id": "00000000-0000-4000-8000-000000000000", "owner_pid": 99999999}`)
+	const killed = `{"owner_id": "00000000-0000-4000-8000-000000000000", "owner_pid": 99999999}`
+	f.Write(".git/pocketto/test-turn/lock", killed)
 	f.Must("worktree", "open", PlanDir, "T1", "T2")
 	var running sync.WaitGroup
 	for _, id := range []string{"T1", "T2"} {

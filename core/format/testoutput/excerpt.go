@@ -26,9 +26,10 @@ func (r Report) Excerpt() string {
 // isNoise reports a blank line, or a stack frame that is not the project's.
 func isNoise(line string) bool {
 	text := strings.TrimSpace(line)
-	inLibrary := strings.HasPrefix(text, "at ") && (strings.Contains(text, "node_modules") || strings.Contains(text, "/rustc/"))
+	isFrame := strings.HasPrefix(text, "at ")
+	inLibrary := strings.Contains(text, "node_modules") || strings.Contains(text, "/rustc/")
 	inNode := strings.Contains(text, "(node:") && strings.HasSuffix(text, ")") || strings.HasPrefix(text, "at node:")
-	return text == "" || inLibrary || inNode
+	return text == "" || isFrame && inLibrary || inNode
 }
 
 func clip(lines []string, count, width int) (kept []string) {

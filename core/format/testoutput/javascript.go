@@ -24,7 +24,7 @@ func readVitest(out output) (r reading) {
 
 func readJest(out output) (r reading) {
 	for i, line := range out.lines {
-		if line == "No tests found, exiting with code 0" || strings.HasPrefix(line, "No tests found related to files") {
+		if startsWithAny(line, "No tests found, exiting with code 0", "No tests found related to files") {
 			r.found, r.mayBeEmpty = true, true
 		}
 		totals, isTotals := strings.CutPrefix(line, "Tests:       ")
@@ -34,7 +34,8 @@ func readJest(out output) (r reading) {
 		}
 	}
 	starts := func(line string) bool { return strings.HasPrefix(line, "  ● ") && line != "  ● Console" }
-	r.readDetails(out, starts, func(line string) bool { return line != "" && line[0] != ' ' || line == "  ● Console" })
+	ends := func(line string) bool { return line != "" && line[0] != ' ' || line == "  ● Console" }
+	r.readDetails(out, starts, ends)
 	return r
 }
 

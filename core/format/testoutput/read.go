@@ -64,7 +64,8 @@ func Read(command, printed string) Report {
 		said := readings[i]
 		wasStarted := out.mentions(runner.started)
 		// Beside tests that ran, a claim that none did may be text that they printed.
-		if !said.found || said.Run == 0 && someRan && (!wasStarted || said.mayBeEmpty) {
+		isExcused := someRan && (!wasStarted || said.mayBeEmpty)
+		if !said.found || said.Run == 0 && isExcused {
 			continue
 		}
 		report.Runners = append(report.Runners, runner.name)

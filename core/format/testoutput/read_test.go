@@ -22,7 +22,7 @@ func TestWhichRunnerIsBlamed(t *testing.T) {
 		{"none has, with coverage", "make test", "\tm/c\t\tcoverage: 0.0% of statements\n", "go test", ""},
 		{"one of two runners is idle", "go test ./... && jest", goIdle + jestPassed, "go test", ""},
 		{"a test prints an idle summary", "jest", goIdle + jestPassed, "", ""},
-		{"a workspace may be empty", "go test ./... && jest", goPassed + "No tests found, exiting with code 0\n", "", ""},
+		{"one may be empty", "go test ./... && jest", goPassed + "No tests found, exiting with code 0\n", "", ""},
 		{"a script hides a failure", "npm test", npmJest + jestFailed, "", "jest"},
 		{"a retry passes", "npm test", npmJest + jestFailed + jestPassed, "", ""},
 		{"a test prints a failure", "npm test", npmJest + "FAIL\tm/a\t0.1s\n" + jestPassed, "", ""},
@@ -54,7 +54,8 @@ func TestTheExcerptHoldsTheCause(t *testing.T) {
 }
 
 func TestPrintedTextNeverFailsACommandWhoseTestsRan(t *testing.T) {
-	pieces := strings.SplitAfter(goIdle+jestFailed+nodeFile+"no tests ran in 0.01s\n✓ (\n✓ a ()\n in .00s\n--- : ms\n", "\n")
+	const oddities = "no tests ran in 0.01s\n✓ (\n✓ a ()\n in .00s\n--- : ms\n"
+	pieces := strings.SplitAfter(goIdle+jestFailed+nodeFile+oddities, "\n")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 2000 {
 		var printed strings.Builder
