@@ -78,7 +78,8 @@ func TestAnEditWaitsForTheUser(t *testing.T) {
 			s.commitRecords()
 			s.work(2)
 			edit(s)
-			s.contains(s.asked(), "edits T2", "T2 no longer runs: `test -f src/2.txt`", "T2 now runs: `true`", "\n+ 1. Run")
+			s.contains(s.asked(), "edits T2", "T2 no longer runs: `test -f src/2.txt`", "T2 now runs: `true`",
+				"\n+ 1. Run")
 			before := s.records()
 			for _, command := range []string{
 				"packet PLAN T2", "verify PLAN T2", "review record PLAN T2 --no-findings", "worktree merge PLAN T2",

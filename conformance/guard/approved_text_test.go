@@ -15,7 +15,8 @@ func TestAnImplementerLeavesTheApprovedTextAlone(t *testing.T) {
 			"sed -i s/a/b/ "+file, "echo x >> "+file, "cp README.md "+file, "rm "+file, "mv "+file+" old", "tee "+file)
 		expect(t, p, "allow", "implementer", "bash", "command", "cat "+file, "cp "+file+" copy")
 	}
-	expect(t, p, "deny", "implementer", "bash", "command", "rm -r .pocket", "rm -r docs/pocket/spec/2026-03-02-word-tally")
+	expect(t, p, "deny", "implementer", "bash", "command",
+		"rm -r .pocket", "rm -r docs/pocket/spec/2026-03-02-word-tally")
 	expect(t, p, "allow", "implementer", "write", "path", "README.md", "docs/spec/format.md", "app/config.json")
 	expect(t, p, "allow", "", "edit", "path", plan, spec)
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"pocketto/core/base/diag"
 	"pocketto/core/base/world"
 	"pocketto/core/command/structure"
 	"pocketto/core/model/load"
@@ -13,25 +14,32 @@ import (
 
 // awaitingSpec lists the files of the started plans whose only edit is to one of these specs.
 // A plan that is edited too waits for a decision of its own, which shows both.
-func awaitingSpec(w *world.World, specs []string) (planFiles []string) {
-	sites, _ := locate.Plans(w, w.Dir)
+func awaitingSpec(w *world.World, specs []string) (planFiles []string, err error) {
+	sites, err := locate.Plans(w, w.Dir)
 	for _, site := range sites {
-		s, err := load.Usable(site)
-		if err != nil || !slices.Contains(specs, s.Spec.File) {
+		s, unusable := load.Usable(site)
+		if unusable != nil && diag.Of(unusable) == nil {
+			return nil, unusable
+		}
+		if unusable != nil || !slices.Contains(specs, s.Spec.File) {
 			continue
 		}
-		source, _ := s.Source()
-		if edits := s.Edits(); source != nil && edits.Spec && !edits.Plan {
+		edits, err := s.Edits()
+		if err != nil {
+			return nil, err
+		}
+		if source, _ := s.Source(); source != nil && edits.Spec && !edits.Plan {
 			planFiles = append(planFiles, source.Path)
 		}
 	}
-	return planFiles
+	return planFiles, err
 }
 
 // specDecision shows what approving the specs would change for started plans. With none, it is the plain question.
 func specDecision(w *world.World, specs []string, plain decision.Decision) decision.Decision {
 	var questions []string
-	for _, file := range awaitingSpec(w, specs) {
+	planFiles, _ := awaitingSpec(w, specs)
+	for _, file := range planFiles {
 		questions = append(questions, structure.Decision(w, file).Question)
 	}
 	if questions == nil {
@@ -42,12 +50,13 @@ func specDecision(w *world.World, specs []string, plain decision.Decision) decis
 
 // bindSpec has the started plans take in the specs that the user has just approved.
 func bindSpec(w *world.World, specs []string) error {
-	for _, file := range awaitingSpec(w, specs) {
+	planFiles, err := awaitingSpec(w, specs)
+	for _, file := range planFiles {
 		if _, err := structure.Run(w, file, structure.Options{}); err != nil {
 			return err
 		}
 	}
-	return nil
+	return err
 }
 
 // TransitionDecision is the question that Transition stands for.

@@ -36,8 +36,8 @@ func Folder[R any](w *world.World, planDir string, run func(*locate.Site, *store
 // Plan also loads the plan, which must be in execution or closed, and as the user approved it.
 func Plan[R any](w *world.World, planDir string, run func(*Locked) (R, error)) (R, error) {
 	return EvenIfEdited(w, planDir, func(p *Locked) (none R, _ error) {
-		if refusal := p.UnapprovedEdit(); refusal != nil {
-			return none, refusal
+		if err := p.NeedApproved(); err != nil {
+			return none, err
 		}
 		return run(p)
 	})
@@ -50,7 +50,11 @@ func EvenIfEdited[R any](w *world.World, planDir string, run func(*Locked) (R, e
 		if err != nil {
 			return none, err
 		}
-		locked := &Locked{Plan: p, Folder: folder, bindingUnsaved: p.BindPresent()}
+		bound, err := p.BindPresent()
+		if err != nil {
+			return none, err
+		}
+		locked := &Locked{Plan: p, Folder: folder, bindingUnsaved: bound}
 		result, err := run(locked)
 		if err == nil && locked.bindingUnsaved {
 			err = locked.SaveLog()

@@ -33,7 +33,9 @@ func (r *run) state(site *locate.Site, log *execlog.Log) {
 	if r.failed(s.GatherFiles(), "unreadable") {
 		return
 	}
-	r.report(s.UnapprovedEdit())
+	edit, err := s.UnapprovedEdit()
+	r.failed(err, "unreadable")
+	r.report(edit)
 	r.claims(s)
 	if log.Generation() == execlog.Pipeline {
 		r.noteCommits(s)

@@ -71,8 +71,8 @@ func CloseRefusal(w *world.World, planDir string) error {
 	if err != nil {
 		return err
 	}
-	if refusal := s.UnapprovedEdit(); refusal != nil {
-		return refusal
+	if err := s.NeedApproved(); err != nil {
+		return err
 	}
 	closing, err := checkout.GatherClosing(s)
 	if err != nil {

@@ -132,7 +132,9 @@ func start(p *change.Locked, asked BranchMode) (*Started, error) {
 		}
 		result.Warnings.Add(checkout.IgnoredRecords(p.Plan, "phase-1"))
 	}
-	p.BindPresent()
+	if _, err := p.BindPresent(); err != nil {
+		return nil, err
+	}
 	p.KeepTexts()
 	return result, p.SaveLog()
 }

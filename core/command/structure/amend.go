@@ -36,7 +36,7 @@ func (r *structuring) amend() error {
 	// A pass that was made before a phase gained a task says nothing of it.
 	for _, phase := range r.Log.Phases {
 		if gainsTasks[phase.Position] {
-			r.retirePass(phase)
+			r.outdated = append(r.outdated, phase)
 		}
 	}
 	r.retireDropped()

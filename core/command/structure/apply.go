@@ -115,7 +115,9 @@ func (r *structuring) saveLog(folder *store.Folder) error {
 	}
 	before := r.Log.Encode()
 	r.arrangeLog(today)
-	r.bind(today)
+	if err := r.bind(today); err != nil {
+		return err
+	}
 	if r.Log.Encode() == before && !r.Reset {
 		return nil
 	}

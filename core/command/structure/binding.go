@@ -46,7 +46,7 @@ func DecisionOf(s *load.Plan, source *store.Source) decision.Decision {
 		return decision.None
 	}
 	found, _ := s.FindSpec(p.Spec, p.SpecPlace)
-	spec := s.Text(found.File)
+	spec, _ := s.Text(found.File)
 	change := textChange(s, p, spec)
 	if !change.Any() {
 		return decision.None
@@ -115,7 +115,7 @@ func (r *structuring) judgeRewording() error {
 			closed = append(closed, id)
 		default:
 			reopened = append(reopened, id)
-			r.retirePass(task.Phase)
+			r.outdated = append(r.outdated, task.Phase)
 		}
 	}
 	if closed != nil {
@@ -129,21 +129,27 @@ func (r *structuring) judgeRewording() error {
 			At(r.Layout.Plan.Task(reopened[0]).Place).
 			Remedy("%s", r.Command("next", r.Arg())))
 	}
+	return r.retirePasses()
+}
+
+// retirePasses drops the phase passes that say nothing of what came after them. One with findings stays.
+func (r *structuring) retirePasses() error {
+	for _, phase := range r.outdated {
+		pass, err := read.Pass(r.W, r.Dir, phase.Key())
+		if err != nil {
+			return err
+		}
+		if pass.Passes() && !phase.Reviewed() {
+			r.retired = append(r.retired, review.PassFile(phase.Key()))
+		}
+	}
 	return nil
 }
 
-// retirePass drops a phase's pass, which says nothing of a text that came after it. One with findings stays.
-func (r *structuring) retirePass(phase *execlog.Phase) {
-	pass, _ := read.Pass(r.W, r.Dir, phase.Key())
-	if pass != nil && pass.Passes() && !phase.Reviewed() {
-		r.retired = append(r.retired, review.PassFile(phase.Key()))
-	}
-}
-
 // bind records the change, and binds the text that this run leaves.
-func (r *structuring) bind(today string) {
+func (r *structuring) bind(today string) error {
 	if !r.Running() {
-		return
+		return nil
 	}
 	if r.change.Any() {
 		r.change.Date, r.change.Phase = today, len(r.Log.Phases)
@@ -153,8 +159,9 @@ func (r *structuring) bind(today string) {
 		r.Log.AddTextChange(r.change)
 	}
 	// A text that was only reformatted leaves the log as it is.
-	filesChanged := len(r.changes.Writes) > 0 || r.Edits().TaskFiles != nil
+	filesChanged := len(r.changes.Writes) > 0 || r.restored != nil
 	if r.change.Any() || r.rearrange || filesChanged || !r.Log.Bound() {
-		r.Bind(r.Layout.Plan, r.spec)
+		return r.Bind(r.Layout.Plan, r.spec)
 	}
+	return nil
 }

@@ -33,6 +33,8 @@ type structuring struct {
 	rearrange     bool               // the log is to be written
 	spec          *store.Source      // nil when the plan names none that can be read
 	change        execlog.TextChange // since the user last approved the texts
+	restored      []string           // the task files that were edited
+	outdated      []*execlog.Phase   // those that gain a task, or have a finished one reworded
 	changes       *layout.Changes
 	retired       []string // reviews that no longer count
 	backups       []string
@@ -124,7 +126,15 @@ func Prepare(site *locate.Site, source *store.Source, options Options) (*Prepare
 	if err != nil {
 		return nil, err
 	}
-	run.spec = run.Text(specFile)
+	run.spec, err = run.Text(specFile)
+	if err != nil {
+		return nil, err
+	}
+	edits, err := run.Edits()
+	if err != nil {
+		return nil, err
+	}
+	run.restored = edits.TaskFiles
 	run.sourceChanged = !run.Index.Describes(source)
 	if log != nil || lost {
 		if err := run.reconcileLog(); err != nil {
@@ -134,7 +144,7 @@ func Prepare(site *locate.Site, source *store.Source, options Options) (*Prepare
 	run.changes, err = run.compare(site, layout.Policy{
 		SourceChanged: run.sourceChanged || run.rearrange,
 		Force:         options.Force || options.Reset,
-		Restore:       run.Edits().TaskFiles,
+		Restore:       run.restored,
 		Frozen:        run.frozenPhases(),
 	})
 	if err != nil {

@@ -6,6 +6,7 @@ package load
 import (
 	"cmp"
 	"path"
+	"slices"
 
 	"pocketto/core/base/diag"
 	"pocketto/core/base/store"
@@ -26,16 +27,50 @@ func (s *Plan) Running() bool {
 	return s.Log != nil && s.Log.Generation() == execlog.Pipeline && s.Log.Status() == execlog.InProgress
 }
 
-// Text reads a file. It is nil for one that cannot be read.
-func (s *Plan) Text(file string) *store.Source {
+// Text reads a file. It is nil for one that is missing, or that can never be read.
+func (s *Plan) Text(file string) (*store.Source, error) {
 	if file == "" {
-		return nil
+		return nil, nil
 	}
 	raw, found, err := store.ReadBytes(s.W, file)
 	if !found || err != nil {
+		return nil, failure(err)
+	}
+	return asText(file, raw), nil
+}
+
+// failure keeps an error that is the machine's. What is wrong with a file is for its own reader to say.
+func failure(err error) error {
+	if diag.Of(err) != nil {
 		return nil
 	}
-	return asText(file, raw)
+	return err
+}
+
+// planAndSpec are each nil when they are missing.
+func (s *Plan) planAndSpec() (source, spec *store.Source, err error) {
+	source, err = s.Source()
+	if failure(err) != nil {
+		return nil, nil, err
+	}
+	spec, err = s.Text(s.Spec.File)
+	return source, spec, err
+}
+
+// packetTexts reads the files that hold packets, other than the plan itself.
+func (s *Plan) packetTexts(source *store.Source) (packets map[string]*store.Source, err error) {
+	packets = map[string]*store.Source{}
+	for _, task := range s.Log.Tasks {
+		file := s.PacketFile(task)
+		isPlan := source != nil && s.Path(file) == source.Path
+		if packets[file] != nil || isPlan {
+			continue
+		}
+		if packets[file], err = s.Text(s.Path(file)); err != nil {
+			return nil, err
+		}
+	}
+	return packets, nil
 }
 
 // asText refuses no encoding, so that a spec is bound however it was saved.
@@ -44,24 +79,31 @@ func asText(file, raw string) *store.Source {
 }
 
 // Edits compares the texts with the binding. A missing plan or task file is none: nothing can be read from it.
-func (s *Plan) Edits() Edits {
+func (s *Plan) Edits() (edits Edits, err error) {
 	if s.edits != nil {
-		return *s.edits
+		return *s.edits, nil
 	}
-	s.edits = &Edits{}
 	if !s.Running() || !s.Log.Bound() {
-		return *s.edits
+		return edits, nil
 	}
-	source, _ := s.Source()
-	s.edits.Plan = source != nil && s.PlanEdited(source)
-	s.edits.Spec = s.SpecEdited(s.Text(s.Spec.File))
+	source, spec, err := s.planAndSpec()
+	if err != nil {
+		return edits, err
+	}
+	packets, err := s.packetTexts(source)
+	if err != nil {
+		return edits, err
+	}
+	edits = Edits{Plan: source != nil && s.PlanEdited(source), Spec: s.SpecEdited(spec)}
 	approved := s.Log.Binding().Files
-	for _, file := range s.packetFiles(source) {
-		if text := s.Text(s.Path(file)); text != nil && !wording.Is(text, approved[file]) {
-			s.edits.TaskFiles = append(s.edits.TaskFiles, file)
+	for file, text := range packets {
+		if text != nil && !wording.Is(text, approved[file]) {
+			edits.TaskFiles = append(edits.TaskFiles, file)
 		}
 	}
-	return *s.edits
+	slices.Sort(edits.TaskFiles)
+	s.edits = &edits
+	return edits, nil
 }
 
 // PlanEdited reports a text that is not the approved plan. Until a log is bound, its index vouches for the plan.
@@ -77,29 +119,25 @@ func (s *Plan) SpecEdited(spec *store.Source) bool {
 	return s.Log.Bound() && !wording.Is(spec, s.Log.Binding().Spec)
 }
 
-// packetFiles lists the files that hold packets, other than the plan itself.
-func (s *Plan) packetFiles(source *store.Source) (files []string) {
-	seen := map[string]bool{}
-	for _, task := range s.Log.Tasks {
-		file := s.PacketFile(task)
-		isPlan := source != nil && s.Path(file) == source.Path
-		if !seen[file] && !isPlan {
-			seen[file], files = true, append(files, file)
-		}
+// NeedApproved refuses a plan whose texts are not those that the user approved.
+func (s *Plan) NeedApproved() error {
+	refusal, err := s.UnapprovedEdit()
+	if refusal != nil {
+		return refusal
 	}
-	return files
+	return err
 }
 
-// UnapprovedEdit refuses a plan whose texts are not those that the user approved.
-func (s *Plan) UnapprovedEdit() *diag.Finding {
-	edits := s.Edits()
+// UnapprovedEdit is the refusal of NeedApproved, apart from any failure.
+func (s *Plan) UnapprovedEdit() (*diag.Finding, error) {
+	edits, err := s.Edits()
 	if !edits.Plan && !edits.Spec && edits.TaskFiles == nil {
-		return nil
+		return nil, err
 	}
-	refuse := func(what, file, remedy string) *diag.Finding {
+	refuse := func(what, file, remedy string) (*diag.Finding, error) {
 		return diag.Fail("UNAPPROVED_CHANGE", "%s is not the text that the user approved", what).
 			In(file).
-			Remedy("%s", remedy)
+			Remedy("%s", remedy), nil
 	}
 	next := s.Command("next", s.Arg())
 	decide := "undo the edit, or have the user decide on it: " + next
@@ -112,33 +150,43 @@ func (s *Plan) UnapprovedEdit() *diag.Finding {
 	return refuse("this task file", s.Path(edits.TaskFiles[0]), "edits belong in the plan; to put it back: "+next)
 }
 
-// Bind makes the log, in memory, name these texts and the task files as they are on disk. The plan may be nil.
-func (s *Plan) Bind(p *plan.Plan, spec *store.Source) {
-	binding := execlog.Binding{Spec: wording.Of(spec), Files: map[string]store.Version{}, Packets: map[string]string{}}
-	var source *store.Source
-	if p != nil {
-		source = p.Source
-		for _, task := range p.Tasks {
-			binding.Packets[task.ID] = wording.OfPacket(task)
-		}
+// Bind makes the log, in memory, name these texts and the task files as they are on disk. The spec may be nil.
+func (s *Plan) Bind(p *plan.Plan, spec *store.Source) error {
+	packets, err := s.packetTexts(p.Source)
+	if err != nil {
+		return err
 	}
-	binding.Plan = wording.Of(source)
-	for _, file := range s.packetFiles(source) {
-		binding.Files[file] = wording.Of(s.Text(s.Path(file)))
+	binding := execlog.Binding{
+		Plan:    wording.Of(p.Source),
+		Spec:    wording.Of(spec),
+		Files:   map[string]store.Version{},
+		Packets: map[string]string{},
+	}
+	for file, text := range packets {
+		binding.Files[file] = wording.Of(text)
+	}
+	for _, task := range p.Tasks {
+		binding.Packets[task.ID] = wording.OfPacket(task)
 	}
 	s.Log.Bind(binding)
 	s.edits = nil
+	return nil
 }
 
-// BindPresent binds the texts as they now are, unless the log has a binding. It reports whether it did.
-func (s *Plan) BindPresent() bool {
-	source, _ := s.Source()
-	if !s.Running() || s.Log.Bound() || source == nil || s.PlanEdited(source) {
-		return false
+// BindPresent binds the texts as they now are, unless the log has a binding.
+func (s *Plan) BindPresent() (bound bool, err error) {
+	if !s.Running() || s.Log.Bound() {
+		return false, nil
+	}
+	source, spec, err := s.planAndSpec()
+	if source == nil || err != nil || s.PlanEdited(source) {
+		return false, err
 	}
 	p, _ := plan.Parse(source)
-	s.Bind(p, s.Text(s.Spec.File))
-	return true
+	if p == nil {
+		return false, nil
+	}
+	return true, s.Bind(p, spec)
 }
 
 // Earlier finds a text that a file once held, among our kept copies and then in git. It is nil if neither has it.

@@ -227,7 +227,7 @@ func (s *Plan) Stale() (*diag.Finding, error) {
 	if behind, err := s.behindPlan(); behind != nil || err != nil {
 		return behind, err
 	}
-	return s.UnapprovedEdit(), nil
+	return s.UnapprovedEdit()
 }
 
 // behindPlan also refuses a plan with no layout that has tasks which the log lacks.
