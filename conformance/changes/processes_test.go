@@ -3,6 +3,7 @@ package changes
 import (
 	"testing"
 
+	example "pocketto/conformance/story"
 	"pocketto/core/base/world"
 	"pocketto/host"
 )
@@ -38,9 +39,11 @@ func TestGitProcessesDoNotGrowWithTheTasks(t *testing.T) {
 		}
 		s.review(1)
 		s.rebase()
-		for _, args := range [][]string{{"next", planDir}, relink, {"close", planDir}} {
+		for _, args := range [][]string{{"next", planDir}, relink} {
 			counts[args[0]] = s.processes(args...)
 		}
+		example.Tested(s.Project, planDir, "phase-1", "HEAD")
+		counts["close"] = s.processes("close", planDir)
 		return counts
 	}
 	draft(t).equal("processes for six tasks and for two", count(6), count(2))

@@ -41,8 +41,12 @@ func Plan(tasks []Task) string {
 		"**Status:** approved\n**Total tasks:** %d\n\n## Pocket Packets\n", len(tasks))
 	for i, task := range tasks {
 		file := File(fmt.Sprint("T", i+1))
+		test := "tail -n 1 " + file + " | grep -qv " + Broken
+		if task.NoChange {
+			test = "test ! -e " + file
+		}
 		fmt.Fprintf(&text, packetForm, i+1, cmp.Or(task.Name, fmt.Sprint("Part ", i+1)), task.annotation(),
-			cmp.Or(task.Steps, "1. Run test — verify FAIL: `tail -n 1 "+file+" | grep -qv "+Broken+"`"), cmp.Or(task.Files, file))
+			cmp.Or(task.Steps, "1. Run test — verify FAIL: `"+test+"`"), cmp.Or(task.Files, file))
 	}
 	return text.String()
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"pocketto/core/base/diag"
+	"pocketto/core/base/git"
 	"pocketto/core/format/execlog"
 	"pocketto/core/format/review"
 	"pocketto/core/model/snapshot"
@@ -26,7 +27,7 @@ func untestedMerges(s *snapshot.Snapshot, phase *execlog.Phase) (tasks []*execlo
 	h, passed := s.History, s.PhaseEvidence(phase).Last(review.Run.Green).Commit()
 	for _, task := range phase.Tasks {
 		merge := h.Get(h.Stored(task.Commit()))
-		if merge.IsMerge() && !h.Covers(passed, task.Commit()) && !h.SameCode(merge.Parents[1], merge.ID) {
+		if merge.IsMerge() && !h.Covers(passed, task.Commit()) && !mergeWasAudited(s, task, merge) {
 			tasks = append(tasks, task)
 		}
 	}
@@ -35,6 +36,15 @@ func untestedMerges(s *snapshot.Snapshot, phase *execlog.Phase) (tasks []*execlo
 		return nil
 	}
 	return tasks
+}
+
+// mergeWasAudited reports a merge whose code is what the task was tested and audited on: that
+// of its branch or, where the task itself merged something in, that very commit.
+func mergeWasAudited(s *snapshot.Snapshot, task *execlog.Task, merge *git.Commit) bool {
+	ofMerge := func(run review.Run) bool {
+		return run.Green() && git.SameID(run.Commit(), merge.ID) && precedes(run, s.Verdict(task))
+	}
+	return s.Evidence(task).Last(ofMerge).Object != nil || s.History.SameCode(merge.Parents[1], merge.ID)
 }
 
 // foundationOf is Foundation for one task. One that has its worktree goes on, unless it needs such a merge.
