@@ -6,12 +6,6 @@ import { json } from "node:stream/consumers";
 export const call = (name, input) => ({ calls: [[name, input]] });
 export const bash = (command) => call("bash", { command });
 export const pocketto = (...args) => call("pocketto", { args });
-
-/** The turn of a reviewer who finds nothing wrong, and answers the questions of its packet. */
-export function cleanReview({ prompt }) {
-  const form = /answer to every question: (.*)/.exec(prompt)?.[1];
-  return form ? `{"findings": [], ${form.replaceAll("…", "It is as it should be.")}}` : NO_FINDINGS;
-}
 export const NO_FINDINGS = '{"findings": []}';
 
 /** The answer of a reviewer who finds nothing wrong, also in the questions of its packet. */
