@@ -52,10 +52,12 @@ func TestMainMergedAfterTheLastTask(t *testing.T) {
 	s.do(1, 2)
 	s.on("main", "shared.txt", shared+"theirs\n")
 	s.Git("merge", "-q", "--no-edit", "main")
+	s.retest()
 	s.offers("phase-pass")
 	s.review(1)
 	s.rebase()
 	s.follow()
+	s.retest()
 	s.close("CLOSED")
 }
 

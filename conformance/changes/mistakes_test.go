@@ -69,7 +69,7 @@ func TestACorrectionThatBreaksAClosedTaskIsCaughtByItsTests(t *testing.T) {
 	s.Git("commit", "-qm", "Tidy")
 	s.Must(s.offers("correction").Texts("args")...)
 	s.equal("the run", s.Must(s.offers("verify").Texts("args")...).Text("status"), "failed")
-	s.refused("TESTS_FAILING", "T1", "review", "record", planDir, "phase-2", "--no-findings")
+	s.refused("TESTS_FAILING", "phase-2", "review", "record", planDir, "phase-2", "--no-findings")
 	if prompt := s.Must(s.offers("fix").Texts("args")...).Text("prompt"); !strings.Contains(prompt, "test -f "+file(1)) {
 		t.Fatalf("the packet lacks the failing command:\n%s", prompt)
 	}
@@ -131,7 +131,7 @@ func TestWorkThatTheUserRelinkedIsTestedAgain(t *testing.T) {
 	s.Git("commit", "-q", "--amend", "--no-edit")
 	s.Must(s.offers("relink").Texts("args")...)
 	s.equal("the run", s.Must(s.offers("verify").Texts("args")...).Text("status"), "failed")
-	s.refused("TESTS_FAILING", "T2", "review", "record", planDir, "phase-1", "--no-findings")
+	s.refused("TESTS_FAILING", "phase-1", "review", "record", planDir, "phase-1", "--no-findings")
 	s.Must(s.offers("fix").Texts("args")...)
 }
 
@@ -144,13 +144,14 @@ func TestAPhaseDoesNotCloseOverATestThatFailedAfterItsPass(t *testing.T) {
 		s.Git("commit", "-q", "--amend", "--no-edit")
 		s.Must(s.offers("relink").Texts("args")...)
 		s.equal("the run", s.Must(s.offers("verify").Texts("args")...).Text("status"), "failed")
-		s.refused("TESTS_FAILING", "T2", "close", planDir)
-		s.refused("TESTS_FAILING", "T2", "log", "update", planDir, "index.md", "DONE")
+		s.refused("TESTS_FAILING", "phase-1", "close", planDir)
+		s.refused("TESTS_FAILING", "phase-1", "log", "update", planDir, "index.md", "DONE")
 		return s
 	}
-	t.Run("the user accepts it", func(t *testing.T) {
+	t.Run("the user retires it", func(t *testing.T) {
 		s := broken(t)
-		s.Must(s.offers("fix").Children("otherwise")[0].Texts("args")...)
+		s.Must(s.offers("fix").Children("otherwise")[1].Texts("args")...)
+		s.retest()
 		s.offers("close")
 		s.close("CLOSED")
 	})
@@ -167,15 +168,16 @@ func TestAPhaseDoesNotCloseOverATestThatFailedAfterItsPass(t *testing.T) {
 	})
 }
 
-func TestAFailedRetestStopsTheReviewOfAPhaseOfOneTask(t *testing.T) {
+func TestAFailedRunStopsTheReviewOfAPhaseOfOneTask(t *testing.T) {
 	s := start(t, chain(1))
 	s.do(1)
+	s.retest()
 	s.Must(s.offers("skip-pass").Texts("args")...)
 	s.Git("mv", file(1), "src/moved.txt")
 	s.Git("commit", "-q", "--amend", "--no-edit")
 	s.Must(s.offers("relink").Texts("args")...)
 	s.equal("the run", s.Must(s.offers("verify").Texts("args")...).Text("status"), "failed")
-	s.refused("TESTS_FAILING", "T1", "log", "update", planDir, "index.md", "REVIEW")
+	s.refused("TESTS_FAILING", "phase-1", "log", "update", planDir, "index.md", "REVIEW")
 	s.offers("fix")
 }
 
@@ -185,8 +187,9 @@ func TestAFinishedTaskThatALaterOneBrokeStopsThePass(t *testing.T) {
 	s.Git("rm", "-q", file(1))
 	s.Git("commit", "-qm", "Tidy")
 	s.do(2)
-	s.equal("the run", s.Must("verify", planDir, "T1").Text("status"), "failed")
-	s.refused("TESTS_FAILING", "T1", "review", "record", planDir, "phase-1", "--no-findings")
+	s.refused("PHASE_NOT_VERIFIED", "phase-1", "review", "record", planDir, "phase-1", "--no-findings")
+	s.equal("the run", s.Must(s.offers("verify").Texts("args")...).Text("status"), "failed")
+	s.refused("TESTS_FAILING", "phase-1", "review", "record", planDir, "phase-1", "--no-findings")
 	s.Must(s.offers("fix").Texts("args")...)
 	s.work(1)
 	s.Must(s.offers("correction").Texts("args")...)
@@ -221,5 +224,6 @@ func TestALearnersProfileAndJournalAreNoTasksWork(t *testing.T) {
 	s.accept(1)
 	s.Git("add", "AGENTS.md", entry)
 	s.Git("commit", "-qm", "Keep the journal")
+	s.retest()
 	s.offers("skip-pass")
 }

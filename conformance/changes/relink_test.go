@@ -92,6 +92,7 @@ func TestRebaseOfMergesAndCorrections(t *testing.T) {
 			if mode == "pruned" {
 				s.prune()
 			}
+			s.retest()
 			s.offers("close")
 			s.close("CLOSED")
 		})
@@ -287,8 +288,7 @@ func TestPhaseInReviewClosesAfterASquash(t *testing.T) {
 	s.Git("branch", "-qD", "notes")
 	s = s.clone()
 	s.confirm("HEAD")
-	s.Must(s.offers("verify").Texts("args")...)
-	s.Must(s.offers("verify").Texts("args")...)
+	s.retest()
 	s.offers("close")
 	s.close("CLOSED")
 }
@@ -310,6 +310,7 @@ func TestStackIsHandedOffAfterARebaseAndASquash(t *testing.T) {
 	s.amend(chain(5))
 	s.rebase()
 	s.follow()
+	s.retest()
 	s.close("PHASE_ADVANCED")
 	first, second := s.phases()[0].Text("branch"), s.phases()[1].Text("branch")
 	s.do(5)

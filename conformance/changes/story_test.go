@@ -209,6 +209,12 @@ func (s *story) close(result string) {
 	}
 }
 
+// retest takes the run of the phase that is due, and requires it to pass.
+func (s *story) retest() {
+	s.t.Helper()
+	s.equal("the phase's run", s.Must(s.offers("verify").Texts("args")...).Text("status"), "passed")
+}
+
 func (s *story) finish(order int) {
 	s.t.Helper()
 	s.review(order)

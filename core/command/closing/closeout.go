@@ -54,12 +54,13 @@ func readAccount(p *change.Locked) (closeout.Account, error) {
 	}
 	_, now, err := store.Clock(p.W)
 	return closeout.Account{
-		Feature:  p.Feature(),
-		PlanDir:  p.Stored(p.Dir),
-		Log:      p.Log,
-		Verdict:  reviews.Verdict,
-		Evidence: reviews.Evidence,
-		Pass:     reviews.Pass,
-		Now:      now,
+		Feature:       p.Feature(),
+		PlanDir:       p.Stored(p.Dir),
+		Log:           p.Log,
+		Verdict:       reviews.Verdict,
+		Evidence:      reviews.Evidence,
+		Pass:          reviews.Pass,
+		PhaseEvidence: reviews.PhaseEvidence,
+		Now:           now,
 	}, err
 }

@@ -15,13 +15,14 @@ import (
 
 // Account is what a closeout is written from. Every text in it may be a user's or a model's.
 type Account struct {
-	Feature  string
-	PlanDir  string
-	Log      *execlog.Log
-	Now      string
-	Verdict  func(*execlog.Task) *review.Verdict
-	Evidence func(*execlog.Task) *review.Evidence
-	Pass     func(*execlog.Phase) *review.Pass
+	Feature       string
+	PlanDir       string
+	Log           *execlog.Log
+	Now           string
+	Verdict       func(*execlog.Task) *review.Verdict
+	Evidence      func(*execlog.Task) *review.Evidence
+	Pass          func(*execlog.Phase) *review.Pass
+	PhaseEvidence func(*execlog.Phase) *review.Evidence
 }
 
 // page builds Markdown in which every argument stays text.
@@ -139,6 +140,10 @@ func (a Account) reviews(phase *execlog.Phase) []string {
 	for _, task := range phase.Tasks {
 		describe(task.ID, a.Verdict(task).Overall(), a.Verdict(task).Record)
 	}
+	if run := a.PhaseEvidence(phase).Latest(); run.Object != nil {
+		outcome := diag.Count(len(run.Results()), "test command") + " " + review.RunPassed
+		lines = append(lines, "All finished work together: "+outcome+" at "+git.Short(run.Commit()))
+	}
 	describe("Phase pass", a.Pass(phase).Status(), a.Pass(phase).Record)
 	return lines
 }
@@ -160,6 +165,10 @@ func (a Account) decisions(phase *execlog.Phase) []string {
 			}
 		}
 	}
+	for _, retired := range a.PhaseEvidence(phase).Retirements() {
+		lines = append(lines, "The user retired the test command "+retired.Command+": "+retired.Reason)
+	}
+	windows("the phase's tests", a.PhaseEvidence(phase).Record)
 	windows("the phase pass", a.Pass(phase).Record)
 	return lines
 }
