@@ -129,7 +129,7 @@ func TestTaskAddedAtTheEnd(t *testing.T) {
 	t.Run("after the pass", func(t *testing.T) {
 		s := start(t, chain(2))
 		s.do(1, 2)
-		s.Pass(planDir, "phase-1")
+		s.pass("phase-1")
 		s.amend(chain(3))
 		s.do(3)
 		s.refused("PHASE_PASS_MISSING", "", "log", "update", planDir, "index.md", "REVIEW")

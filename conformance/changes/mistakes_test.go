@@ -162,6 +162,7 @@ func TestAPhaseDoesNotCloseOverATestThatFailedAfterItsPass(t *testing.T) {
 		s.Must(s.offers("correction").Texts("args")...)
 		s.Must(s.offers("verify").Texts("args")...)
 		s.Pass(planDir, "T2")
+		s.retest()
 		s.offers("phase-pass")
 		s.Pass(planDir, "phase-1")
 		s.close("CLOSED")

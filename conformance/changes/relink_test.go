@@ -110,7 +110,8 @@ func TestRelinkDoesNotReviewACorrection(t *testing.T) {
 	s.refused("VERDICT_STALE", "correction", "close", planDir)
 	s.prune()
 	s.refused("VERDICT_STALE", "correction", "close", planDir)
-	s.Pass(planDir, "T1")
+	s.pass("T1")
+	s.retest()
 	s.close("CLOSED")
 }
 

@@ -141,7 +141,7 @@ func (a Account) reviews(phase *execlog.Phase) []string {
 		describe(task.ID, a.Verdict(task).Overall(), a.Verdict(task).Record)
 	}
 	if run := a.PhaseEvidence(phase).Latest(); run.Object != nil {
-		outcome := diag.Count(len(run.Results()), "test command") + " " + review.RunPassed
+		outcome := diag.Count(len(run.Results()), "test command") + ", " + run.Status()
 		lines = append(lines, "All finished work together: "+outcome+" at "+git.Short(run.Commit()))
 	}
 	describe("Phase pass", a.Pass(phase).Status(), a.Pass(phase).Record)
