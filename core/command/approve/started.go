@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pocketto/core/base/diag"
+	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/command/structure"
 	"pocketto/core/model/load"
@@ -50,6 +51,11 @@ func specDecision(w *world.World, specs []string, plain decision.Decision) decis
 
 // bindSpec has the started plans take in the specs that the user has just approved.
 func bindSpec(w *world.World, specs []string) error {
+	// A repeat finds nothing to bind, and so would never clear the lock of a call that was killed.
+	sites, _ := locate.Plans(w, w.Dir)
+	for _, site := range sites {
+		store.PlanGuard.Tidy(w, site.Dir)
+	}
 	planFiles, err := awaitingSpec(w, specs)
 	for _, file := range planFiles {
 		if _, err := structure.Run(w, file, structure.Options{}); err != nil {

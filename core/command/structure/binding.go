@@ -158,9 +158,9 @@ func (r *structuring) bind(today string) error {
 		}
 		r.Log.AddTextChange(r.change)
 	}
-	// A text that was only reformatted leaves the log as it is.
+	// A run with nothing to do leaves the log as it is, bound or not.
 	filesChanged := len(r.changes.Writes) > 0 || r.restored != nil
-	if r.change.Any() || r.rearrange || filesChanged || !r.Log.Bound() {
+	if r.change.Any() || r.rearrange || filesChanged {
 		return r.Bind(r.Layout.Plan, r.spec)
 	}
 	return nil
