@@ -141,3 +141,15 @@ func TestUndoneWorkAndAMissingCommandAreQuestions(t *testing.T) {
 	f.has(f.asked("T2", "work-undone").Text("text"), "what T1 did", "- try good")
 	f.has(f.asked("T2", "no-test-command").Text("text"), "nothing was run")
 }
+
+func TestAPhaseThatFailedAndThenPassedNeedsItsPass(t *testing.T) {
+	f := start(t, Task{Steps: "1. Verify: `test ! -e .git/busy`"})
+	f.until("verify phase-1")
+	f.Write(".git/busy", "")
+	f.Must("verify", PlanDir, "phase-1")
+	remove(t, f.Path(".git/busy"))
+	f.Must("verify", PlanDir, "phase-1")
+	f.offers("phase-pass phase-1")
+	f.has(f.refused("QUESTIONS_UNANSWERED", "review", "record", PlanDir, "phase-1", "--no-findings"), "failed and passed")
+	f.finish()
+}

@@ -13,7 +13,7 @@ func TestAVerdictIsDerivedFromTheFindings(t *testing.T) {
 	const answer = `{"findings": [{"severity": "important", "type": "missing", "description": "no guard", "location": "a:1"},
 		{"severity": "Minor", "description": "long line"}, {"severity": "Minor", "description": "odd name"}]}`
 	minor := f.answer("T1", answer).Data.Children("findings")[1].Text("id")
-	f.answer("T1", answer)
+	guard := f.answer("T1", answer).Data.Children("findings")[0].Text("id")
 	verdict := f.review("T1-review")
 	f.is([]any{verdict.Get("task_id"), verdict.Get("task_name"), verdict.Get("overall"), verdict.Get("cycle"), verdict.Get("reviewed_sha"), verdict.Get("reviewer_mode")},
 		`["T1","Part 1","REVIEW_FAIL",1,"`+first+`","read-only"]`)
@@ -23,7 +23,7 @@ func TestAVerdictIsDerivedFromTheFindings(t *testing.T) {
 
 	second := f.Commit(File("T1"), "two\n")
 	f.refused("REVIEW_OUTDATED", "review", "record", PlanDir, "T1", "--no-findings", "--sha", first)
-	f.answer("T1", "```json\n"+`{"findings": [], "resolved": ["`+minor+`"]}`+"\n```\n")
+	f.answer("T1", "```json\n"+`{"findings": [], "resolved": ["`+minor+`"], "answers": {"`+guard+`": "a:1 has it"}}`+"\n```\n")
 	verdict = f.review("T1-review")
 	f.is([]any{verdict.Get("overall"), verdict.Get("cycle"), verdict.Get("reviewed_sha"), verdict.Get("fix_instructions")}, `["REVIEW_PASS",2,"`+second+`",""]`)
 	f.is(verdict.Child("stage_2").Get("issues"), `[{"severity":"Minor","description":"odd name"}]`)

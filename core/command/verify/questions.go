@@ -81,7 +81,7 @@ func (q *inquiry) questions(tests []TestResult, trial *review.Trial) ([]review.Q
 		}
 	}
 	slices.Sort(work.Ignored)
-	failed := gate.FailedOnSameCode(q.Snapshot, q.work)
+	failed := gate.FailedOnSameCode(q.Snapshot, q.Evidence(q.work.Task), q.work.Head)
 	for _, test := range tests {
 		command := question.Command{Text: test.Command, Report: test.Report, AlsoFailed: failed[test.Command]}
 		work.Commands = append(work.Commands, command)

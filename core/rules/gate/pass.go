@@ -67,7 +67,7 @@ func PassSkippable(s *snapshot.Snapshot, phase *execlog.Phase) bool {
 	if len(phase.Tasks) != 1 || phase.Tasks[0].Commit() == "" {
 		return false
 	}
-	nothingElse := len(phase.Corrections) == 0 && len(s.History.Stray()) == 0
+	nothingElse := len(phase.Corrections) == 0 && len(s.History.Stray()) == 0 && len(PassQuestions(s, phase)) == 0
 	return nothingElse && Fresh(s, phase.Tasks[0]) == nil && (pass.Missing() || pass.Passes())
 }
 
@@ -85,11 +85,13 @@ func RepeatsPass(s *snapshot.Snapshot, phase *execlog.Phase, j *review.Judgement
 	if pass.Problem != nil || !s.History.Saw(pass.Commit(), PhaseTip(s, phase)) {
 		return false
 	}
+	if owesAnswers := pass.Passes() && len(PassQuestions(s, phase)) > 0; owesAnswers {
+		return false
+	}
 	if j == nil {
 		return pass.Skipped()
 	}
-	owesAnswers := pass.Passes() && len(PassQuestions(s, phase)) > 0
-	return !owesAnswers && pass.Repeats(j, pass.Commit(), pass.Budget())
+	return pass.Repeats(j, pass.Commit(), pass.Budget())
 }
 
 // PassCurrent refuses a phase pass that is missing, unfinished, or behind the phase's commits.

@@ -42,7 +42,11 @@ func PassQuestions(s *snapshot.Snapshot, phase *execlog.Phase) []review.Question
 	if pass.Passes() && (passedBeforeProof || pass.ByUser() != "") {
 		return nil
 	}
-	return question.Open(question.OfFindings(pass.Raised()), pass.Answers())
+	raised := question.OfFindings(pass.Raised())
+	if !isUp {
+		raised = append(raised, flakyInPhase(s, phase)...)
+	}
+	return question.Open(raised, pass.Answers())
 }
 
 // RaisesQuestions reports work whose next test run an auditor will see. That of a finished task is a correction.
@@ -55,11 +59,11 @@ func RaisesQuestions(s *snapshot.Snapshot, work *snapshot.Work) bool {
 	return isCorrected && (!Judged(s, work) || work.Run.Object == nil)
 }
 
-// FailedOnSameCode is the commands that have failed since the work last changed any code.
-func FailedOnSameCode(s *snapshot.Snapshot, work *snapshot.Work) map[string]bool {
+// FailedOnSameCode is the commands that have failed on the code of a commit.
+func FailedOnSameCode(s *snapshot.Snapshot, evidence *review.Evidence, commit string) map[string]bool {
 	failed := map[string]bool{}
-	for _, run := range s.Evidence(work.Task).Runs() {
-		if hasFailed(run) && !changedSince(s, run.Commit(), work.Head) {
+	for _, run := range evidence.Runs() {
+		if hasFailed(run) && s.History.SameCode(run.Commit(), commit) {
 			for _, failure := range run.Failures() {
 				failed[failure.Command] = true
 			}
@@ -68,15 +72,21 @@ func FailedOnSameCode(s *snapshot.Snapshot, work *snapshot.Work) map[string]bool
 	return failed
 }
 
-// changedSince reports code, of any task, in the commits that lead from one to another.
-func changedSince(s *snapshot.Snapshot, stored, head string) bool {
-	h, tested := s.History, s.History.Stored(stored)
-	for commit := h.Get(head); commit != nil && commit.ID != tested; commit = h.Get(commit.FirstParent()) {
-		if h.ChangesCode(commit) {
-			return true
+// flakyInPhase asks about the commands of a phase's green run that have also failed on its code.
+func flakyInPhase(s *snapshot.Snapshot, phase *execlog.Phase) []review.Question {
+	evidence := s.PhaseEvidence(phase)
+	run := evidence.Latest()
+	if s.History == nil || !run.Green() {
+		return nil
+	}
+	failed := FailedOnSameCode(s, evidence, s.History.Stored(run.Commit()))
+	var commands []string
+	for _, result := range run.Results() {
+		if failed[result.Command] {
+			commands = append(commands, result.Command)
 		}
 	}
-	return false
+	return question.OfFlaky(commands)
 }
 
 // raisedAt takes every run of a commit, so that running the tests again makes no question go away.

@@ -9,7 +9,8 @@ import (
 
 // ofRun asks about what the commands did.
 func ofRun(work Work) []review.Question {
-	var untested, needless, flaky evidence
+	var untested, needless evidence
+	var flaky, code []string
 	if len(work.Commands) == 0 && !work.IsManual {
 		untested.facts = []string{"none"}
 	}
@@ -19,7 +20,7 @@ func ofRun(work Work) []review.Question {
 			needless.facts = append(needless.facts, command.Text)
 		}
 		if command.AlsoFailed {
-			flaky.add(command.Text)
+			flaky = append(flaky, command.Text)
 		}
 	}
 	// An answer holds for the tests, or the code, that it was given for.
@@ -27,13 +28,20 @@ func ofRun(work Work) []review.Question {
 		if passesWithout && file.Role == pathrole.Test {
 			needless.facts = append(needless.facts, file.After.ID)
 		}
-		if flaky.lines != nil {
-			flaky.facts = append(flaky.facts, file.After.ID)
-		}
+		code = append(code, file.After.ID)
 	}
 	return slices.Concat(
 		untested.ask(NoCommand, "The task has no test command, so nothing was run. What shows that it works?"),
 		needless.ask(PassesWithout, "The tests also pass without the change. Which test checks it, or why is none needed?"),
-		flaky.ask(Flaky, "This both failed and passed on the same code. Why did it fail?"),
+		OfFlaky(flaky, code...),
 	)
+}
+
+// OfFlaky asks about commands that both failed and passed. With other code, it is another question.
+func OfFlaky(commands []string, code ...string) []review.Question {
+	if len(commands) == 0 {
+		return nil
+	}
+	e := evidence{lines: commands, facts: slices.Concat(commands, code)}
+	return e.ask(Flaky, "This both failed and passed on the same code. Why did it fail?")
 }
