@@ -89,14 +89,14 @@ func TestWhatTheUserOverrodeIsPublishedWithItsFindings(t *testing.T) {
 		case "T2":
 			record("--finding", "Important: Fixed since, at src/T2.sh:1")
 			s.Commit("src/T2.sh", "fixed\n")
-			record("--no-findings")
+			s.must(s.Passing(planDir, subject)...)
 		case "T3":
 			record("--finding", "Minor: Odd name")
 		case "phase-1":
 			record("--finding", "Important: src/T3.sh:1 repeats T2")
 			record("--by-user", "next phase")
 		default:
-			record("--no-findings")
+			s.must(s.Passing(planDir, subject)...)
 		}
 	}
 	s.work("stacked")

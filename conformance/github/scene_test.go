@@ -131,7 +131,7 @@ func (s *scene) start(branches string) {
 func (s *scene) workPhase(number int) {
 	review := s.review
 	if review == nil {
-		review = func(subject string) { s.must("review", "record", planDir, subject, "--no-findings") }
+		review = func(subject string) { s.must(s.Passing(planDir, subject)...) }
 	}
 	key := "phase-" + strconv.Itoa(number)
 	file := "execution-plan/" + key + ".md"

@@ -18,8 +18,9 @@ func canFail(word string) bool {
 	lower := strings.ToLower(word)
 	startsIt := func(prefix string) bool { return strings.HasPrefix(lower, prefix) }
 	isHelper := slices.ContainsFunc([]string{"check", "verify", "must", "should", "ensure", "fail", "fatal"}, startsIt)
-	isMatcher := strings.HasSuffix(lower, "equal") || strings.HasSuffix(lower, "equals") || among(lower, "match snapshot")
-	return isWordByte(word[0]) && (isAssertion(word) || isHelper || isMatcher || among(word, failures))
+	isMatcher := strings.HasSuffix(strings.TrimSuffix(lower, "s"), "equal") || among(lower, "match snapshot")
+	isKnown := isAssertion(word) || among(word, failures)
+	return isWordByte(word[0]) && (isKnown || isHelper || isMatcher)
 }
 
 func (f *File) asserts(statement Statement) bool {
@@ -36,8 +37,10 @@ func (f *File) asserts(statement Statement) bool {
 		reportsError := isMethod && among(t.text, "Error Errorf is true false")
 		propagates := f.Language == Rust && t.text == "?"
 		// A name that is only declared checks nothing, and nor does a test's own.
-		isUsed := among(ts.at(i+1), "( . ! ]") && !among(ts.at(i-1), "def fn func") || among(t.text, "assert raise throw")
-		if handsOnTest || reportsError || propagates || isUsed && (canFail(t.text) || f.helpers[t.text]) {
+		isUsed := among(ts.at(i+1), "( . ! ]") && !among(ts.at(i-1), "def fn func")
+		callsCheck := isUsed && (canFail(t.text) || f.helpers[t.text])
+		failsItself := reportsError || propagates || among(t.text, "assert raise throw")
+		if handsOnTest || callsCheck || failsItself {
 			return true
 		}
 	}
@@ -116,10 +119,12 @@ func (f *File) Switches() (switches []Statement) {
 	for i, statement := range f.Support {
 		ts, key := statement.tokens, statement.Key
 		endsScript := among(key, "exit return") || strings.HasSuffix(key, "exit 0") && !strings.Contains(key, "&&")
-		inShell := f.Language == Shell && (endsScript && i+1 < len(f.Support) || key == "set +e" || key == "skip")
+		endsEarly := endsScript && i+1 < len(f.Support)
+		inShell := f.Language == Shell && (endsEarly || key == "set +e" || key == "skip")
 		inPytest := strings.HasPrefix(key, "collect_ignore") || ts.at(0) == "def" && among(ts.at(1), hooks)
 		isBuiltOut := strings.HasPrefix(key, "//go:build")
-		if inShell || inPytest || isBuiltOut || ts.skips() || ts.exits() {
+		inAny := ts.skips() || ts.exits()
+		if inShell || inPytest || isBuiltOut || inAny {
 			switches = append(switches, statement)
 		}
 	}
@@ -140,7 +145,9 @@ func (ts tokens) skips() bool {
 		isOption := i == 0 && among(t.text, "skip todo only") && ts.at(1) == ":" && ts.at(2) != "false"
 		isAttribute := i == 0 && t.text == "ignore" && among(ts.at(1), "] =")
 		isCall := among(t.text, "xit xtest xdescribe fit fdescribe") && ts.at(i+1) == "(" && ts.at(i-1) != "."
-		if isMethod || isOption || isAttribute || isCall || ts.at(i-1) == "@" && among(t.text, marks) {
+		isDecorator := ts.at(i-1) == "@" && among(t.text, marks)
+		isMarked := isAttribute || isDecorator
+		if isMethod || isOption || isCall || isMarked {
 			return true
 		}
 	}

@@ -97,7 +97,8 @@ func linesOf(language Language, text string) (statements []Statement) {
 		number++
 		key := strings.Join(strings.Fields(line), " ")
 		isComment := language == Shell && strings.HasPrefix(key, "#")
-		if key = strings.TrimSuffix(key, ","); key != "" && !isComment {
+		key = strings.TrimSuffix(key, ",")
+		if key != "" && !isComment {
 			statements = append(statements, Statement{Key: key, Line: number, Last: number})
 		}
 	}

@@ -46,7 +46,9 @@ type token struct {
 func (t token) isString() bool { return strings.HasPrefix(t.text, `"`) }
 
 func isWordByte(c byte) bool {
-	return c == '_' || c == '$' || c >= 0x80 || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+	isLetter := c >= 0x80 || c|0x20 >= 'a' && c|0x20 <= 'z'
+	isDigit := c >= '0' && c <= '9'
+	return isLetter || isDigit || c == '_' || c == '$'
 }
 
 // tokenize drops comments, but for Go's build constraints, which can switch a file off.
@@ -101,10 +103,12 @@ func restOfLine(text string) int {
 
 // quoteAt is the mark that opens a literal, or empty. A Rust lifetime and a division open none.
 func quoteAt(language Language, text, previous string) string {
-	switch c := text[0]; {
+	c := text[0]
+	isLifetime := language == Rust && len(text) > 2 && text[1] != '\\' && text[2] != '\''
+	switch {
 	case language == Python && (strings.HasPrefix(text, `"""`) || strings.HasPrefix(text, "'''")):
 		return text[:3]
-	case c == '\'' && language == Rust && len(text) > 2 && text[1] != '\\' && text[2] != '\'':
+	case c == '\'' && isLifetime:
 		return ""
 	case c == '"', c == '\'', c == '`', c == '/' && language == JavaScript && strings.Contains("(,=[:!&|?", previous):
 		return text[:1]

@@ -81,7 +81,8 @@ func linesOnlyIn(text, other string) (lines []string) {
 		known[strings.TrimSpace(line)] = true
 	}
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); !known[line] && strings.ContainsFunc(line, unicode.IsLetter) {
+		line = strings.TrimSpace(line)
+		if !known[line] && strings.ContainsFunc(line, unicode.IsLetter) {
 			lines = append(lines, line)
 		}
 	}

@@ -30,7 +30,8 @@ func (e *evidence) quote(sign string, source []string, statements ...testsource.
 	for _, statement := range statements {
 		e.facts = append(e.facts, sign+statement.Key)
 		for number := max(statement.Line, shown+1); number <= min(statement.Last, len(source)); number++ {
-			line := diag.Shorten(strings.TrimSpace(source[number-1]), 10*longestLine) // a secret stays whole until redacted
+			// A secret must stay whole until it is redacted.
+			line := diag.Shorten(strings.TrimSpace(source[number-1]), 10*longestLine)
 			e.lines = append(e.lines, sign+strconv.Itoa(number)+": "+line)
 			shown = number
 		}
@@ -78,7 +79,7 @@ func bounded(questions []review.Question) (kept []review.Question) {
 		more.lines, more.facts = append(more.lines, q.Headline()), append(more.facts, q.ID)
 	}
 	for _, kind := range crowded {
-		kept = append(kept, rest[kind].ask(kind, "There are more of this kind. Read them in the diff: is each right?")...)
+		kept = append(kept, rest[kind].ask(kind, "There are more of this kind. Is each right?")...)
 	}
 	return kept
 }

@@ -13,7 +13,7 @@ import (
 func ofFiles(work Work) []review.Question {
 	var leanedOn []string
 	for _, ignored := range work.Ignored {
-		isRun := slices.ContainsFunc(work.Commands, func(command Command) bool { return mentions(command.Text, ignored) })
+		isRun := slices.ContainsFunc(work.Commands, func(c Command) bool { return mentions(c.Text, ignored) })
 		if at := slices.IndexFunc(work.Files, func(file File) bool { return file.leansOn(ignored) }); at >= 0 {
 			leanedOn = append(leanedOn, ignored+", for "+work.Files[at].Path)
 		} else if isRun {
@@ -21,7 +21,7 @@ func ofFiles(work Work) []review.Question {
 		}
 	}
 	return slices.Concat(
-		askAbout(FileMissing, "The task was to create these files, and they are not there. Where is that work?", work.Missing),
+		askAbout(FileMissing, "The task was to create these, and they are not there. Where is that work?", work.Missing),
 		askAbout(IgnoredFile, "The task made these files, and git ignores them. Does a fresh clone work?", leanedOn),
 	)
 }

@@ -32,7 +32,7 @@ func ofRun(work Work) []review.Question {
 	}
 	return slices.Concat(
 		untested.ask(NoCommand, "The task has no test command, so nothing was run. What shows that it works?"),
-		needless.ask(PassesWithout, "The tests also pass without the change. Which test checks it, or why is none needed?"),
+		needless.ask(PassesWithout, "The tests also pass without the change. Which checks it, or why need none?"),
 		OfFlaky(flaky, code...),
 	)
 }

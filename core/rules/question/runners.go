@@ -25,7 +25,7 @@ func ofRunners(work Work) (questions []review.Question) {
 		}
 		old, now := settings(file, file.Before.Text, work.Commands), settings(file, file.After.Text, work.Commands)
 		gone, added := testsource.Missing(old, now), testsource.Missing(now, old)
-		narrows := slices.ContainsFunc(added, func(line testsource.Statement) bool { return holdsAny(line.Key, narrowing) })
+		narrows := slices.ContainsFunc(added, func(s testsource.Statement) bool { return holdsAny(s.Key, narrowing) })
 		extends := file.Role != pathrole.Manifest && old != nil && added != nil
 		isFirstScript := file.isTestScript() && file.Before.ID == ""
 		if gone == nil && !narrows && !extends || isFirstScript {
@@ -38,8 +38,8 @@ func ofRunners(work Work) (questions []review.Question) {
 		for _, line := range added {
 			e.add("+ " + line.Key)
 		}
-		questions = append(questions,
-			e.ask(RunnerChanged, file.Path+": how the tests are run has changed. Do they all still run, and can they fail?")...)
+		headline := file.Path + ": how the tests are run has changed. Do they all still run, and can they fail?"
+		questions = append(questions, e.ask(RunnerChanged, headline)...)
 	}
 	return questions
 }
@@ -53,7 +53,7 @@ func holdsAny(text string, words []string) bool {
 func settings(file File, text string, commands []Command) []testsource.Statement {
 	name := strings.ToLower(path.Base(file.Path))
 	isRun := func(word string) bool {
-		return slices.ContainsFunc(commands, func(command Command) bool { return slices.Contains(command.words(), word) })
+		return slices.ContainsFunc(commands, func(c Command) bool { return slices.Contains(c.words(), word) })
 	}
 	switch {
 	case file.Role == pathrole.Runner, file.isTestScript():

@@ -144,7 +144,8 @@ func (f *testFile) compare(old testsource.Test, test *placed) {
 	if escapes != nil {
 		test.in.skipped.quote("+", now.lines, escapes...)
 	}
-	gone, added := testsource.Missing(old.Statements, test.Statements), testsource.Missing(test.Statements, old.Statements)
+	gone := testsource.Missing(old.Statements, test.Statements)
+	added := testsource.Missing(test.Statements, old.Statements)
 	onlyMarked := len(gone) == 1 && escapes != nil && gone[0].Line == old.Statements[0].Line
 	if gone != nil && !onlyMarked || slices.ContainsFunc(added, testsource.Statement.Swallows) {
 		f.changed.quote("-", f.old.lines, gone...)
