@@ -90,7 +90,7 @@ func TestAnUnreviewedCorrectionInAClosedPhaseIsAnError(t *testing.T) {
 	p, _ := running(t, "T4")
 	fix := p.Commit("T1.txt", "changed after the audit")
 	replace(t, p, logFile, `"status": "DONE",`, `"status": "DONE", "corrections": [{"sha": "`+fix+`", "files": ["T1.txt"]}],`)
-	expect(t, found(t, p), "error verdict-stale")
+	expect(t, found(t, p), "error evidence", "error verdict-stale")
 }
 
 func TestAFinishedOrAbandonedPlanRaisesNoErrorOfForm(t *testing.T) {

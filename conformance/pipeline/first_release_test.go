@@ -51,7 +51,8 @@ func (f fixture) storeClosed() {
 		header.Set("status", "DONE", "date_completed", "2026-03-02")
 		phase.Set("status", "DONE")
 	})
-	f.Write(PlanDir+"/closeout.md", "## Phase 1 of 1\n<!-- pocket-closeout:phase-1 -->\n\n- T1: REVIEW_PASS; tests unrecorded\n\n"+
+	f.Write(PlanDir+"/closeout.md", "## Phase 1 of 1\n<!-- pocket-closeout:phase-1 -->\n\n"+
+		"- T1: REVIEW_PASS; tests unrecorded\n\n"+
 		"<!-- pocket-closeout:end-phase-1 -->\n\n## Plan closed\n<!-- pocket-closeout:plan-closed -->\n")
 }
 

@@ -92,6 +92,7 @@ func TestFreshnessFollowsAncestryWhateverTheClocksSay(t *testing.T) {
 	// pocketto-pi stores a commit as it was typed.
 	f.edit(logFile, both, both[:7])
 
+	f.tested(1)
 	done := update("index.md", "DONE")
 	stale := func() string {
 		return column(withRule(t, f.unchanged("VERDICT_STALE", done...), "verdict-stale"), "file")
@@ -111,6 +112,7 @@ func TestAFixToAnEarlierPhaseIsItsOwnersAndIsReviewedInTheOpenPhase(t *testing.T
 	fix := f.change("T2")
 	f.unchanged("PHASE_NOT_OPEN", correct("phase-1.md", fix, "T2")...)
 	equal(t, attribution(f.Must(correct("phase-2.md", fix, "")...)), "T2/")
+	f.tested(2)
 	f.unchanged("CORRECTION_UNREVIEWED", update("phase-2.md", "DONE")...)
 
 	// A closed phase is never gated again.

@@ -11,6 +11,7 @@ import (
 
 	"pocketto/conformance/native"
 	"pocketto/conformance/story"
+	"pocketto/core/base/git"
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/format/plan"
 )
@@ -171,7 +172,9 @@ func passFile(phase int) string {
 
 // approve writes a passing test run, and a passing verdict as an agent does.
 func (f fixture) approve(id, commit string) {
-	story.Tested(f.Project, dir, id, commit)
+	if git.IsID(commit) {
+		story.Tested(f.Project, dir, id, commit)
+	}
 	f.Write(verdictFile(id), `{
   "task_id": "`+id+`",
   "cycle": 1,

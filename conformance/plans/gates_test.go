@@ -37,6 +37,7 @@ func TestDoneIsFinalAndItsCommitNeverMoves(t *testing.T) {
 	for _, status := range []string{"WAITING", "BLOCKED", "REVIEW"} {
 		f.unchanged("INVALID_TASK_TRANSITION", update("index.md", status, "--task", "T1")...)
 	}
+	f.Must(correct("index.md", "HEAD", "T1")...)
 	f.Must(update(f.review(1), "DONE")...)
 	for _, status := range []string{"WAITING", "BLOCKED", "REVIEW"} {
 		f.unchanged("INVALID_PHASE_TRANSITION", update("index.md", status)...)
@@ -143,6 +144,7 @@ func TestAPhaseNeedsItsTasksItsPassAndThenPassingVerdicts(t *testing.T) {
 		f.unchanged("PHASES_NOT_DONE", "log", "close", dir)
 	}
 	second := f.finish("T2")
+	f.tested(1)
 	f.remove(passFile(1))
 	f.unchanged("PHASE_PASS_MISSING", review...)
 	for pass, code := range map[string]string{
@@ -176,9 +178,10 @@ func TestAPhaseNeedsItsTasksItsPassAndThenPassingVerdicts(t *testing.T) {
 	f.unchanged("PHASES_NOT_DONE", "log", "close", dir)
 }
 
-func TestACommitThatNothingCoversIsReported(t *testing.T) {
+func TestACommitThatNothingCoversStopsThePhase(t *testing.T) {
 	f := started(t, "[prereq]")
 	f.review(1, "T1")
 	stray := f.Commit("src/T1", "changed after the audit\n")
-	contains(t, withRule(t, f.Run(update("index.md", "DONE")...), "unrecorded-commit")[0].Text("message"), stray[:7])
+	f.tested(1)
+	contains(t, f.unchanged("COMMIT_UNAUDITED", update("index.md", "DONE")...).Error.Text("message"), stray[:7])
 }

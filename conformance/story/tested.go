@@ -4,6 +4,7 @@ import (
 	"os"
 
 	"pocketto/conformance/native"
+	"pocketto/core/base/git"
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/format/review"
 )
@@ -13,7 +14,10 @@ import (
 func Tested(p *native.Project, planDir, subject, revision string) {
 	file := planDir + "/" + review.EvidenceFile(subject)
 	before, _ := os.ReadFile(p.Path(file))
-	p.Write(file, WithPassingRun(string(before), subject, p.Git("rev-parse", revision)))
+	if !git.IsID(revision) {
+		revision = p.Git("rev-parse", revision)
+	}
+	p.Write(file, WithPassingRun(string(before), subject, revision))
 }
 
 // WithPassingRun adds a run to the text of an evidence file, which may be empty.

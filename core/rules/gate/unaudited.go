@@ -44,7 +44,9 @@ func mainIsBusy(s *snapshot.Snapshot, task *execlog.Task) *diag.Finding {
 func mergeAddsNothing(d done) diag.List {
 	verdict := d.Verdict(d.task)
 	atAudited := git.SameID(verdict.Commit(), d.commit)
-	if d.unmerged || atAudited || !verdict.Passes() || d.logged && !d.task.Proven() || !d.hasHistory() {
+	mayBeMerge := verdict.Passes() && !d.unmerged && !atAudited
+	fromEarlierRelease := d.logged && !d.task.Proven()
+	if !mayBeMerge || fromEarlierRelease || !d.hasHistory() {
 		return nil
 	}
 	h := d.History
