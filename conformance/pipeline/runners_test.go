@@ -131,6 +131,7 @@ func TestTheRealRunnersAreUnderstood(t *testing.T) {
 				}
 			}
 			each(runner.all, runner.failsWithItsLines)
+			each(runner.all, runner.saysWhyNothingLoads)
 			each(runner.good, runner.passes)
 			each(runner.idle, runner.failsAsIdle)
 		})
@@ -143,6 +144,20 @@ func (r realRunner) failsWithItsLines(t *testing.T, modules, command string) {
 	showsFailure := strings.Contains(lines, "boom") && !strings.Contains(lines, misleading)
 	counted := tally.Bool("at_least") || tally.Int("run") == tally.Int("failed")+1 && tally.Int("skipped") == 1
 	if result.Bool("passed") || !showsFailure || !counted || tally.Int("failed") == 0 {
+		t.Error(jsondoc.Pretty(result))
+	}
+}
+
+func (r realRunner) saysWhyNothingLoads(t *testing.T, modules, command string) {
+	unknownName := map[string]string{
+		".go": "var _ = nowhere\n", ".rs": "const A: u8 = nowhere;\n", ".js": "nowhere;\n", ".py": "nowhere\n",
+	}
+	r.files = maps.Clone(r.files)
+	for name := range r.files {
+		r.files[name] += unknownName[filepath.Ext(name)]
+	}
+	result := r.project(t, modules, command).firstResult()
+	if result.Bool("passed") || !strings.Contains(result.Text("output"), "nowhere") {
 		t.Error(jsondoc.Pretty(result))
 	}
 }

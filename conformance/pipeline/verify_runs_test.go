@@ -6,12 +6,12 @@ import (
 	"testing"
 )
 
-// counting adds a line to a file outside the project at each run, and fails while the switch is there.
-const counting = "echo run >>../runs; test ! -e ../switch"
+// counting leaves a mark outside the project at each run with the change, and fails while the switch is there.
+const counting = "cat src/T1.txt >>../runs && test ! -e ../switch"
 
 func (f fixture) runsAfter(args ...string) int {
 	f.Must(append([]string{"verify", PlanDir, "T1"}, args...)...)
-	return strings.Count(f.Read("../runs"), "\n")
+	return strings.Count(f.Read("../runs"), "try")
 }
 
 func TestAPassIsReusedOnlyOnTheSameCodeAndOnlyWhenAskedFor(t *testing.T) {
