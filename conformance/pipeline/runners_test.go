@@ -183,21 +183,24 @@ func (r realRunner) failsAsIdle(t *testing.T, modules, command string) {
 	}
 }
 
-// project has committed the runner's tests. Its HOME is empty, so the tools are told where their own files are.
+// project has committed the runner's tests.
 func (r realRunner) project(t *testing.T, modules, command string) fixture {
 	files := maps.Clone(r.files)
 	files[".gitignore"] = "node_modules\n"
 	f := startIn(t, ".", files, verifying(command))
 	f.Commit(File("T1"), "try good\n")
-	if err := os.Symlink(modules, f.Path("node_modules")); err != nil {
-		t.Fatal(err)
-	}
+	f.provideRunners(modules)
+	return f
+}
+
+// provideRunners tells the tools where their own files are, since HOME is empty.
+func (f fixture) provideRunners(modules string) {
+	f.must(os.Symlink(modules, f.Path("node_modules")))
 	home, _ := os.UserHomeDir()
 	cache, _ := os.UserCacheDir()
 	f.Env = append(f.Env, "PATH="+modules+"/.bin:"+os.Getenv("PATH"), "npm_config_update_notifier=false",
 		"GOCACHE="+cmp.Or(os.Getenv("GOCACHE"), cache+"/go-build"), "GOTOOLCHAIN=local",
 		"RUSTUP_HOME="+cmp.Or(os.Getenv("RUSTUP_HOME"), home+"/.rustup"))
-	return f
 }
 
 func (f fixture) firstResult() *jsondoc.Object {

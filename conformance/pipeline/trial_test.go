@@ -216,3 +216,29 @@ func TestLookingForAnInterruptedTrialStartsNoProcess(t *testing.T) {
 		}
 	})
 }
+
+func TestASubmoduleIsNotTakenOut(t *testing.T) {
+	f := startIn(t, ".", oldCode, failing("sh test/a.sh"))
+	f.must(os.Mkdir(f.Path("src/inner"), 0o777))
+	f.Git("update-index", "--add", "--cacheinfo", "160000,"+f.Git("rev-parse", "HEAD")+",src/inner")
+	f.commitAll(map[string]string{"src/a.txt": "new\n"})
+	f.tries("not-tried", "the submodule src/inner")
+}
+
+func TestAFailureForTheSakeOfOtherWorkIsNoProof(t *testing.T) {
+	f := startIn(t, ".", map[string]string{File("T2"): "1\n2\n3\n"}, failing("grep -q good "+File("T2")), Task{})
+	f.Must("worktree", "open", PlanDir, "T2")
+	f.Commit(File("T2"), "first\n2\n3\n")
+	f.In(".worktree/T2").Commit(File("T2"), "1\n2\n3\ntry good\n")
+	f.Must("verify", PlanDir, "T2")
+	f.Must("review", "record", PlanDir, "T2", "--no-findings")
+	f.Must("worktree", "merge", PlanDir, "T2")
+	f.Commit("src/b.txt", "more\n")
+	f.tries("not-tried", "other work has also changed "+File("T2"))
+}
+
+func TestACommitOfTheTakenOutTreeIsReported(t *testing.T) {
+	f := startIn(t, ".", oldCode, failing("sh test/a.sh"))
+	f.Commit("src/a.txt", "new\n")
+	f.has(f.verifyAnd(".", func() { f.commitAll(nil) }), "HEAD moved", "src/a.txt changed while")
+}

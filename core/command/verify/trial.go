@@ -188,11 +188,18 @@ func (t *trialSite) runWithout(work *snapshot.Work, earlier []git.Version, steps
 	if err == nil {
 		err = t.stillAt(work.Head)
 	}
-	if err == nil && ran != nil {
-		err = t.rebuild(ran, began, runner)
+	if findings := diag.Of(err); findings != nil && len(disturbed) > 0 {
+		return nil, append(findings, editedMeanwhile(t.top(), disturbed))
 	}
-	if err == nil && len(disturbed) == 0 {
-		disturbed, err = t.altered()
+	if err != nil {
+		return nil, err
+	}
+	if err := t.rebuild(ran, began, runner); err != nil {
+		return nil, err
+	}
+	altered, err := t.altered()
+	if len(disturbed) == 0 {
+		disturbed = altered
 	}
 	if len(disturbed) > 0 {
 		t.warnings.Add(editedMeanwhile(t.top(), disturbed))

@@ -40,8 +40,9 @@ func Of(file string, declared []string) Role {
 func ByConvention(file string) bool {
 	name := path.Base(file)
 	isDocument := path.Ext(name) == ".md"
-	return inFolder(file, fixtureFolders) || inFolder(file, testFolders) ||
-		!isDocument && matchesAny(testNames, strings.ToLower(name)) || isTestClass(name)
+	byFolder := inFolder(file, fixtureFolders) || inFolder(file, testFolders)
+	byName := matchesAny(testNames, strings.ToLower(name)) || isTestClass(name)
+	return byFolder || byName && !isDocument
 }
 
 // Declared lists the paths that a packet labels `Test:`. Home is the plan's project, from the top.
