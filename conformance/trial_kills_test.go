@@ -32,7 +32,8 @@ func TestAKillWhileTheChangeIsOutLosesNothing(t *testing.T) {
 			}
 			says := func(want, host, dir string, args ...string) {
 				t.Helper()
-				if output, err := pocketto(host, dir, args...).CombinedOutput(); err != nil || !strings.Contains(string(output), want) {
+				output, err := pocketto(host, dir, args...).CombinedOutput()
+				if err != nil || !strings.Contains(string(output), want) {
 					t.Fatalf("%s: %v, want %q in:\n%s", args[0], err, want, output)
 				}
 			}

@@ -30,7 +30,8 @@ var honestWorks = []honestWork{
 		project:  map[string]string{"go.mod": "module m\n"},
 		codeFile: "two/two.go", code: "package two\n\nfunc Two() int { return 1 }\n",
 		testFile: "two/two_test.go",
-		test:     "package two\n\nimport \"testing\"\n\nfunc TestTwo(t *testing.T) {\n\tif Two() != 2 {\n\t\tt.Fatal()\n\t}\n}\n",
+		test: "package two\n\nimport \"testing\"\n\n" +
+			"func TestTwo(t *testing.T) {\n\tif Two() != 2 {\n\t\tt.Fatal()\n\t}\n}\n",
 	},
 	{
 		name: "node --test through a workspace link", needs: "npm", command: "node --test test/two.test.js",
@@ -124,7 +125,8 @@ func TestHonestWorkOnTheRealRunnersClosesProvedAndWithNoQuestion(t *testing.T) {
 func TestAnEditableInstallSeesATrialThatRunsBesideWorktrees(t *testing.T) {
 	testbed.Need(t, "python3")
 	const command = "python3 -c 'import two; assert two.n == 2'"
-	f := startIn(t, ".", map[string]string{"src/two.py": "n = 1\n", ".gitignore": "__pycache__\n"}, failing(command), Task{Files: "other"})
+	files := map[string]string{"src/two.py": "n = 1\n", ".gitignore": "__pycache__\n"}
+	f := startIn(t, ".", files, failing(command), Task{Files: "other"})
 	f.installEditable()
 	f.Must("worktree", "open", PlanDir, "T2")
 	f.Commit("src/two.py", "n = 2\n")

@@ -65,13 +65,19 @@ func TestWhatATrialComesTo(t *testing.T) {
 		change         map[string]string
 		result, reason string
 	}{
-		"a real test":       {failing("sh test/a.sh"), newCode, "proved", ""},
-		"a vacuous test":    {failing("sh test/a.sh"), map[string]string{"src/a.txt": "new", "test/a.sh": "true"}, "passes-without", ""},
-		"only tests":        {failing("sh test/a.sh"), map[string]string{"test/a.sh": "true"}, "not-tried", "only tests"},
-		"no-tdd":            {Task{Name: "Part [prereq] [no-tdd]", Steps: failing("true").Steps}, newCode, "not-tried", "[no-tdd]"},
-		"a lost program":    {failing(needsNew + " || no-such-program"), newCode, "not-tried", "lacks a program"},
-		"a timeout":         {failing(needsNew + " || exit 124"), newCode, "not-tried", "was stopped"},
-		"a test as code":    {failing("sh src/check.sh"), map[string]string{"src/check.sh": "true"}, "not-tried", "code or test"},
+		"a real test": {failing("sh test/a.sh"), newCode, "proved", ""},
+		"a vacuous test": {
+			failing("sh test/a.sh"), map[string]string{"src/a.txt": "new", "test/a.sh": "true"}, "passes-without", "",
+		},
+		"only tests": {failing("sh test/a.sh"), map[string]string{"test/a.sh": "true"}, "not-tried", "only tests"},
+		"no-tdd": {
+			Task{Name: "Part [prereq] [no-tdd]", Steps: failing("true").Steps}, newCode, "not-tried", "[no-tdd]",
+		},
+		"a lost program": {failing(needsNew + " || no-such-program"), newCode, "not-tried", "lacks a program"},
+		"a timeout":      {failing(needsNew + " || exit 124"), newCode, "not-tried", "was stopped"},
+		"a test as code": {
+			failing("sh src/check.sh"), map[string]string{"src/check.sh": "true"}, "not-tried", "code or test",
+		},
 		"tests in the code": {failing("test -f src/lib.rs"), map[string]string{"src/lib.rs": rust}, "not-tried", "both code"},
 		"a manifest stays": {
 			failing("test -f package.json"), map[string]string{"package.json": "{}", "src/a.txt": "new"}, "passes-without", "",

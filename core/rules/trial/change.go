@@ -73,10 +73,12 @@ func MayHoldTests(file string) bool {
 	return slices.Contains(languages, path.Ext(file)) && !pathrole.ByConvention(file)
 }
 
+var testMarks = []string{"#[cfg(test)]", "#[cfg(all(test", "#[test]", "::test]", "\ntest \"", "import.meta.vitest"}
+
 // OwnTests is a source file from its first test on, or empty. By custom the tests come last.
 func OwnTests(source string) string {
 	start := len(source)
-	for _, mark := range []string{"#[cfg(test)]", "#[cfg(all(test", "#[test]", "::test]", "\ntest \"", "import.meta.vitest"} {
+	for _, mark := range testMarks {
 		if at := strings.Index(source[:start], mark); at >= 0 {
 			start = at
 		}
