@@ -14,7 +14,7 @@ func Of(source *store.Source) store.Version {
 	if source == nil {
 		return store.Version{}
 	}
-	return store.Version{Hash: store.Hash(source.Raw), Meaning: meaning(source.Text)}
+	return store.Version{Hash: store.Hash(source.Raw), Meaning: meaningOf(source)}
 }
 
 // Is reports whether a text, which may be missing, says what a version did. It parses only when the bytes differ.
@@ -22,15 +22,29 @@ func Is(source *store.Source, version store.Version) bool {
 	if source == nil {
 		return version.Hash == ""
 	}
-	return source.HasHash(version.Hash) || version.Meaning != "" && meaning(source.Text) == version.Meaning
+	return source.HasHash(version.Hash) || version.Meaning != "" && meaningOf(source) == version.Meaning
 }
 
 // OfPacket names what a task asks for.
-func OfPacket(task *plan.Task) string { return meaning(task.Heading() + "\n\n" + task.Body()) }
+func OfPacket(task *plan.Task) string {
+	return meaning(task.Heading()+"\n\n"+task.Body(), task.Commands())
+}
 
-func meaning(text string) string {
+// meaningOf takes in a plan's test commands, so that nothing which passes for formatting can change what runs.
+func meaningOf(source *store.Source) string {
+	var commands []string
+	if p, _ := plan.Parse(source); p != nil {
+		for _, task := range p.Tasks {
+			commands = append(commands, task.Commands()...)
+		}
+	}
+	return meaning(source.Text, commands)
+}
+
+func meaning(text string, commands []string) string {
 	const hashLength = 32
-	return store.Hash(strings.Join(blocks(text, (*markdown.Document).Meaning), "\n"))[:hashLength]
+	parts := append(blocks(text, (*markdown.Document).Meaning), commands...)
+	return store.Hash(strings.Join(parts, "\n"))[:hashLength]
 }
 
 // blocks is a text without what only tracks progress: its status, and the ticks in its checkboxes.
@@ -46,9 +60,28 @@ func blocks(text string, spell func(*markdown.Document) string) []string {
 	}
 	lines := strings.Split(spell(doc), "\n")
 	for i, line := range lines {
-		lines[i] = unticked(line)
+		lines[i] = unticked(withPlainSpaces(line))
 	}
 	return lines
+}
+
+// withPlainSpaces undoes the no-break spaces that pasting leaves in prose. In code they are a change.
+func withPlainSpaces(block string) string {
+	const noBreak = "\u00a0"
+	isCode := strings.HasPrefix(block, ":")
+	if isCode || !strings.Contains(block, noBreak) {
+		return block
+	}
+	margin := len(block) - len(strings.TrimLeft(block, "\t "))
+	var words []string
+	for word, rest := markdown.CutWord(block); word != ""; word, rest = markdown.CutWord(rest) {
+		if strings.Contains(word, "`") {
+			words = append(words, word)
+		} else {
+			words = append(words, strings.Fields(word)...)
+		}
+	}
+	return block[:margin] + strings.Join(words, " ")
 }
 
 func unticked(block string) string {

@@ -19,6 +19,8 @@ func TestOnlyWordsCount(t *testing.T) {
 		{"Run ", "Run\n  "}:        true,
 		{"[ ] code", "[x] code"}:   false,
 		{"`a b`", "`a  b`"}:        false,
+		{"# Plan", "# Plan\u00a0"}: true,
+		{"a b", "a\u00a0b"}:        false,
 		{"Run", "Skip"}:            false,
 	} {
 		if Is(source(strings.ReplaceAll(approved, edit[0], edit[1])), Of(source(approved))) != same {
