@@ -119,5 +119,5 @@ func TestOnlyVerifyRunsAPlansCommands(t *testing.T) {
 	for _, args := range [][]string{{"status"}, {"status", "--brief"}, {"graph", PlanDir}} {
 		f.Must(args...)
 	}
-	f.is(f.Read("../ran"), `"ran\n"`)
+	f.is(f.Read("../ran"), `"ran\nran\n"`) // with the change, and without it
 }
