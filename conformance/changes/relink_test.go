@@ -84,7 +84,7 @@ func TestRebaseOfMergesAndCorrections(t *testing.T) {
 			s.Must("worktree", "merge", planDir, "T2")
 			s.Must("worktree", "clean", planDir)
 			s.correct(2, file(2))
-			s.Pass(planDir, "T2")
+			s.pass("T2")
 			s.review(1)
 			s.on("main", "theirs.txt", "theirs\n")
 			s.Git("rebase", "-q", strings.Replace(mode, "pruned", "--no-rebase-merges", 1), "main")

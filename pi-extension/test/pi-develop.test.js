@@ -196,7 +196,7 @@ test("a merge conflict and a finding of the phase pass are each given to an impl
   const [{ failed, text }] = (await world.headless("Go")).results;
   assert.ok(!failed, text);
   assert.match(text, /merge failed, resolve, verify, audit, merge/);
-  assert.match(text, /^phase-1: phase-pass failed, fix, phase-pass, review$.*it is terse/ms);
+  assert.match(text, /^phase-1: verify, phase-pass failed, fix, verify, phase-pass, review$.*it is terse/ms);
   assert.equal(world.statuses().phase, "REVIEW");
   assert.equal(world.read("shared"), "joined\n");
 });
