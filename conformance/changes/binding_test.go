@@ -237,7 +237,7 @@ func TestAFinishedTaskGainsARequirement(t *testing.T) {
 		s := finished(t, "grep -q T1 src/1.txt")
 		s.refused("VERDICT_STALE", "its audit", "close", planDir)
 		s.offers("audit")
-		s.Must("review", "record", planDir, "T1", "--no-findings")
+		s.Pass(planDir, "T1")
 		s.close("CLOSED")
 	})
 	t.Run("that needs a correction", func(t *testing.T) {
@@ -247,7 +247,7 @@ func TestAFinishedTaskGainsARequirement(t *testing.T) {
 		s.Must(s.offers("correction").Texts("args")...)
 		s.Must(s.offers("verify").Texts("args")...)
 		s.offers("audit")
-		s.Must("review", "record", planDir, "T1", "--no-findings")
+		s.Pass(planDir, "T1")
 		s.finish(1)
 	})
 }

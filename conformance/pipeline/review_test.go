@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"testing"
 
+	"pocketto/conformance/native"
+	"pocketto/core/base/jsondoc"
 	"pocketto/host"
 )
 
@@ -128,7 +130,8 @@ func TestAPhasePassHasItsOwnBudgetAndWritesTheNotes(t *testing.T) {
 	f.until("checkpoint phase-1")
 	f.is(f.review("phase-pass-phase-1").Get("status"), `"RECOVERY_CHECKPOINT"`)
 	f.until("phase-pass phase-1")
-	f.answer("phase-1", `{"findings": [], "notes": {"obstacles": ["slow disk"], "decisions": [{"decision": "no cache", "rationale": "small"}]}}`)
+	answers := jsondoc.Compact(native.Answers(f.Must("packet", PlanDir, "phase-1", "--role", "phase-pass")))
+	f.answer("phase-1", `{"findings": [], "answers": `+answers+`, "notes": {"obstacles": ["slow disk"], "decisions": [{"decision": "no cache", "rationale": "small"}]}}`)
 	pass, notes := f.review("phase-pass-phase-1"), f.review("phase-notes-phase-1")
 	f.is([]any{pass.Get("status"), pass.Get("reviewed_sha"), len(pass.List("history"))}, `["PHASE_PASS_RESOLVED","`+f.Git("rev-parse", "HEAD")+`",3]`)
 	f.is([]any{notes.Get("contract"), notes.Get("phase_verdict"), len(notes.List("tasks")), len(notes.List("verification"))}, `[1,"PHASE_PASS_RESOLVED",2,2]`)
