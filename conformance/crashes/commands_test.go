@@ -56,8 +56,9 @@ func reject(t *testing.T, p *native.Project) {
 
 func commitT1(_ *testing.T, p *native.Project) { p.Commit("test/split.sh", "true\n") }
 
-func verifyT1(t *testing.T, p *native.Project) {
-	commitT1(t, p)
+func verifyT1(_ *testing.T, p *native.Project) {
+	p.Commit("test/split.sh", "test -s lib/split.sh\n")
+	p.Commit("lib/split.sh", "echo words\n")
 	p.Must("verify", story.Plan, "T1")
 }
 
