@@ -232,15 +232,10 @@ func TestASubmoduleIsNotTakenOut(t *testing.T) {
 }
 
 func TestAFailureForTheSakeOfOtherWorkIsNoProof(t *testing.T) {
-	f := startIn(t, ".", map[string]string{File("T2"): "1\n2\n3\n"}, failing("grep -q good "+File("T2")), Task{})
-	f.Must("worktree", "open", PlanDir, "T2")
-	f.Commit(File("T2"), "first\n2\n3\n")
-	f.In(".worktree/T2").Commit(File("T2"), "1\n2\n3\ntry good\n")
-	f.Must("verify", PlanDir, "T2")
-	f.Must("review", "record", PlanDir, "T2", "--no-findings")
-	f.Must("worktree", "merge", PlanDir, "T2")
-	f.Commit("src/b.txt", "more\n")
-	f.tries("not-tried", "other work has also changed "+File("T2"))
+	f := start(t, Task{Steps: failing("grep -q T2 " + sharedFile).Steps}, Task{})
+	f.commitAll(map[string]string{File("T1"): "try good\n", sharedFile: "T1\n"})
+	f.commitAll(map[string]string{File("T2"): "try good\n", sharedFile: "T1\nT2\n"})
+	f.tries("not-tried", "other work has also changed "+sharedFile)
 }
 
 func TestACommitOfTheTakenOutTreeIsReported(t *testing.T) {
