@@ -50,7 +50,7 @@ func (p *project) probe(id string) {
 		task.Set("status", execlog.Done, "done_sha", head)
 		p.try(append(update, execlog.Done, "--task", id, "--sha", head), log, nil)
 	case phase.Status() == execlog.Waiting:
-		phase.Set("status", execlog.Review)
+		phase.Set("status", execlog.Review, "proof", 1)
 		p.try(append(update, execlog.Review), log, honestInReview)
 	case phase.Status() == execlog.Review:
 		phase.Set("status", execlog.Done)
