@@ -55,6 +55,7 @@ func TestAPathThatLeavesTheProjectIsNotFollowed(t *testing.T) {
 	elsewhere, index := project{p.In("../elsewhere"), t}, p.Read(plan+"/execution-plan/index.md")
 	for _, dir := range []string{elsewhere.Dir, "../elsewhere"} {
 		p.Write(plan+"/execution-plan/index.md", strings.Replace(index, spec, dir+"/"+story.ID, 1))
+		p.unbind()
 		elsewhere.unchangedBy(func() { p.says(p.Must(review...).Get("warnings"), "is not in this project") })
 		p.Must(block...)
 	}

@@ -111,6 +111,7 @@ func TestASpecAmongCodeMakesNoneOfThatCodeARecord(t *testing.T) {
 	p := open(t, story.PhaseDone)
 	p.Commit("src/idea.md", "# Idea\n")
 	p.replace(plan+"/execution-plan/index.md", story.SpecFile, "src/idea.md")
+	p.unbind()
 	p.Write("src/main.go", "")
 	p.says(p.refused("DIRTY_OUTSIDE_PLAN", handoff...), "src/main.go")
 	p.remove("src/main.go")

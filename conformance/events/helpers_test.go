@@ -217,3 +217,11 @@ func (p project) shell(dir, script string) string {
 	}
 	return string(output)
 }
+
+// unbind makes the log one of an earlier release, which takes the plan's texts as they are.
+func (p project) unbind() {
+	value, _ := jsondoc.Parse(p.Read(story.Log))
+	log := value.(*jsondoc.Object)
+	log.Child("header").Delete("approved_text")
+	p.Write(story.Log, jsondoc.Pretty(log))
+}

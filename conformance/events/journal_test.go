@@ -168,6 +168,7 @@ func TestAnEventThatCannotBeRaisedSaysWhy(t *testing.T) {
 		t.Run(why, func(t *testing.T) {
 			p := open(t, story.PlainWorked)
 			change(p)
+			p.unbind()
 			data := p.Must(review...)
 			p.want(data, "event", "null", "newStatus", "REVIEW", "dispatch.reason", "no-transition")
 			p.says(data.Get("warnings"), "LIFECYCLE_DOCUMENT_MISSING", why)

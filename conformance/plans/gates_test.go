@@ -44,6 +44,7 @@ func TestDoneIsFinalAndItsCommitNeverMoves(t *testing.T) {
 	}
 	f.Must("log", "close", dir)
 	f.unchanged("", update("index.md", "DONE")...)
+	f.Commit("src/last", "more\n")
 	f.unchanged("PLAN_CLOSED", update("index.md", "--correction", "HEAD", "--for-task", "T1")...)
 }
 

@@ -108,6 +108,7 @@ func TestALogAsOthersWroteItIsReadAndKeepsWhatWeDoNotKnow(t *testing.T) {
 		f.approve(id, commit)
 		return update("index.md", "DONE", "--task", id, "--sha", commit)
 	}
+	f.Must(done("T2", commit)...) // which binds the plan's text
 	f.unchanged("", done("T2", commit)...)
 	f.unchanged("DUPLICATE_DONE_SHA", done("T1", commit)...)
 	next := f.Commit("src/T1", "work\n")

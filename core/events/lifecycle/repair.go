@@ -127,6 +127,15 @@ func obstacle(s *load.Plan, phase *execlog.Phase, status string) (string, error)
 	return "", nil
 }
 
+// moveForward marks a review as proven only if it had its test run, which that of an earlier release had not.
+func moveForward(s *load.Plan, phase *execlog.Phase, status string) {
+	if status == execlog.Review && !s.PhaseEvidence(phase).Missing() {
+		phase.Move(status, "")
+	} else {
+		phase.Set("status", status)
+	}
+}
+
 // catchUp only ever moves the log forward, and never past unfinished or unreviewed work.
 func catchUp(s *load.Plan, j *journal.Journal, warnings *diag.List) (changes []string, err error) {
 	log := s.Log
@@ -150,7 +159,7 @@ func catchUp(s *load.Plan, j *journal.Journal, warnings *diag.List) (changes []s
 				Remedy("recover log.json from git, or go on: %s", s.Command("next", s.Arg())))
 		} else if status != phase.Status() {
 			changes = append(changes, phase.Key()+": "+phase.Status()+" → "+status)
-			phase.Set("status", status)
+			moveForward(s, phase, status)
 		}
 		branches := j.Plan.Child("phases").Child(phase.Key())
 		if log.Stacked() && phase.Branch() == "" && branches.Text("branch") != "" {
