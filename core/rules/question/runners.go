@@ -27,7 +27,7 @@ func ofRunners(work Work) (questions []review.Question) {
 		gone, added := testsource.Missing(old, now), testsource.Missing(now, old)
 		narrows := slices.ContainsFunc(added, func(s testsource.Statement) bool { return holdsAny(s.Key, narrowing) })
 		extends := file.Role != pathrole.Manifest && old != nil && added != nil
-		isFirstScript := file.isTestScript() && file.Before.ID == ""
+		isFirstScript := (file.isTestScript() || file.startsRunner(work.Commands)) && file.Before.ID == ""
 		if gone == nil && !narrows && !extends || isFirstScript {
 			continue
 		}
@@ -56,7 +56,7 @@ func settings(file File, text string, commands []Command) []testsource.Statement
 		return slices.ContainsFunc(commands, func(c Command) bool { return slices.Contains(c.words(), word) })
 	}
 	switch {
-	case file.Role == pathrole.Runner, file.isTestScript():
+	case file.Role == pathrole.Runner, file.isTestScript(), file.startsRunner(commands):
 	case file.Role != pathrole.Manifest:
 		return nil
 	case name == "package.json":
@@ -75,6 +75,16 @@ func settings(file File, text string, commands []Command) []testsource.Statement
 func (f File) isTestScript() bool {
 	isScript := f.Role == pathrole.Code && testsource.LanguageOf(f.Path) == testsource.Shell
 	return isScript && holdsAny("/"+path.Base(f.Path), []string{"test", "/check.", "/verify.", "/ci."})
+}
+
+// startsRunner knows a script of any name by a command that names it, and prints a runner's results.
+func (f File) startsRunner(commands []Command) bool {
+	isScript := f.Role == pathrole.Code && testsource.LanguageOf(f.Path) == testsource.Shell
+	namesIt := func(word string) bool { return strings.HasSuffix("/"+f.Path, "/"+path.Clean(word)) }
+	runsIt := func(command Command) bool {
+		return command.Report.Run > 0 && slices.ContainsFunc(command.words(), namesIt)
+	}
+	return isScript && slices.ContainsFunc(commands, runsIt)
 }
 
 func among(word string, choices ...string) bool { return slices.Contains(choices, word) }

@@ -31,6 +31,7 @@ type placed struct {
 	testsource.Test
 	in      *testFile
 	matched bool
+	moved   bool // from another folder
 }
 
 // holdsTests knows that Rust keeps tests beside the code.
@@ -45,6 +46,9 @@ func ofTests(work Work) (questions []review.Question) {
 	for _, test := range matchTests(files) {
 		if !test.matched {
 			test.in.judgeNew(test.Test, work.Commands)
+		}
+		if test.moved && outcomeOf(test.in.Path, test.Test, work.Commands) == absent {
+			test.in.unreported.quote("+", test.in.now.lines, heading(test.Test))
 		}
 	}
 	for _, f := range files {
@@ -138,7 +142,7 @@ func heading(test testsource.Test) testsource.Statement {
 
 // compare lets a test gain anything but a way out.
 func (f *testFile) compare(old testsource.Test, test *placed) {
-	test.matched = true
+	test.matched, test.moved = true, path.Dir(f.Path) != path.Dir(test.in.Path)
 	now := test.in.now
 	escapes := testsource.Missing(now.Escapes(test.Test), f.old.Escapes(old))
 	if escapes != nil {
@@ -192,9 +196,17 @@ func WithoutMoves(files []File) []File {
 		content, extension string
 		role               pathrole.Role
 		isNamedAsTest      bool
+		testFolder         string // which a runner may not look in
 	}
 	identify := func(f File) identity {
-		return identity{f.Before.ID + f.After.ID, path.Ext(f.Path), f.Role, pathrole.ByConvention(path.Base(f.Path))}
+		id := identity{content: f.Before.ID + f.After.ID, extension: path.Ext(f.Path), role: f.Role}
+		id.isNamedAsTest = pathrole.ByConvention(path.Base(f.Path))
+		language := testsource.LanguageOf(f.Path)
+		namesItsTests := language != testsource.Shell && language != testsource.Data
+		if id.isNamedAsTest && namesItsTests {
+			id.testFolder = path.Dir(f.Path)
+		}
+		return id
 	}
 	deleted, added := map[identity]int{}, map[identity]int{}
 	for _, f := range files {

@@ -10,7 +10,7 @@ func (w *Work) Wanted() (ids []string) {
 		}
 	}
 	for _, file := range w.Files {
-		if file.bearsOnTests() {
+		if file.bearsOnTests() || file.startsRunner(w.Commands) {
 			want(file.Before, file.After)
 		}
 	}
