@@ -86,7 +86,7 @@ func mayTest(s *load.Plan, work *snapshot.Work) (err error) {
 
 // wholePlan is the plan that the task files were made from, or nil.
 func wholePlan(s *load.Plan) (whole *plan.Plan) {
-	if source, _ := s.Source(); source != nil && s.Index != nil {
+	if source := s.Texts.Plan; source != nil && s.Index != nil {
 		whole, _ = plan.Parse(source)
 	}
 	return whole

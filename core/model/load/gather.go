@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"pocketto/core/base/diag"
 	"pocketto/core/base/git"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
@@ -52,7 +53,11 @@ func (s *Plan) GatherFiles() error {
 	if err != nil {
 		return err
 	}
-	s.Snapshot = &snapshot.Snapshot{Ledger: s.Ledger, Reviews: reviews, Texts: s.readTexts()}
+	texts, err := s.readTexts()
+	if err != nil {
+		return err
+	}
+	s.Snapshot = &snapshot.Snapshot{Ledger: s.Ledger, Reviews: reviews, Texts: texts}
 	_, sections, _ := read.NearestEducation(s.W, s.Home)
 	for _, section := range sections {
 		s.Profiles = append(s.Profiles, s.FromTop(section.File))
@@ -60,18 +65,26 @@ func (s *Plan) GatherFiles() error {
 	return nil
 }
 
-// readTexts keeps each failure with its file, so that it stops only what needs that packet.
-func (s *Plan) readTexts() snapshot.Texts {
-	texts := snapshot.Texts{Packets: map[string]snapshot.PacketFile{}}
-	texts.Plan, _ = s.Source()
+// readTexts keeps what is wrong with a file beside it, so that it stops only what needs that
+// packet. A read that fails is an error, since the task would seem to declare nothing.
+func (s *Plan) readTexts() (snapshot.Texts, error) {
+	failedToRead := func(err error) bool { return err != nil && diag.Of(err) == nil }
+	source, err := s.Source()
+	texts := snapshot.Texts{Plan: source, Packets: map[string]snapshot.PacketFile{}}
+	if failedToRead(err) {
+		return texts, err
+	}
 	for _, task := range s.Log.Tasks {
 		file := s.PacketFile(task)
 		if _, read := texts.Packets[file]; !read {
 			raw, found, err := store.ReadBytes(s.W, s.Path(file))
+			if failedToRead(err) {
+				return texts, err
+			}
 			texts.Packets[file] = snapshot.PacketFile{Raw: raw, Found: found, Failure: err}
 		}
 	}
-	return texts
+	return texts, nil
 }
 
 // ReadReviews reads the reviews of every phase. A failure that the work tree has lost is read from its copy.

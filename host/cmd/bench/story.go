@@ -29,6 +29,7 @@ func (p *project) finish(tasks int) {
 				p.timeTask(phase.File, alone)
 			case left:
 				p.timeGroup(left, right)
+				p.do(fmt.Sprintf("verify DIR phase-%d --reuse", i+1))
 			case right:
 			default:
 				p.complete(phase.File, task.ID)
