@@ -101,7 +101,9 @@ func (s Step) PrintBrief(text *diag.Text) {
 
 func (s Step) print(text *diag.Text) {
 	if s.Decision != nil {
-		text.Line("- Ask the user: %s", s.Summary)
+		question, details, _ := strings.Cut(s.Summary, "\n")
+		text.Line("- Ask the user: %s", question)
+		text.Indented("    | ", details)
 	} else {
 		text.Line("- %s", s.Summary)
 	}

@@ -71,7 +71,7 @@ func (p *prompt) questions(questions []review.Question) {
 func (p *prompt) answer(moreKeys string, questions []review.Question) {
 	p.line("Critical (data loss, a security hole, a crash) and Important (wrong behaviour; " +
 		"something asked for that is missing or untested) force a fix round. Minor is safe to merge as it is. " +
-		"Answer with only this JSON, with no findings if there are none:\n")
+		"Answer with JSON alone, with no findings if there are none:\n")
 	p.line("%s\n", review.InputForm)
 	if len(questions) > 0 {
 		p.line("To pass the work, add an answer to every question: %s", review.AnswersForm(questions))

@@ -77,17 +77,24 @@ func shown(run review.Run) string {
 
 // ran counts tests only where a runner did. Of any other command, the exit status is all that is known.
 func ran(run review.Run) string {
-	results, passed, skipped := run.Results(), 0, 0
+	results, passed, skipped, counted := run.Results(), 0, 0, 0
 	for _, result := range results {
 		if result.Tests != nil {
-			passed, skipped = passed+result.Tests.Run-result.Tests.Failed, skipped+result.Tests.Skipped
+			// A suite runs the focused tests again, so a sum would count them twice.
+			passed = max(passed, result.Tests.Run-result.Tests.Failed)
+			skipped = max(skipped, result.Tests.Skipped)
+			counted++
 		}
 	}
 	exited := diag.Count(len(results), "command") + " exited 0"
 	if passed+skipped == 0 {
 		return exited
 	}
-	return fmt.Sprintf("%s (%s passed, %d skipped)", exited, diag.Count(passed, "test"), skipped)
+	tally := fmt.Sprintf("%s passed, %d skipped", diag.Count(passed, "test"), skipped)
+	if counted > 1 {
+		tally = "at least " + tally
+	}
+	return exited + " (" + tally + ")"
 }
 
 // questionLines keeps the first of two questions with one id.

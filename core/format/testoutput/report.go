@@ -41,10 +41,11 @@ const (
 func (r Report) FateOf(name string) Fate {
 	isIt := func(reported string) bool { return holdsName(reported, name) }
 	switch {
-	case slices.ContainsFunc(r.RanNames, isIt):
-		return Ran
+	// Names repeat across files, so one that ran does not vouch for one that was skipped.
 	case slices.ContainsFunc(r.SkippedNames, isIt):
 		return Skipped
+	case slices.ContainsFunc(r.RanNames, isIt):
+		return Ran
 	case r.ListsAll:
 		return Absent
 	}

@@ -29,6 +29,11 @@ func outcomeOf(file string, test testsource.Test, commands []Command) outcome {
 	if len(commands) == 0 || test.IsComputed {
 		return unknown
 	}
+	// A suite may report another file's test of the same name, so a run of just this file knows better.
+	ofFile := slices.DeleteFunc(slices.Clone(commands), func(command Command) bool { return !command.listsFile(file) })
+	if len(ofFile) > 0 {
+		commands = ofFile
+	}
 	best := absent
 	for _, command := range commands {
 		fate := outcome(command.Report.FateOf(test.Name))
@@ -46,6 +51,14 @@ func allPassOver(commands []Command, file, name string) bool {
 
 func (c Command) words() []string {
 	return strings.FieldsFunc(c.Text, func(r rune) bool { return strings.ContainsRune(" \t\n'\";&=", r) })
+}
+
+// listsFile reports a command that names a file, selects no tests in it, and names all that it ran.
+func (c Command) listsFile(file string) bool {
+	filters := strings.Fields("-t -k -m -g -run --grep --test-name-pattern --testNamePattern --test-only")
+	isFilter := func(word string) bool { return slices.Contains(filters, word) }
+	namesIt := func(word string) bool { return strings.HasSuffix("/"+file, "/"+path.Clean(word)) }
+	return c.Report.ListsAll && slices.ContainsFunc(c.words(), namesIt) && !slices.ContainsFunc(c.words(), isFilter)
 }
 
 // passesOver reports a command that plainly selects other tests, for a runner whose output names none.

@@ -274,3 +274,27 @@ func FuzzOf(f *testing.F) {
 		}
 	})
 }
+
+func TestANamesakeInAnotherFileVouchesForNothing(t *testing.T) {
+	const adds, refuses = "test('adds', () => assert.equal(f(1), 2));\n", "test('refuses', () => assert.throws(f));\n"
+	reported := func(text string, ran, skipped []string) question.Command {
+		return question.Command{Text: text, Report: testoutput.Report{ListsAll: true, RanNames: ran, SkippedNames: skipped}}
+	}
+	both := []string{"adds", "refuses"}
+	added := file("test/b.test.js", "", adds+refuses)
+
+	expect(t, "deleted", work(file("test/a.test.js", adds+refuses, adds), added), question.TestRemoved)
+
+	skipping := work(file("test/b.test.js", "", strings.Replace(refuses, "test(", "test.skip(", 1)))
+	skipping.Commands = []question.Command{reported("npm test", both, []string{"refuses"})}
+	expect(t, "skipped", skipping, question.Skipped)
+
+	exiting := work(added)
+	exiting.Commands = []question.Command{
+		reported("node --test test/b.test.js", []string{"test/b.test.js"}, nil), reported("npm test", both, nil),
+	}
+	expect(t, "never reached", exiting, question.Unreported)
+
+	exiting.Commands[0].Text = "node --test --test-name-pattern other test/b.test.js"
+	expect(t, "left to the suite", exiting, "")
+}

@@ -1,7 +1,7 @@
 package question
 
-// The tests before a change are matched with those after it, by name: first in the same
-// file and then in any, so that a test may move. What is left over was removed, or is new.
+// The tests before a change are matched with those after it, by name: in the same file
+// or, if that is gone, in any, so that tests may move. What is left over was removed, or is new.
 
 import (
 	"path"
@@ -96,7 +96,7 @@ func matchTests(files []*testFile) (tests []*placed) {
 		for _, statement := range test.Statements {
 			body.WriteString(statement.Key + "\n")
 		}
-		return [][2]string{{"body", body.String()}, {f.Path, test.Name}, {"", test.Name}}
+		return [][2]string{{f.Path, body.String()}, {f.Path, test.Name}, {"", body.String()}, {"", test.Name}}
 	}
 	unmatched := map[*testFile][]testsource.Test{}
 	for _, f := range files {
@@ -110,8 +110,13 @@ func matchTests(files []*testFile) (tests []*placed) {
 		}
 	}
 	// Names repeat across groups, so the surest matches are made first.
-	for closeness := range 3 {
+	const inOwnFile, inAnyFile = 2, 2
+	for closeness := range inOwnFile + inAnyFile {
 		for _, f := range files {
+			// A new test elsewhere that happens to look the same does not replace one that a file has lost.
+			if closeness >= inOwnFile && f.After.ID != "" {
+				continue
+			}
 			unmatched[f] = slices.DeleteFunc(unmatched[f], func(old testsource.Test) bool {
 				key := keysOf(f, old)[closeness]
 				for len(waiting[key]) > 0 && waiting[key][0].matched {
