@@ -49,7 +49,7 @@ func closeAPlan(t *testing.T, program, path string) {
 	p.Commit("greeting", "hello\n")
 	for _, args := range []string{
 		"verify PLAN T1", "review record PLAN T1 --no-findings", "log update PLAN index.md DONE --task T1 --sha HEAD",
-		"review record PLAN phase-1", "log update PLAN index.md REVIEW", "close PLAN",
+		"verify PLAN phase-1", "review record PLAN phase-1", "log update PLAN index.md REVIEW", "close PLAN",
 	} {
 		pocketto(strings.Replace(args, "PLAN", plan, 1))
 	}

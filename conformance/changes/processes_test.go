@@ -35,6 +35,7 @@ func TestGitProcessesDoNotGrowWithTheTasks(t *testing.T) {
 			counts["audit"] = s.processes("packet", planDir, id(number), "--role", "auditor")
 			s.accept(number)
 			s.correct(number, file(number))
+			example.Tested(s.Project, planDir, id(number), "HEAD")
 			counts["record"] = s.processes("review", "record", planDir, id(number), "--no-findings")
 		}
 		s.review(1)

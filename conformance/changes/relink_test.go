@@ -249,7 +249,7 @@ func TestSquashKeepsOwnership(t *testing.T) {
 			s := start(t, chain(7))
 			s.do(1, 2, 3)
 			s.correct(1, "extra.txt")
-			s.Pass(planDir, "T1")
+			s.pass("T1")
 			s.review(1)
 			s.close("PHASE_ADVANCED")
 			s.commitRecords()

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"pocketto/conformance/story"
 	"pocketto/core/command/check"
 )
 
@@ -63,6 +64,7 @@ func TestHonestWorkRaisesNoErrorAtAnyStage(t *testing.T) {
 	expect(t, found(t, p), "warning verdict-stale")
 	p.Must("review", "record", planDir, "T4", "--finding", "Important: still wrong")
 	expect(t, found(t, p), "warning verdict")
+	story.Tested(p, planDir, "T4", "HEAD")
 	p.Pass(planDir, "T4")
 	p.Must("review", "record", planDir, "T6", "--by-user", "nothing to do")
 	p.Must("log", "update", planDir, "phase-2.md", "DONE", "--task", "T6", "--sha", "HEAD")

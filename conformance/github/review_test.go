@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"pocketto/conformance/story"
 )
 
 func TestAPhaseWaitsForItsPullRequestAndIgnoresForksAndOldOnes(t *testing.T) {
@@ -89,6 +91,7 @@ func TestWhatTheUserOverrodeIsPublishedWithItsFindings(t *testing.T) {
 		case "T2":
 			record("--finding", "Important: Fixed since, at src/T2.sh:1")
 			s.Commit("src/T2.sh", "fixed\n")
+			story.Tested(s.Project, planDir, subject, "HEAD")
 			s.must(s.Passing(planDir, subject)...)
 		case "T3":
 			record("--finding", "Minor: Odd name")

@@ -16,6 +16,7 @@ var agentCommands = []*Command{
 			"answers `allow`, `deny` or `ask` with the reason. It exits 0 for all three. A `\"role\"` of " +
 			"`implementer` or `reviewer` adds the rules for that subagent.",
 		examples: []string{"guard --json"},
+		hook:     true,
 		does: returns(func(c *call) (*guard.Result, error) {
 			toolCall, err := c.Input(maxToolCall)
 			if err != nil {

@@ -22,6 +22,9 @@ type Response struct {
 // command with no more capabilities than its row declares.
 func (t Table) Do(w *world.World, request Request) Response {
 	c := t.newCall(w, request)
+	if request.Command.hook {
+		return c.answer()
+	}
 	// The first argument may be a plan of another repository.
 	restored := verify.RestoreInterrupted(w, w.Dir, w.Abs(c.arg(0)))
 	response := c.answer()

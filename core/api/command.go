@@ -21,6 +21,7 @@ type Command struct {
 
 	writes bool // it may change files and the repository
 	runs   bool // it may start programs other than git
+	hook   bool // it precedes an agent's every tool call, so it looks at no file that it does not need
 
 	validate func(*call, *Command) error
 	// decision says what a call would decide for the user; asks words that for help.
