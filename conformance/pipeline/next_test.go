@@ -47,7 +47,7 @@ func TestADraftIsApprovedThenStructuredThenStarted(t *testing.T) {
 	f.Init()
 	f.is(f.Must("next").Get("state"), `"waiting"`)
 	f.is(f.driver().Finish(), `["approve","structure","start","commit","implement T1","verify T1","audit T1","done T1",`+
-		`"skip-pass phase-1","review phase-1","commit","close","commit"]`)
+		`"verify phase-1","skip-pass phase-1","review phase-1","commit","close","commit"]`)
 	f.is(f.Must("next", PlanDir).Get("state"), `"closed"`)
 }
 

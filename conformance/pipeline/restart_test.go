@@ -43,11 +43,15 @@ func runUntil(p *native.Project, args []string, n int) (wasStopped bool) {
 // The two runs may lie on either side of midnight, and a handoff commits the date.
 var datesAndIDs = regexp.MustCompile(`\d{4}-\d\d-\d\d|\b[0-9a-f]{10,64}\b`)
 
+// A command that passed just before a stop is not run again.
+var reusedPass = regexp.MustCompile(`"passed earlier on the same code",\s+"reused": true`)
+
 func endState(p *native.Project) []byte {
 	// A close that is cut short leaves some records to a later commit.
 	history := p.Git("log", "--topo-order", "--format=%s%d", "--name-status", "--invert-grep", "--grep=^chore(pocket): record")
 	history += "\n" + p.Git("status", "--porcelain")
-	return datesAndIDs.ReplaceAll([]byte(history+"\n"+records(p)), []byte("*"))
+	state := reusedPass.ReplaceAllString(history+"\n"+records(p), `"exited with status 0"`)
+	return datesAndIDs.ReplaceAll([]byte(state), []byte("*"))
 }
 
 func TestARestartedDriverEndsInTheSameState(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"pocketto/conformance/native"
 	"pocketto/host"
 )
 
@@ -28,7 +29,9 @@ func TestNoFreeTextStoresASecret(t *testing.T) {
 	stored(1)
 	f.Commit(File("T1"), "try good\nagain\n")
 	f.Must("verify", PlanDir, "T1")
+	earlierFinding := native.Answers(f.Must("packet", PlanDir, "T1", "--role", "auditor")).Members[0].Key
 	f.answer("T1", strings.ReplaceAll(`{"summary": "saw @", "strengths": ["no @"], "notes": {"obstacles": ["@"]},
+		"answers": {"`+earlierFinding+`": "the code no longer holds @"},
 		"findings": [{"severity": "nit", "description": "a\n@", "location": "@", "fix": {"drop": "@"}}]}`, "@", token))
 	stored(7)
 	f.until("implement T2")

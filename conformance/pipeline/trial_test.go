@@ -29,7 +29,7 @@ func (f fixture) commitAll(files map[string]string) {
 }
 
 // tries verifies T1, whose trial must come to this and leave its tree as the commit has it.
-func (f fixture) tries(result string, reason ...string) *jsondoc.Object {
+func (f fixture) tries(result string, reason ...string) {
 	f.t.Helper()
 	run := f.Must("verify", PlanDir, "T1")
 	if run.Child("trial").Text("result") != result {
@@ -37,7 +37,6 @@ func (f fixture) tries(result string, reason ...string) *jsondoc.Object {
 	}
 	f.has(run.Child("trial").Text("reason"), reason...)
 	f.is(f.In(run.Text("dir")).Git("status", "--porcelain", "--", ".", ":!docs"), `""`)
-	return run.Child("trial")
 }
 
 // verifyAnd calls meanwhile just before the first command that is run without the change.
@@ -127,7 +126,9 @@ func TestATrialTakesOutEveryRoundButNotWhatCameFromMain(t *testing.T) {
 	f.Must("worktree", "open", PlanDir, "T1", "T2")
 	tree := f.In(firstTree)
 	tree.Commit("src/a.txt", "new\n"+lines+"end\n")
-	tree.Git("merge", "--quiet", "--no-edit", f.Commit("src/a.txt", "old\n"+lines+"main\n"))
+	pulled := f.Commit("src/a.txt", "old\n"+lines+"main\n")
+	f.Git("update-ref", "refs/remotes/origin/main", pulled)
+	tree.Git("merge", "--quiet", "--no-edit", pulled)
 	tree.Commit("src/b.txt", "a fix\n")
 	f.tries("proved")
 	f.is(f.Read("../seen"), jsondoc.Compact("old\n"+lines+"main\n"))

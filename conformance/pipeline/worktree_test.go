@@ -103,6 +103,9 @@ func TestSetUpCopiesFilesAndRunsOnceInTheProjectsFolder(t *testing.T) {
 	f.is(f.Read("../../.worktree/T1/apps/web/deps/log"), `"KEY=1\n"`)
 	f.is(f.Must(f.until("verify T1").Texts("args")...).Get("warnings"), "[]")
 	f.offers("audit T1", "implement T2")
+	// The merged code is tested in the main checkout, which the user has set up.
+	f.Write("deps/log", "")
+	f.Write("deps/.gitignore", "*\n")
 	f.finish()
 }
 

@@ -47,7 +47,7 @@ func (r *structuring) moveRetired(folder *store.Folder) error {
 	return nil
 }
 
-// startOver backs the log up, and clears away the reviews of the run that it recorded.
+// startOver makes a new log, and clears away the reviews of the run that the old one recorded.
 func (r *structuring) startOver(folder *store.Folder) error {
 	if err := r.retireAllReviews(); err != nil {
 		return err
@@ -60,10 +60,6 @@ func (r *structuring) startOver(folder *store.Folder) error {
 	if err := folder.Forget(""); err != nil {
 		return err
 	}
-	old, _, err := store.ReadBytes(r.W, r.Path(execlog.File))
-	if err != nil {
-		return err
-	}
 	fresh, err := change.NewLog(r.Site)
 	if err != nil {
 		return err
@@ -71,8 +67,14 @@ func (r *structuring) startOver(folder *store.Folder) error {
 	fresh.Arrange(r.Layout.Outlines(), false)
 	r.keepStack(fresh)
 	r.Log = fresh
-	if old == "" || old == fresh.Encode() {
-		return nil
+	return nil
+}
+
+// backUpReplacedLog passes over a log that an interrupted reset has already written.
+func (r *structuring) backUpReplacedLog(folder *store.Folder) error {
+	old, _, err := store.ReadBytes(r.W, r.Path(execlog.File))
+	if err != nil || old == "" || old == r.Log.Encode() {
+		return err
 	}
 	return r.backUpLog(folder, old)
 }
@@ -120,6 +122,11 @@ func (r *structuring) saveLog(folder *store.Folder) error {
 	}
 	if r.Log.Encode() == before && !r.Reset {
 		return nil
+	}
+	if r.Reset {
+		if err := r.backUpReplacedLog(folder); err != nil {
+			return err
+		}
 	}
 	return folder.Write(execlog.File, r.Log.Encode())
 }

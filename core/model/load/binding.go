@@ -41,10 +41,10 @@ func (s *Plan) Text(file string) (*store.Source, error) {
 
 // failure keeps an error that is the machine's. What is wrong with a file is for its own reader to say.
 func failure(err error) error {
-	if diag.Of(err) != nil {
-		return nil
+	if diag.Of(err) == nil {
+		return err
 	}
-	return err
+	return nil
 }
 
 // planAndSpec are each nil when they are missing.

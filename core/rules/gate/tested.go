@@ -31,7 +31,9 @@ func testsRan(d done) diag.List {
 	verdict, evidence := d.Verdict(d.task), d.Evidence(d.task)
 	ofAudited := func(run review.Run) bool { return git.SameID(run.Commit(), verdict.Commit()) && ended(run) }
 	switch {
-	case !verdict.Passes() || verdict.Stub() || evidence.Problem != nil || evidence.Last(ofAudited).Object != nil:
+	case evidence.Problem != nil:
+		return nil //nolint:nilerr // Damaged evidence has a refusal of its own.
+	case !verdict.Passes() || verdict.Stub() || evidence.Last(ofAudited).Object != nil:
 		return nil
 	case d.logged && (!d.owesProof() || d.ranOnLogged()):
 		return nil
