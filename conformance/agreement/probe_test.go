@@ -50,7 +50,7 @@ func (p *project) probe(id string) {
 		task.Set("status", execlog.Done, "done_sha", head)
 		p.try(append(update, execlog.Done, "--task", id, "--sha", head), log, nil)
 	case phase.Status() == execlog.Waiting:
-		phase.Set("status", execlog.Review)
+		phase.Set("status", execlog.Review, "proof", 1)
 		p.try(append(update, execlog.Review), log, honestInReview)
 	case phase.Status() == execlog.Review:
 		phase.Set("status", execlog.Done)
@@ -62,6 +62,8 @@ func (p *project) probe(id string) {
 // since its tests and its pass can be run again. Each has the rule under which `check` warns.
 var honestInReview = map[string]string{
 	"TESTS_FAILING":         "evidence",
+	"PHASE_NOT_VERIFIED":    "evidence",
+	"COMMIT_UNAUDITED":      "phase-state",
 	"PHASE_PASS_UNFINISHED": "phase-pass",
 	"PHASE_PASS_STALE":      "phase-pass",
 }

@@ -54,9 +54,22 @@ func TestFinishedWorkIsRefusedByName(t *testing.T) {
 	for _, text := range []string{
 		planText([]task{{number: 1}, {number: 3}}),
 		planText([]task{{number: 1}, {number: 2}, {number: 3}}),
-		planText([]task{{number: 1}, {2, []int{1}, " Sign it."}, {number: 3}}),
-		strings.Replace(planText(chain(4)), "Note 2", "Memo 2", 1),
 	} {
+		s.Write(planFile, text)
+		before := s.records()
+		s.refused("AMEND_ALTERS_FINISHED_WORK", "T2", "structure", planFile, "--amend")
+		s.equal("files", s.records(), before)
+	}
+}
+
+func TestAClosedPhaseCannotBeReworded(t *testing.T) {
+	s := start(t, chain(7))
+	s.do(1, 2, 3)
+	s.review(1)
+	s.close("PHASE_ADVANCED")
+	signed := chain(7)
+	signed[1].more = " Sign it."
+	for _, text := range []string{planText(signed), strings.Replace(planText(chain(8)), "Note 2", "Memo 2", 1)} {
 		s.Write(planFile, text)
 		before := s.records()
 		s.refused("AMEND_ALTERS_FINISHED_WORK", "T2", "structure", planFile, "--amend")
@@ -102,12 +115,12 @@ func TestReviewsOfAChangedPacketNoLongerCount(t *testing.T) {
 			s.do(1)
 			s.work(2)
 			s.Must("verify", planDir, "T2")
-			s.Must("review", "record", planDir, "T2", "--no-findings")
+			s.Pass(planDir, "T2")
 			s.amend([]task{{number: 1}, {number: 2}, {number: 4, depends: []int{2}}})
 			s.offers("done")
 			s.amend(edited)
 			s.offers("verify")
-			s.refused("VERDICT_MISSING", "T2", "log", "update", planDir, "index.md", "DONE", "--task", "T2", "--sha", "HEAD")
+			s.refused("VERDICT_STALE", "T2", "log", "update", planDir, "index.md", "DONE", "--task", "T2", "--sha", "HEAD")
 		})
 	}
 }
@@ -116,7 +129,7 @@ func TestTaskAddedAtTheEnd(t *testing.T) {
 	t.Run("after the pass", func(t *testing.T) {
 		s := start(t, chain(2))
 		s.do(1, 2)
-		s.Must("review", "record", planDir, "phase-1", "--no-findings")
+		s.pass("phase-1")
 		s.amend(chain(3))
 		s.do(3)
 		s.refused("PHASE_PASS_MISSING", "", "log", "update", planDir, "index.md", "REVIEW")

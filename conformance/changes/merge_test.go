@@ -52,10 +52,12 @@ func TestMainMergedAfterTheLastTask(t *testing.T) {
 	s.do(1, 2)
 	s.on("main", "shared.txt", shared+"theirs\n")
 	s.Git("merge", "-q", "--no-edit", "main")
+	s.retest()
 	s.offers("phase-pass")
 	s.review(1)
 	s.rebase()
 	s.follow()
+	s.retest()
 	s.close("CLOSED")
 }
 
@@ -95,7 +97,7 @@ func TestEveryCommitOfAFlattenedCorrectionIsAudited(t *testing.T) {
 	s.rebase()
 	s.follow()
 	audited := s.audited(1)
-	s.Must("review", "record", planDir, "T1", "--no-findings")
+	s.Pass(planDir, "T1")
 	s.work(2)
 	audited = append(audited, s.audited(2)...)
 	s.equal("the two audits", slices.Sorted(slices.Values(audited)), []string{"first.txt", "second.txt", file(2)})

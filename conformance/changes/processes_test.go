@@ -3,6 +3,7 @@ package changes
 import (
 	"testing"
 
+	example "pocketto/conformance/story"
 	"pocketto/core/base/world"
 	"pocketto/host"
 )
@@ -34,13 +35,16 @@ func TestGitProcessesDoNotGrowWithTheTasks(t *testing.T) {
 			counts["audit"] = s.processes("packet", planDir, id(number), "--role", "auditor")
 			s.accept(number)
 			s.correct(number, file(number))
+			example.Tested(s.Project, planDir, id(number), "HEAD")
 			counts["record"] = s.processes("review", "record", planDir, id(number), "--no-findings")
 		}
 		s.review(1)
 		s.rebase()
-		for _, args := range [][]string{{"next", planDir}, relink, {"close", planDir}} {
+		for _, args := range [][]string{{"next", planDir}, relink} {
 			counts[args[0]] = s.processes(args...)
 		}
+		example.Tested(s.Project, planDir, "phase-1", "HEAD")
+		counts["close"] = s.processes("close", planDir)
 		return counts
 	}
 	draft(t).equal("processes for six tasks and for two", count(6), count(2))

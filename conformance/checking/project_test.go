@@ -2,12 +2,14 @@
 package checking
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"pocketto/conformance/native"
+	"pocketto/conformance/story"
 	"pocketto/host"
 )
 
@@ -51,12 +53,14 @@ func running(t *testing.T, last string) (p *native.Project, commits map[string]s
 		for _, task := range phase.Children("tasks") {
 			id := task.Text("id")
 			commits[id] = p.Commit(id+".txt", id)
-			p.Must("review", "record", planDir, id, "--no-findings")
+			story.Tested(p, planDir, id, "HEAD")
+			p.Pass(planDir, id)
 			if p.Must("log", "update", planDir, phase.Text("file"), "DONE", "--task", id, "--sha", "HEAD"); id == last {
 				return p, commits
 			}
 		}
-		p.Must("review", "record", planDir, phase.Text("file"), "--no-findings")
+		story.Tested(p, planDir, fmt.Sprint("phase-", phase.Int("order")), "HEAD")
+		p.Pass(planDir, phase.Text("file"))
 		p.Must("log", "update", planDir, phase.Text("file"), "REVIEW")
 		p.Must("close", planDir)
 	}

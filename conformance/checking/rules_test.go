@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"pocketto/conformance/story"
 	"pocketto/core/command/check"
 )
 
@@ -63,7 +64,8 @@ func TestHonestWorkRaisesNoErrorAtAnyStage(t *testing.T) {
 	expect(t, found(t, p), "warning verdict-stale")
 	p.Must("review", "record", planDir, "T4", "--finding", "Important: still wrong")
 	expect(t, found(t, p), "warning verdict")
-	p.Must("review", "record", planDir, "T4", "--no-findings")
+	story.Tested(p, planDir, "T4", "HEAD")
+	p.Pass(planDir, "T4")
 	p.Must("review", "record", planDir, "T6", "--by-user", "nothing to do")
 	p.Must("log", "update", planDir, "phase-2.md", "DONE", "--task", "T6", "--sha", "HEAD")
 	expect(t, found(t, p), "warning user-pass")
@@ -75,7 +77,7 @@ func TestACommitThatIsGoneCannotBeVerified(t *testing.T) {
 	p, commits := running(t, "T5")
 	p.Commit("T4.txt", "fixed")
 	p.Must("log", "update", planDir, "phase-2.md", "--correction", "HEAD")
-	p.Must("review", "record", planDir, "T4", "--no-findings")
+	p.Pass(planDir, "T4")
 	p.Git("add", "--all")
 	p.Git("commit", "-qm", "Records")
 	p.Git("clone", "-q", "--depth", "1", "file://"+p.Dir, "../shallow")
@@ -90,7 +92,7 @@ func TestAnUnreviewedCorrectionInAClosedPhaseIsAnError(t *testing.T) {
 	p, _ := running(t, "T4")
 	fix := p.Commit("T1.txt", "changed after the audit")
 	replace(t, p, logFile, `"status": "DONE",`, `"status": "DONE", "corrections": [{"sha": "`+fix+`", "files": ["T1.txt"]}],`)
-	expect(t, found(t, p), "error verdict-stale")
+	expect(t, found(t, p), "error evidence", "error verdict-stale")
 }
 
 func TestAFinishedOrAbandonedPlanRaisesNoErrorOfForm(t *testing.T) {

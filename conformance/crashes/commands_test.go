@@ -28,11 +28,17 @@ func (s scenario) args() []string {
 
 // runsAnew reports a command that does its work again when repeated, adding a run to the evidence.
 func (s scenario) runsAnew() bool {
-	return strings.HasPrefix(s.command, "verify")
+	return strings.HasPrefix(s.command, "verify") && !strings.Contains(s.command, "--retire")
 }
 
 func editPlan(old, replacement string) func(*testing.T, *native.Project) {
 	return func(t *testing.T, p *native.Project) { story.Replace(t, p, story.PlanFile, old, replacement) }
+}
+
+func editSpec(_ *testing.T, p *native.Project) { p.Write(story.SpecFile, "# New\n") }
+
+func editTaskFile(t *testing.T, p *native.Project) {
+	story.Replace(t, p, story.Plan+"/execution-plan/tasks/T2-fold-letter-case.md", "Make `lib", "Skip `lib")
 }
 
 func register(_ *testing.T, p *native.Project) { story.Register(p, story.Succeed) }
@@ -50,9 +56,18 @@ func reject(t *testing.T, p *native.Project) {
 
 func commitT1(_ *testing.T, p *native.Project) { p.Commit("test/split.sh", "true\n") }
 
-func verifyT1(t *testing.T, p *native.Project) {
-	commitT1(t, p)
+func verifyT1(_ *testing.T, p *native.Project) {
+	p.Commit("test/split.sh", "test -s lib/split.sh\n")
+	p.Commit("lib/split.sh", "echo words\n")
 	p.Must("verify", story.Plan, "T1")
+}
+
+// suite gives the project one, and T1 a test that passes.
+func suite(command string) func(*testing.T, *native.Project) {
+	return func(t *testing.T, p *native.Project) {
+		commitT1(t, p)
+		p.Commit(".pocket/config.json", `{"test": "`+command+`"}`)
+	}
 }
 
 func passInWorktree(_ *testing.T, p *native.Project) {
@@ -72,6 +87,10 @@ var scenarios = []scenario{
 	{"a forced structure", story.PlainStarted, newEdge, "structure PLAN/execution-plan.md --force"},
 	{"an amendment", firstDone, editPlan("### Task 8:", "### Task 9: Add a manual [depends: T7]\n\n### Task 8:"), "structure PLAN/execution-plan.md --amend"},
 	{"an amended dependency", firstDone, newEdge, "structure PLAN/execution-plan.md --amend"},
+	{"a reworded finished task", firstDone, editPlan("### Task 2:", "Keep it short.\n\n### Task 2:"), "structure PLAN/execution-plan.md"},
+	{"an edited task file", firstDone, editTaskFile, "structure PLAN/execution-plan.md"},
+	{"an amended spec", firstDone, editSpec, "structure PLAN/execution-plan.md"},
+	{"approving a started plan's spec", firstDone, editSpec, "approve SPEC/word-tally.md"},
 	{"a reset", firstDone, newEdge, "structure PLAN/execution-plan.md --reset"},
 	{"approving a spec", story.Written, nil, "approve SPEC/word-tally.md"},
 	{"approving an edited spec", story.Approved, func(_ *testing.T, p *native.Project) { p.Write(story.SpecFile, "# New\n") }, "approve SPEC/word-tally.md"},
@@ -112,6 +131,11 @@ var scenarios = []scenario{
 	{"restoring the log", firstDone, func(t *testing.T, p *native.Project) { story.Check(t, os.Remove(p.Path(story.Log))) }, "records restore PLAN"},
 	{"setting meta", story.Approved, func(_ *testing.T, p *native.Project) { p.Must("meta", "set", story.Spec, "slug", "tally") }, "meta set SPEC github_issue.number 12"},
 	{"verifying", story.PlainStarted, commitT1, "verify PLAN T1"},
+	{"verifying a phase", firstDone, suite("true"), "verify PLAN phase-1"},
+	{"retiring a command", firstDone, func(t *testing.T, p *native.Project) {
+		suite("false")(t, p)
+		p.Run("verify", story.Plan, "phase-1")
+	}, "verify PLAN phase-1 --retire false --reason obsolete"},
 	{"a failed review", story.PlainStarted, verifyT1, "review record PLAN T1 --finding Important:wrong"},
 	{"a passed review", story.PlainStarted, verifyT1, "review record PLAN T1 --no-findings"},
 	{"reopening", story.PlainStarted, func(_ *testing.T, p *native.Project) {

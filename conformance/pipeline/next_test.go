@@ -47,7 +47,7 @@ func TestADraftIsApprovedThenStructuredThenStarted(t *testing.T) {
 	f.Init()
 	f.is(f.Must("next").Get("state"), `"waiting"`)
 	f.is(f.driver().Finish(), `["approve","structure","start","commit","implement T1","verify T1","audit T1","done T1",`+
-		`"skip-pass phase-1","review phase-1","commit","close","commit"]`)
+		`"verify phase-1","skip-pass phase-1","review phase-1","commit","close","commit"]`)
 	f.is(f.Must("next", PlanDir).Get("state"), `"closed"`)
 }
 
@@ -64,7 +64,7 @@ func TestWorkCommittedByHandIsOfferedItsAudit(t *testing.T) {
 func TestAPassRecordedBeforeTheTestsStillLeadsToThem(t *testing.T) {
 	f := start(t, Task{})
 	f.Commit(File("T1"), "try good\n")
-	f.Must("review", "record", PlanDir, "T1", "--no-findings")
+	f.Pass(PlanDir, "T1")
 	f.offers("verify T1")
 	f.Must("verify", PlanDir, "T1")
 	f.offers("done T1")
@@ -119,5 +119,5 @@ func TestOnlyVerifyRunsAPlansCommands(t *testing.T) {
 	for _, args := range [][]string{{"status"}, {"status", "--brief"}, {"graph", PlanDir}} {
 		f.Must(args...)
 	}
-	f.is(f.Read("../ran"), `"ran\n"`)
+	f.is(f.Read("../ran"), `"ran\nran\n"`) // with the change, and without it
 }

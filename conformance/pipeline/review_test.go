@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"testing"
 
+	"pocketto/conformance/native"
+	"pocketto/core/base/jsondoc"
 	"pocketto/host"
 )
 
@@ -13,7 +15,7 @@ func TestAVerdictIsDerivedFromTheFindings(t *testing.T) {
 	const answer = `{"findings": [{"severity": "important", "type": "missing", "description": "no guard", "location": "a:1"},
 		{"severity": "Minor", "description": "long line"}, {"severity": "Minor", "description": "odd name"}]}`
 	minor := f.answer("T1", answer).Data.Children("findings")[1].Text("id")
-	f.answer("T1", answer)
+	guard := f.answer("T1", answer).Data.Children("findings")[0].Text("id")
 	verdict := f.review("T1-review")
 	f.is([]any{verdict.Get("task_id"), verdict.Get("task_name"), verdict.Get("overall"), verdict.Get("cycle"), verdict.Get("reviewed_sha"), verdict.Get("reviewer_mode")},
 		`["T1","Part 1","REVIEW_FAIL",1,"`+first+`","read-only"]`)
@@ -23,7 +25,7 @@ func TestAVerdictIsDerivedFromTheFindings(t *testing.T) {
 
 	second := f.Commit(File("T1"), "two\n")
 	f.refused("REVIEW_OUTDATED", "review", "record", PlanDir, "T1", "--no-findings", "--sha", first)
-	f.answer("T1", "```json\n"+`{"findings": [], "resolved": ["`+minor+`"]}`+"\n```\n")
+	f.answer("T1", "```json\n"+`{"findings": [], "resolved": ["`+minor+`"], "answers": {"`+guard+`": "a:1 has it"}}`+"\n```\n")
 	verdict = f.review("T1-review")
 	f.is([]any{verdict.Get("overall"), verdict.Get("cycle"), verdict.Get("reviewed_sha"), verdict.Get("fix_instructions")}, `["REVIEW_PASS",2,"`+second+`",""]`)
 	f.is(verdict.Child("stage_2").Get("issues"), `[{"severity":"Minor","description":"odd name"}]`)
@@ -128,7 +130,8 @@ func TestAPhasePassHasItsOwnBudgetAndWritesTheNotes(t *testing.T) {
 	f.until("checkpoint phase-1")
 	f.is(f.review("phase-pass-phase-1").Get("status"), `"RECOVERY_CHECKPOINT"`)
 	f.until("phase-pass phase-1")
-	f.answer("phase-1", `{"findings": [], "notes": {"obstacles": ["slow disk"], "decisions": [{"decision": "no cache", "rationale": "small"}]}}`)
+	answers := jsondoc.Compact(native.Answers(f.Must("packet", PlanDir, "phase-1", "--role", "phase-pass")))
+	f.answer("phase-1", `{"findings": [], "answers": `+answers+`, "notes": {"obstacles": ["slow disk"], "decisions": [{"decision": "no cache", "rationale": "small"}]}}`)
 	pass, notes := f.review("phase-pass-phase-1"), f.review("phase-notes-phase-1")
 	f.is([]any{pass.Get("status"), pass.Get("reviewed_sha"), len(pass.List("history"))}, `["PHASE_PASS_RESOLVED","`+f.Git("rev-parse", "HEAD")+`",3]`)
 	f.is([]any{notes.Get("contract"), notes.Get("phase_verdict"), len(notes.List("tasks")), len(notes.List("verification"))}, `[1,"PHASE_PASS_RESOLVED",2,2]`)

@@ -21,8 +21,8 @@ func TestAGroupIsOpenedResumedMergedOneAtATimeAndCleanedUp(t *testing.T) {
 	f.refused("VERDICT_MISSING", "worktree", "merge", PlanDir, "T1")
 	f.Must("worktree", "open", PlanDir, "T2")
 	f.In(".worktree/T2").Commit(File("T2"), "try good\n")
-	f.Must("review", "record", PlanDir, "T1", "--no-findings")
-	f.Must("review", "record", PlanDir, "T2", "--no-findings")
+	f.Pass(PlanDir, "T1")
+	f.Pass(PlanDir, "T2")
 	f.offers("verify T1", "verify T2")
 	f.Must("verify", PlanDir, "T1")
 	f.Must("verify", PlanDir, "T2")
@@ -103,6 +103,9 @@ func TestSetUpCopiesFilesAndRunsOnceInTheProjectsFolder(t *testing.T) {
 	f.is(f.Read("../../.worktree/T1/apps/web/deps/log"), `"KEY=1\n"`)
 	f.is(f.Must(f.until("verify T1").Texts("args")...).Get("warnings"), "[]")
 	f.offers("audit T1", "implement T2")
+	// The merged code is tested in the main checkout, which the user has set up.
+	f.Write("deps/log", "")
+	f.Write("deps/.gitignore", "*\n")
 	f.finish()
 }
 

@@ -4,7 +4,7 @@
 export interface Results {
   "next": NextResult;
   "packet": PacketResult;
-  "verify": VerifyVerified | VerifyListed;
+  "verify": VerifyVerified | VerifyRetired | VerifyListed;
   "review record": AuditVerdictRecorded | AuditPassRecorded;
   "review reopen": AuditReopened;
   "worktree open": WorktreeOpened;
@@ -352,7 +352,7 @@ export type DecisionAsked = {
   grant: string;
 };
 
-export type DecisionID = "abandon" | "approve" | "close" | "delete" | "education" | "install" | "no-commit" | "pass" | "profile" | "push" | "recovery" | "relink" | "reset" | "skip-event" | "start" | "trust" | "unblock";
+export type DecisionID = "abandon" | "amend" | "approve" | "close" | "delete" | "education" | "install" | "no-commit" | "pass" | "profile" | "push" | "recovery" | "relink" | "reset" | "retire" | "skip-event" | "start" | "trust" | "unblock";
 
 export type DelegateRelayed = {
   [key: string]: unknown;
@@ -716,6 +716,7 @@ export type PacketResult = {
   sha?: string;
   "range"?: PacketRange;
   prompt: string;
+  questions: ReviewQuestion[];
 };
 
 export type PlanReason = "opt-in" | "publishes" | "vague-label" | "not-a-test" | "stray-section";
@@ -834,6 +835,31 @@ export type ReportResult = {
   noteworthy: boolean;
 };
 
+export type ReviewQuestion = {
+  id: string;
+  kind: ReviewQuestionKind;
+  text: string;
+  answer?: string;
+};
+
+export type ReviewQuestionKind = string;
+
+export type ReviewTally = {
+  runner: string;
+  run: number;
+  skipped: number;
+  failed: number;
+  at_least?: boolean;
+};
+
+export type ReviewTrial = {
+  result: ReviewTrialResult;
+  command?: string;
+  reason?: string;
+};
+
+export type ReviewTrialResult = "proved" | "passes-without" | "not-tried";
+
 export type ScaffoldTemplates = {
   dir: string;
   dryRun: boolean;
@@ -895,7 +921,7 @@ export type StatusTask = {
   byUser: string | null;
 };
 
-export type StepAlternativeKind = "blocked" | "no-change" | "retest" | "packet" | "accept";
+export type StepAlternativeKind = "blocked" | "no-change" | "retest" | "retire" | "packet" | "accept";
 
 export type StepKind = "approve" | "structure" | "start" | "open" | "implement" | "learn" | "manual" | "verify" | "audit" | "fix" | "checkpoint" | "merge" | "resolve" | "done" | "clean" | "correction" | "phase-pass" | "skip-pass" | "review" | "close" | "commit" | "drain" | "unblock" | "relink" | "restore" | "attention";
 
@@ -959,6 +985,12 @@ export type VerifyListed = {
   leftOut: VerifyLeftOut[];
 };
 
+export type VerifyRetired = {
+  planDir: string;
+  phaseKey: string;
+  retired: string;
+};
+
 export type VerifyTaskCommand = {
   taskId: string;
   command: string;
@@ -970,17 +1002,21 @@ export type VerifyTestResult = {
   outcome: string;
   exit: number | null;
   summary: string;
+  tests?: ReviewTally;
+  reused?: boolean;
   output?: string;
 };
 
 export type VerifyVerified = {
   planDir: string;
-  taskId: string;
+  taskId?: string;
+  phaseKey?: string;
   sha: string;
   dir: string;
   status: string;
   passed: boolean;
   commands: VerifyTestResult[];
+  trial?: ReviewTrial;
   leftOut: VerifyLeftOut[];
 };
 

@@ -173,6 +173,9 @@ export class PhaseRun {
     this.#tracks.set(row.subject, track);
     // A chore is rightly due again once a task has moved.
     for (const other of this.#tracks.values()) if (other.chore && !track.chore) other.taken = [];
+    // So are a phase's tests, once there is more finished work.
+    const finishes = step.kind === "merge" || step.kind === "done";
+    if (finishes) for (const other of this.#tracks.values()) other.taken = other.taken.filter(isNotVerify);
     try {
       if (getsNowhere(step, track.taken)) {
         throw new Error([`"${step.kind}" gets no further.`, track.remark ?? row.activity].join(" ").trim());
@@ -222,15 +225,19 @@ export class PhaseRun {
     track.row.activity = report.summary;
   }
 
-  /** Records the reviewer's answer as it is. One that the core cannot read goes back to the reviewer. */
+  /** Records the reviewer's answer as it is. One that the core cannot read, or that is incomplete, goes back. */
   async #review(ask: Ask, prompt: string, record: string[], track: Track) {
     let message = prompt;
     for (let attempt = 1; ; attempt++) {
       try {
         return await this.#command(record, track, await ask(message));
       } catch (error) {
-        if (!isRefusal(error, "BAD_REVIEW_INPUT") || attempt === TRIES) throw error;
-        message = `${messageOf(error)}\nGive the same judgement again, as only that JSON.`;
+        const incomplete = isRefusal(error, "QUESTIONS_UNANSWERED");
+        if (!(incomplete || isRefusal(error, "BAD_REVIEW_INPUT")) || attempt === TRIES) throw error;
+        const request = incomplete
+          ? "Look into these, then give your whole judgement again, as only JSON."
+          : "Give the same judgement again, as only that JSON.";
+        message = `${messageOf(error)}\n${request}`;
       }
     }
   }
@@ -244,6 +251,10 @@ export class PhaseRun {
 
 function isRunnable(step: NextStep): step is Runnable {
   return step.args !== null && step.decision === undefined;
+}
+
+function isNotVerify(step: Runnable): boolean {
+  return step.kind !== "verify";
 }
 
 function getsNowhere(step: Runnable, taken: Runnable[]): boolean {

@@ -71,6 +71,9 @@ func CloseRefusal(w *world.World, planDir string) error {
 	if err != nil {
 		return err
 	}
+	if err := s.NeedApproved(); err != nil {
+		return err
+	}
 	closing, err := checkout.GatherClosing(s)
 	if err != nil {
 		return err

@@ -3,11 +3,12 @@ package packet
 import (
 	"pocketto/core/base/git"
 	"pocketto/core/format/execlog"
+	"pocketto/core/format/review"
 	"pocketto/core/model/load"
 	"pocketto/core/rules/gate"
 )
 
-func passPrompt(s *load.Plan, phase *execlog.Phase) (string, error) {
+func passPrompt(s *load.Plan, phase *execlog.Phase, questions []review.Question) (string, error) {
 	var p prompt
 	p.line("Review phase %d of %q as a whole, at %s in %s. You change nothing.",
 		phase.Order(), s.Feature(), s.History.Head, s.Home)
@@ -17,23 +18,25 @@ func passPrompt(s *load.Plan, phase *execlog.Phase) (string, error) {
 		return "", err
 	}
 	p.openFindings(s.Pass(phase).Findings())
+	p.questions(questions)
 	p.section("ANSWER")
-	p.answer(`; "task_id" in a finding, for the task at fault; ` +
-		`"notes", with arrays of strings for the closeout under "obstacles", "decisions" and "recommendations"`)
+	p.answer(`; "task_id" in a finding, for the task at fault; `+
+		`"notes", with arrays of strings for the closeout under "obstacles", "decisions" and "recommendations"`, questions)
 	return p.String(), nil
 }
 
 func phaseFixPrompt(s *load.Plan, phase *execlog.Phase) (string, error) {
 	var p prompt
-	p.line("Fix what the review of phase %d of %q found across its tasks. "+
+	p.line("Fix what was found in phase %d of %q, across its tasks. "+
 		"Work in %s, make one commit for each fix, and keep the tasks' tests passing.", phase.Order(), s.Feature(), s.Home)
 	p.section("FINDINGS")
 	if gate.PassNeedsFix(s.Snapshot, phase) {
 		p.findings(s.Pass(phase).Findings())
 	}
-	for _, retest := range gate.BrokenTasks(s.Snapshot, phase) {
-		p.line("The tests of %s no longer pass.", retest.Task.ID)
-		p.failures(retest.Run)
+	if gate.PhaseFails(s.Snapshot, phase) {
+		p.line("The finished tasks fail their tests together. Mend the code, and start no other task. " +
+			"If later work has made a command obsolete, change nothing and report BLOCKED.\n")
+		p.failures(s, s.PhaseEvidence(phase).Latest())
 	}
 	if err := p.phaseWork(s, phase); err != nil {
 		return "", err
@@ -49,6 +52,9 @@ func (p *prompt) phaseWork(s *load.Plan, phase *execlog.Phase) error {
 	}
 	p.section("TASKS")
 	for _, task := range phase.Tasks {
+		if !task.IsDone() {
+			continue
+		}
 		packet, err := s.CurrentPacket(task)
 		if err != nil {
 			return err

@@ -47,7 +47,7 @@ func (r *structuring) moveRetired(folder *store.Folder) error {
 	return nil
 }
 
-// startOver backs the log up, and clears away the reviews of the run that it recorded.
+// startOver makes a new log, and clears away the reviews of the run that the old one recorded.
 func (r *structuring) startOver(folder *store.Folder) error {
 	if err := r.retireAllReviews(); err != nil {
 		return err
@@ -60,10 +60,6 @@ func (r *structuring) startOver(folder *store.Folder) error {
 	if err := folder.Forget(""); err != nil {
 		return err
 	}
-	old, _, err := store.ReadBytes(r.W, r.Path(execlog.File))
-	if err != nil {
-		return err
-	}
 	fresh, err := change.NewLog(r.Site)
 	if err != nil {
 		return err
@@ -71,8 +67,14 @@ func (r *structuring) startOver(folder *store.Folder) error {
 	fresh.Arrange(r.Layout.Outlines(), false)
 	r.keepStack(fresh)
 	r.Log = fresh
-	if old == "" || old == fresh.Encode() {
-		return nil
+	return nil
+}
+
+// backUpReplacedLog passes over a log that an interrupted reset has already written.
+func (r *structuring) backUpReplacedLog(folder *store.Folder) error {
+	old, _, err := store.ReadBytes(r.W, r.Path(execlog.File))
+	if err != nil || old == "" || old == r.Log.Encode() {
+		return err
 	}
 	return r.backUpLog(folder, old)
 }
@@ -106,9 +108,33 @@ func (r *structuring) keepStack(fresh *execlog.Log) {
 }
 
 func (r *structuring) saveLog(folder *store.Folder) error {
+	if r.Log == nil {
+		return nil
+	}
+	today, err := store.Today(r.W)
+	if err != nil {
+		return err
+	}
+	before := r.Log.Encode()
+	r.arrangeLog(today)
+	if err := r.bind(today); err != nil {
+		return err
+	}
+	if r.Log.Encode() == before && !r.Reset {
+		return nil
+	}
+	if r.Reset {
+		if err := r.backUpReplacedLog(folder); err != nil {
+			return err
+		}
+	}
+	return folder.Write(execlog.File, r.Log.Encode())
+}
+
+func (r *structuring) arrangeLog(today string) {
 	switch {
 	case !r.rearrange:
-		return nil
+		return
 	case r.Reset: // startOver has made the log
 	case r.rebuilt:
 		r.Log.Rebuild(r.Layout.Outlines())
@@ -118,15 +144,10 @@ func (r *structuring) saveLog(folder *store.Folder) error {
 		r.Log.Arrange(r.Layout.Outlines(), false)
 		// An amendment that was stopped before the index is in the log already.
 		if r.Log.Amended() && r.Log.Encode() == before {
-			return nil
+			return
 		}
 	}
 	if r.amendment != nil {
-		today, err := store.Today(r.W)
-		if err != nil {
-			return err
-		}
 		r.Log.AddAmendment(today, *r.amendment)
 	}
-	return folder.Write(execlog.File, r.Log.Encode())
 }

@@ -1,15 +1,14 @@
-// Package verify runs a task's tests, and records the results against its commit.
+// Package verify runs the tests of a task or a phase, and records the results against the commit.
 package verify
 
 import (
 	"slices"
 
 	"pocketto/core/base/diag"
-	"pocketto/core/base/git"
 	"pocketto/core/base/jsondoc"
 	"pocketto/core/base/store"
 	"pocketto/core/base/world"
-	"pocketto/core/command/usershell"
+	"pocketto/core/format/execlog"
 	"pocketto/core/format/plan"
 	"pocketto/core/format/review"
 	"pocketto/core/model/checkout"
@@ -20,7 +19,7 @@ import (
 
 // Run runs a task's test commands in its own tree, and records the results
 // against the commit. The lock is free while they run.
-func Run(w *world.World, planDir, id string, runner usershell.Runner) (*Verified, error) {
+func Run(w *world.World, planDir, id string, options Options) (*Verified, error) {
 	s, work, err := load.OpenWork(w, planDir, id)
 	if err != nil {
 		return nil, err
@@ -28,20 +27,24 @@ func Run(w *world.World, planDir, id string, runner usershell.Runner) (*Verified
 	if err := mayTest(s, work); err != nil {
 		return nil, err
 	}
-	packet, err := testedPacket(s, work)
+	packet, err := plannedPacket(s, wholePlan(s), work.Task)
 	if err != nil {
 		return nil, err
 	}
-	tests, err := runTests(s, work, packet, runner)
+	inquiry, err := openInquiry(s, work, packet)
 	if err != nil {
 		return nil, err
 	}
-	if err := recordRun(s, work, tests); err != nil {
+	tests, without, err := runTests(s, work, packet, options)
+	if err != nil {
+		return nil, err
+	}
+	if err := recordRun(s, work, tests, without.trial, inquiry); err != nil {
 		return nil, err
 	}
 	status := statusOf(tests)
 	result := &Verified{
-		Outcome: diag.Outcome{Failed: status == review.RunFailed},
+		Outcome: diag.Outcome{Failed: status == review.RunFailed, Warnings: without.warnings},
 		PlanDir: s.Typed,
 		TaskID:  work.Task.ID,
 		Commit:  work.Head,
@@ -49,6 +52,7 @@ func Run(w *world.World, planDir, id string, runner usershell.Runner) (*Verified
 		Status:  status,
 		Passed:  status == review.RunPassed,
 		Tests:   tests,
+		Trial:   without.trial,
 		LeftOut: leftOutOf(packet),
 	}
 	if status == review.NoCommand {
@@ -80,18 +84,21 @@ func mayTest(s *load.Plan, work *snapshot.Work) (err error) {
 	return gate.Verify(s.Snapshot, work, dirt).Err()
 }
 
-// testedPacket is the task as it stands in the plan. Its own file cannot tell whether it came last there.
-func testedPacket(s *load.Plan, work *snapshot.Work) (*plan.Task, error) {
-	packet, err := s.CurrentPacket(work.Task)
-	if err != nil {
-		return nil, err
+// wholePlan is the plan that the task files were made from, or nil.
+func wholePlan(s *load.Plan) (whole *plan.Plan) {
+	if source := s.Texts.Plan; source != nil && s.Index != nil {
+		whole, _ = plan.Parse(source)
 	}
-	if source, _ := s.Source(); source != nil && s.Index != nil {
-		if p, _ := plan.Parse(source); p != nil && p.Task(packet.ID) != nil {
-			return p.Task(packet.ID), nil
-		}
+	return whole
+}
+
+// plannedPacket is the task as it stands in the plan. Its own file cannot tell whether it came last there.
+func plannedPacket(s *load.Plan, whole *plan.Plan, task *execlog.Task) (*plan.Task, error) {
+	packet, err := s.CurrentPacket(task)
+	if err == nil && whole != nil && whole.Task(packet.ID) != nil {
+		return whole.Task(packet.ID), nil
 	}
-	return packet, nil
+	return packet, err
 }
 
 func statusOf(tests []TestResult) string {
@@ -104,19 +111,8 @@ func statusOf(tests []TestResult) string {
 	return review.RunPassed
 }
 
-func recordRun(s *load.Plan, work *snapshot.Work, tests []TestResult) error {
-	tree, id := s.Git, work.Task.ID
-	if work.Worktree != nil {
-		tree = &git.Repo{W: s.W, Top: work.Worktree.Path}
-	}
-	head, err := tree.Commits("HEAD")
-	if err != nil {
-		return err
-	}
-	if head["HEAD"] != work.Head {
-		return diag.Fail("COMMIT_MOVED", "HEAD moved while the tests ran, so the results belong to no commit").
-			Remedy("run them again")
-	}
+func recordRun(s *load.Plan, work *snapshot.Work, tests []TestResult, trial *review.Trial, inquiry *inquiry) error {
+	id := work.Task.ID
 	folder, err := s.Lock()
 	if err != nil {
 		return err
@@ -137,6 +133,11 @@ func recordRun(s *load.Plan, work *snapshot.Work, tests []TestResult) error {
 	}
 	failedBeforeStart := run.Status == review.RunFailed && gate.Unbegun(s.Snapshot, work)
 	run.NoChanges = gate.Empty(work) || failedBeforeStart
-	evidence := s.Evidence(work.Task).WithRun(id, s.Verdict(work.Task), jsondoc.From(run))
+	run.Trial = trial
+	run.Questions, err = inquiry.questions(tests, run.Trial)
+	if err != nil {
+		return err
+	}
+	evidence := s.Evidence(work.Task).WithRun(id, s.Verdict(work.Task), work.Task.Stamp(jsondoc.From(run)))
 	return folder.Write(review.EvidenceFile(id), jsondoc.Pretty(evidence))
 }

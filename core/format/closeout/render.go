@@ -15,13 +15,14 @@ import (
 
 // Account is what a closeout is written from. Every text in it may be a user's or a model's.
 type Account struct {
-	Feature  string
-	PlanDir  string
-	Log      *execlog.Log
-	Now      string
-	Verdict  func(*execlog.Task) *review.Verdict
-	Evidence func(*execlog.Task) *review.Evidence
-	Pass     func(*execlog.Phase) *review.Pass
+	Feature       string
+	PlanDir       string
+	Log           *execlog.Log
+	Now           string
+	Verdict       func(*execlog.Task) *review.Verdict
+	Evidence      func(*execlog.Task) *review.Evidence
+	Pass          func(*execlog.Phase) *review.Pass
+	PhaseEvidence func(*execlog.Phase) *review.Evidence
 }
 
 // page builds Markdown in which every argument stays text.
@@ -74,11 +75,12 @@ func (c *Closeout) WithPhase(a Account, phase *execlog.Phase, notes *jsondoc.Obj
 		what := strings.TrimSpace(correction.ForTask() + " (" + correction.DescribeFiles() + ")")
 		p.line("- **Correction %s:** %s", a.commit(correction.Commit()), what)
 	}
+	p.section("What was proved", a.Proof(phase))
 	p.section("Review and verification", a.reviews(phase))
 	fixed, accepted := a.settled(phase)
 	p.section("Obstacles and resolution", append(noteLines(notes.Children("obstacles"), "summary", "resolution"), fixed...))
 	noted := noteLines(notes.Children("decisions"), "decision", "rationale")
-	p.section("Decisions", slices.Concat(noted, a.decisions(phase), accepted))
+	p.section("Decisions", slices.Concat(noted, a.amendments(phase), a.decisions(phase), accepted))
 	p.section("Suggestions", append(noteLines(notes.Children("recommendations"), "suggestion", "evidence"), a.minors(phase)...))
 	next := "Nothing; this was the last phase."
 	if after := a.Log.After(phase); after != nil {
@@ -118,7 +120,7 @@ func (a Account) settled(phase *execlog.Phase) (fixed, accepted []string) {
 
 func (a Account) reviews(phase *execlog.Phase) []string {
 	var lines []string
-	describe := func(subject, result string, record review.Record, rest string) {
+	describe := func(subject, result string, record review.Record) {
 		line := subject + ": " + recorded(result)
 		if record.ByUser() != "" {
 			line += ", given by the user (" + record.ByUser() + ")"
@@ -127,7 +129,7 @@ func (a Account) reviews(phase *execlog.Phase) []string {
 		} else if rounds := max(record.Int("cycle"), len(review.Rounds(record.Object))); rounds > 1 {
 			line += " after " + diag.Count(rounds, "review")
 		}
-		lines = append(lines, line+rest)
+		lines = append(lines, line)
 		if strengths := record.Child("stage_2").Texts("strengths"); strengths != nil {
 			lines = append(lines, subject+" strengths: "+strings.Join(strengths, "; "))
 		}
@@ -136,15 +138,13 @@ func (a Account) reviews(phase *execlog.Phase) []string {
 		}
 	}
 	for _, task := range phase.Tasks {
-		tests := "; tests unrecorded"
-		if run := a.Evidence(task).Latest(); run.Status() == review.NoCommand {
-			tests = "; no test command"
-		} else if run.Object != nil {
-			tests = "; tests " + run.Status() + " at " + git.Short(run.Commit())
-		}
-		describe(task.ID, a.Verdict(task).Overall(), a.Verdict(task).Record, tests)
+		describe(task.ID, a.Verdict(task).Overall(), a.Verdict(task).Record)
 	}
-	describe("Phase pass", a.Pass(phase).Status(), a.Pass(phase).Record, "")
+	if run := a.PhaseEvidence(phase).Latest(); run.Object != nil {
+		outcome := diag.Count(len(run.Results()), "test command") + ", " + run.Status()
+		lines = append(lines, "All finished work together: "+outcome+" at "+git.Short(run.Commit()))
+	}
+	describe("Phase pass", a.Pass(phase).Status(), a.Pass(phase).Record)
 	return lines
 }
 
@@ -165,6 +165,10 @@ func (a Account) decisions(phase *execlog.Phase) []string {
 			}
 		}
 	}
+	for _, retired := range a.PhaseEvidence(phase).Retirements() {
+		lines = append(lines, "The user retired the test command "+retired.Command+": "+retired.Reason)
+	}
+	windows("the phase's tests", a.PhaseEvidence(phase).Record)
 	windows("the phase pass", a.Pass(phase).Record)
 	return lines
 }

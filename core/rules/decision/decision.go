@@ -7,6 +7,7 @@ import (
 	"pocketto/core/base/diag"
 	"pocketto/core/base/store"
 	"pocketto/core/format/plan"
+	"pocketto/core/format/review"
 )
 
 // Decision is something that only the user may decide. The zero value is none.
@@ -76,14 +77,22 @@ func Abandon(planDir, reason string) Decision {
 	return AbandonID.Ask("Abandon " + planDir + "? Reason: " + reason)
 }
 
-// Reset asks for a plan's progress to be discarded.
-func Reset(file string) Decision {
-	return ResetID.Ask("Discard the progress of " + file + " and start its log over?")
+// Reset asks for a plan's progress to be discarded. A reset also takes in any edit, so it asks that too.
+func Reset(file string, amend Decision) Decision {
+	question := "Discard the progress of " + file + " and start its log over?"
+	return ResetID.Ask(strings.TrimSpace(question + "\n" + amend.Question))
 }
 
-// PassByUser asks the user to stand in for the auditor.
-func PassByUser(subject, reason string) Decision {
-	return PassID.Ask("Pass " + subject + " yourself, with no auditor? Reason: " + reason)
+// PassByUser asks the user to stand in for the auditor, and so for the answers to the open questions.
+func PassByUser(subject, reason string, open ...review.Question) Decision {
+	text := "Pass " + subject + " yourself, with no auditor? Reason: " + reason
+	if len(open) > 0 {
+		text += "\nThat also settles " + diag.Count(len(open), "open question") + ":"
+	}
+	for _, question := range open {
+		text += "\n" + question.Listed()
+	}
+	return PassID.Ask(text)
 }
 
 // NoCommit asks for a task to be accepted with no commit of its own.
@@ -94,6 +103,12 @@ func NoCommit(id string) Decision {
 // Reopen asks for two more fix rounds.
 func Reopen(subject string) Decision {
 	return RecoveryID.Ask(subject + " has failed three times. Allow a new attempt and two more fix rounds?")
+}
+
+// Retire asks for a failing test command to be run no more.
+func Retire(command, reason string) Decision {
+	shown := diag.Printable(strings.ReplaceAll(command, "\n", " ↵ "))
+	return RetireID.Ask("The test command `" + shown + "` fails. Retire it, so that it runs no more? Reason: " + reason)
 }
 
 // Relink asks for a commit to stand for reviewed work that it may not equal.

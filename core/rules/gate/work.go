@@ -25,7 +25,7 @@ func inTurn(s *snapshot.Snapshot, task *execlog.Task) diag.List {
 	if task.IsDone() && task.Phase.Status() == execlog.Done {
 		remedy := "put further work in a new plan"
 		if open := s.Log.Open(); open != nil {
-			remedy = "a correction to it is reviewed by the pass of the open phase, " + open.Key()
+			remedy = "a correction to it is tested and reviewed with the open phase, " + open.Key()
 		}
 		findings.Add(diag.Fail("PHASE_CLOSED", "the phase of %s is closed, and its verdict is frozen", task.ID).
 			Remedy("%s", remedy))
@@ -42,13 +42,20 @@ func inTurn(s *snapshot.Snapshot, task *execlog.Task) diag.List {
 	return findings
 }
 
-// Judged reports whether a task's verdict is of its work as it now is.
+// Judged reports whether a task's verdict is of its work as it now is. A pass that leaves a question open is not.
 func Judged(s *snapshot.Snapshot, work *snapshot.Work) bool {
+	if s.Verdict(work.Task).Passes() && len(OpenQuestions(s, work)) > 0 {
+		return false
+	}
+	if passOutworded(s, work.Task) {
+		return false
+	}
 	commit := s.Verdict(work.Task).Commit()
 	if work.Worktree != nil {
 		return s.History.Stored(commit) == work.Tip
 	}
-	return s.History.Saw(commit, work.Tip) || s.History.Reviews(commit, work.Tip)
+	onlyMerged := s.History.Reviews(commit, work.Tip) && MergeUnaudited(s, work.Task) == nil
+	return s.History.Saw(commit, work.Tip) || onlyMerged
 }
 
 // NeedsFix reports whether the work as it now is has failed its tests or its audit.
@@ -80,6 +87,7 @@ func Dispatch(s *snapshot.Snapshot, work *snapshot.Work, packet *plan.Task) diag
 			Remedy("%s", s.Command("next", s.Arg())))
 	}
 	findings.Add(packet.Incomplete(), checkpoint(s, task.ID, Budget(s, task)), worktreeReady(s, work))
+	findings.Add(foundationOf(s, task))
 	return findings
 }
 
@@ -118,10 +126,6 @@ func ByUserCommand(s *snapshot.Ledger, subject string) []string {
 // Verify judges running a task's tests, given what is uncommitted in its tree.
 func Verify(s *snapshot.Snapshot, work *snapshot.Work, dirt []string) diag.List {
 	findings := Workable(s, work.Task)
-	open := s.Log.Open()
-	if slices.ContainsFunc(Retests(s, open), func(r Retest) bool { return r.Task == work.Task }) {
-		findings = listOf(OnPhaseBranch(s, open), s.Evidence(work.Task).Problem)
-	}
 	findings.Add(worktreeReady(s, work), Uncommitted(dirt), NeedCommit(s))
 	return findings
 }
@@ -195,6 +199,9 @@ func Record(s *snapshot.Snapshot, work *snapshot.Work, j *review.Judgement, revi
 	case work.Run.Object == nil && !Empty(work):
 		findings.Add(diag.Warn("tests-not-run", "the tests of %s were not run on this commit", task.ID).
 			Remedy("%s", s.Command("verify", s.Arg(), task.ID)))
+	}
+	if findings.Err() == nil {
+		findings.Add(answersAll(s, task.ID, s.Verdict(task).Record, OpenQuestions(s, work), j)...)
 	}
 	return findings
 }

@@ -42,7 +42,7 @@ func TestTestsAreRun(t *testing.T) {
 		row{"committed", committed(), ""},
 		row{"out of turn", committed().Depends("T1", "T2"), "DEPENDENCY_NOT_DONE"},
 		row{"closed", closed(), "PHASE_CLOSED"},
-		row{"closed, and corrected later", correctedInPhase2(given.Clean), ""},
+		row{"closed, and corrected later", correctedInPhase2(given.Clean), "PHASE_CLOSED"},
 	)
 	s := committed().Snapshot()
 	says(t, "uncommitted", Verify(s, workOfT1(s), []string{"a"}), "UNCOMMITTED_CHANGES")
@@ -82,7 +82,7 @@ func TestAWorktreeIsOpenedMergedAndRemoved(t *testing.T) {
 		row{"open for the user", started().Manual("T1"), "TASK_NOT_DISPATCHABLE"},
 		row{"open over a folder", occupied, "WORKTREE_PATH_OCCUPIED"},
 	)
-	ready := func() *given.Builder { return inWorktree().Passed("T1", "T1") }
+	ready := func() *given.Builder { return inWorktree().TestsPassed("T1", "T1").Passed("T1", "T1") }
 	table(t, func(s *snapshot.Snapshot) diag.List { return WorktreeMerge(s, workOfT1(s), snapshot.Merge{}) },
 		row{"audited", ready(), ""},
 		row{"no worktree", audited(), "NO_WORKTREE"},

@@ -26,10 +26,10 @@ func (p *planner) advance(work *snapshot.Work) error {
 		return nil
 	}
 	failed, conflicted := gate.NeedsFix(p.Snapshot, work), gate.Conflicted(tree)
-	setUp, tested := tree == nil || gate.SetUp(tree), work.Run.Object != nil
+	setUp := tree == nil || gate.SetUp(tree)
 	passed := task.Commit() == "" && !failed && !conflicted && p.passed(work)
 	// A pass can be recorded by hand or out of turn, before any test has run.
-	owesTests := !tested && !p.Verdict(task).Stub() && !gate.Empty(work)
+	owesTests := gate.OwesRun(p.Snapshot, work)
 	switch {
 	case passed && owesTests && setUp:
 		return p.verify(work)
@@ -50,7 +50,7 @@ func (p *planner) advance(work *snapshot.Work) error {
 		p.refuse(task.ID, refusal.In(p.Verdict(task).Path).Remedy("the user fixes it and commits"))
 	case failed:
 		return p.dispatch(work, handOver(step.Fix, "the fix round of "+task.ID))
-	case !tested:
+	case owesTests:
 		return p.verify(work)
 	default:
 		return p.audit(work)
@@ -61,7 +61,7 @@ func (p *planner) advance(work *snapshot.Work) error {
 // passed reports a pass that the task can be logged on. A stub needs only that there is still no work.
 func (p *planner) passed(work *snapshot.Work) bool {
 	verdict := p.Verdict(work.Task)
-	if !verdict.Passes() {
+	if !verdict.Passes() || work.Task.RewordedSince(verdict.Object) {
 		return false
 	}
 	live := p.History.Live(p.reviewedCommit(work.Task))
@@ -125,7 +125,7 @@ func (p *planner) verify(work *snapshot.Work) error {
 	if implementers && len(dirt) > 0 {
 		return p.dispatch(work, tidyUp("finish "+id+"; uncommitted: "+diag.Some(dirt)))
 	}
-	args := []string{"verify", p.Arg(), id}
+	args := []string{"verify", p.Arg(), id, "--reuse"}
 	offered := step.Step{Kind: step.Verify, Subject: id, Summary: "Run the tests of " + id, Args: args}
 	if implementers && gate.Unbegun(p.Snapshot, work) {
 		when := "the change to " + diag.Some(work.Files) + " was not this task's work"
