@@ -1,6 +1,7 @@
 package structure
 
 import (
+	"slices"
 	"strings"
 
 	"pocketto/core/base/diag"
@@ -96,7 +97,7 @@ func (r *structuring) retireAllReviews() error {
 
 func (r *structuring) backUpLog(folder *store.Folder, content string) error {
 	backup, err := folder.Backup(execlog.File, content)
-	r.backups = append(r.backups, backup)
+	r.backups = slices.Insert(r.backups, 0, backup) // the log leads the list
 	return err
 }
 
