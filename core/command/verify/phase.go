@@ -6,7 +6,6 @@ import (
 
 	"pocketto/core/base/diag"
 	"pocketto/core/base/jsondoc"
-	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/format/execlog"
 	"pocketto/core/format/review"
@@ -98,24 +97,7 @@ func mayTestPhase(s *load.Plan, phase *execlog.Phase) (*snapshot.Work, error) {
 }
 
 func recordPhaseRun(s *load.Plan, phase *execlog.Phase, tests []TestResult, demand review.Demand) error {
-	folder, err := s.Lock()
-	if err != nil {
-		return err
-	}
-	defer folder.Unlock()
-	// Another run may have been recorded while these tests ran.
-	s.Reviews, err = s.ReadReviews()
-	if err != nil {
-		return err
-	}
-	_, now, err := store.Clock(s.W)
-	if err != nil {
-		return err
-	}
-	run := review.NewRun{Commit: s.History.Head, Timestamp: now, Status: statusOf(tests), ByLearner: s.ByLearner()}
-	for _, test := range tests {
-		run.Results = append(run.Results, test.CommandResult)
-	}
-	evidence := s.PhaseEvidence(phase).WithPhaseRun(phase.Key(), run, demand)
-	return folder.Write(review.EvidenceFile(phase.Key()), jsondoc.Pretty(evidence))
+	return record(s, phase.Key(), s.History.Head, tests, func(run review.NewRun) (*jsondoc.Object, error) {
+		return s.PhaseEvidence(phase).WithPhaseRun(phase.Key(), run, demand), nil
+	})
 }

@@ -6,7 +6,6 @@ import (
 
 	"pocketto/core/base/diag"
 	"pocketto/core/base/jsondoc"
-	"pocketto/core/base/store"
 	"pocketto/core/base/world"
 	"pocketto/core/format/execlog"
 	"pocketto/core/format/plan"
@@ -113,31 +112,14 @@ func statusOf(tests []TestResult) string {
 
 func recordRun(s *load.Plan, work *snapshot.Work, tests []TestResult, trial *review.Trial, inquiry *inquiry) error {
 	id := work.Task.ID
-	folder, err := s.Lock()
-	if err != nil {
-		return err
-	}
-	defer folder.Unlock()
-	// Another run may have been recorded while these tests ran.
-	s.Reviews, err = s.ReadReviews()
-	if err != nil {
-		return err
-	}
-	_, now, err := store.Clock(s.W)
-	if err != nil {
-		return err
-	}
-	run := review.NewRun{Commit: work.Head, Timestamp: now, Status: statusOf(tests), ByLearner: s.ByLearner()}
-	for _, test := range tests {
-		run.Results = append(run.Results, test.CommandResult)
-	}
-	failedBeforeStart := run.Status == review.RunFailed && gate.Unbegun(s.Snapshot, work)
-	run.NoChanges = gate.Empty(work) || failedBeforeStart
-	run.Trial = trial
-	run.Questions, err = inquiry.questions(tests, run.Trial)
-	if err != nil {
-		return err
-	}
-	evidence := s.Evidence(work.Task).WithRun(id, s.Verdict(work.Task), work.Task.Stamp(jsondoc.From(run)))
-	return folder.Write(review.EvidenceFile(id), jsondoc.Pretty(evidence))
+	return record(s, id, work.Head, tests, func(run review.NewRun) (evidence *jsondoc.Object, err error) {
+		failedBeforeStart := run.Status == review.RunFailed && gate.Unbegun(s.Snapshot, work)
+		run.NoChanges = gate.Empty(work) || failedBeforeStart
+		run.Trial = trial
+		run.Questions, err = inquiry.questions(tests, run.Trial)
+		if err != nil {
+			return nil, err
+		}
+		return s.Evidence(work.Task).WithRun(id, s.Verdict(work.Task), work.Task.Stamp(jsondoc.From(run))), nil
+	})
 }
